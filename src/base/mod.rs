@@ -1,0 +1,17 @@
+//! Plain data that every layer shares. Nothing here knows MIR.
+
+mod code;
+mod diagnostic;
+mod edit;
+mod ids;
+mod line_index;
+mod span;
+mod spelling;
+
+pub(crate) use code::{Code, declare_codes};
+pub(crate) use diagnostic::{Diagnostic, Severity};
+pub(crate) use edit::{TextEdit, apply_edits};
+pub(crate) use ids::{Id, IdRange, IdVec, define_id};
+pub(crate) use line_index::{LineIndex, line_at};
+pub(crate) use span::Span;
+pub(crate) use spelling::{did_you_mean, nearest};

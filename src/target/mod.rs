@@ -1,0 +1,1 @@
+//! What LLVM knows about each target.
