@@ -1,1 +1,4 @@
 //! What LLVM knows about each target.
+
+pub(crate) mod import;
+pub(crate) mod tables;

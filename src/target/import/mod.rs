@@ -1,0 +1,3 @@
+//! Makes tables from an installed or built LLVM.
+
+mod encode;

@@ -1,0 +1,53 @@
+//! Reads target triples as loosely as llc does.
+
+use super::format::Names;
+
+/// Finds the triple's architecture among the spellings that an LLVM accepted.
+pub(super) fn find_spelling(spellings: &Names, triple: &str) -> Option<usize> {
+    // llc puts the components in order, so the architecture need not come first.
+    triple
+        .split('-')
+        .take(4)
+        .find_map(|name| spellings.find(name).or_else(|| arm_spelling(spellings, name)))
+}
+
+/// ARM has more spellings than can be listed (`armv7l`, `thumbv7eb`): take the nearest.
+fn arm_spelling(spellings: &Names, name: &str) -> Option<usize> {
+    let family =
+        ["armeb", "thumbeb", "arm", "thumb"].into_iter().find(|family| name.starts_with(family))?;
+    let version = &name[family.len()..];
+    if !version.starts_with('v') || !version.is_ascii() || version.len() > 16 {
+        return None;
+    }
+    let name = match version.strip_suffix("eb") {
+        Some(version) => format!("{family}eb{version}"),
+        None => name.to_owned(),
+    };
+    (family.len()..=name.len()).rev().find_map(|end| spellings.find(&name[..end]))
+}
+
+/// The probe's name for each platform and the components that select it, most specific first.
+const PLATFORMS: &[(&str, &[&str])] = &[
+    ("android", &["android"]),
+    ("ohos", &["ohos", "liteos"]),
+    ("x32", &["gnux32", "muslx32"]),
+    ("n32", &["gnuabin32", "muslabin32"]),
+    (
+        "darwin",
+        &["darwin", "macos", "ios", "tvos", "watchos", "xros", "visionos", "driverkit", "bridgeos"],
+    ),
+    ("windows", &["windows", "win32", "mingw", "cygwin", "uefi"]),
+    ("macho", &["macho"]),
+    ("linux", &["linux"]),
+    ("fuchsia", &["fuchsia"]),
+    ("aix", &["aix"]),
+    ("zos", &["zos"]),
+    ("amdhsa", &["amdhsa"]),
+    ("amdpal", &["amdpal"]),
+];
+
+pub(super) fn platform_of(triple: &str) -> &'static str {
+    let Some((_, rest)) = triple.split_once('-') else { return "none" };
+    let mentions = |word: &&str| rest.split('-').any(|component| component.starts_with(word));
+    PLATFORMS.iter().find(|(_, words)| words.iter().any(mentions)).map_or("none", |(name, _)| name)
+}
