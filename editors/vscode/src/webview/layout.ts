@@ -1,0 +1,122 @@
+// Decides what is drawn and where. Positions come from dagre.
+import { type EdgeLabel, Graph, type GraphLabel, type NodeLabel, type Point, layout } from "@dagrejs/dagre";
+import type { Block } from "./messages";
+
+// Layout time grows much faster than the graph, so a huge function is shown in part.
+const MAX_BLOCKS = 150;
+const MAX_EDGES = 400;
+const MAX_LINES = 12;
+const MAX_COLUMNS = 64;
+/** Terminators explain the edges, so a long block keeps its end. */
+const LINES_KEPT_AT_END = 3;
+
+export const PADDING = 8;
+
+export interface Font {
+  characterWidth: number;
+  lineHeight: number;
+}
+
+export interface Box {
+  id: string;
+  label: string;
+  lines: string[];
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+export interface Arrow {
+  points: Point[];
+  goesBack: boolean;
+  label: (Point & { text: string }) | undefined;
+}
+
+export interface Layout {
+  width: number;
+  height: number;
+  boxes: Box[];
+  arrows: Arrow[];
+}
+
+/** All the blocks if they are few enough to draw, else those closest to `centre`, in file order. */
+export function nearestBlocks(blocks: Block[], centre: string | null): Block[] {
+  const edgeCount = blocks.reduce((sum, block) => sum + block.successors.length, 0);
+  if (blocks.length <= MAX_BLOCKS && edgeCount <= MAX_EDGES) return blocks;
+
+  const neighbours = new Map(blocks.map((block) => [block.id, new Set<string>()]));
+  for (const block of blocks) {
+    for (const successor of block.successors) {
+      neighbours.get(block.id)?.add(successor.id);
+      neighbours.get(successor.id)?.add(block.id);
+    }
+  }
+  const kept = new Set<string>();
+  let edges = 0;
+  // A set's iterator reaches what is added meanwhile, which makes this a breadth-first search.
+  const queue = new Set([centre ?? blocks[0]?.id ?? ""]);
+  for (const id of queue) {
+    const around = [...(neighbours.get(id) ?? [])];
+    edges += around.filter((other) => kept.has(other)).length;
+    if (kept.size === MAX_BLOCKS || edges > MAX_EDGES) break;
+    kept.add(id);
+    for (const other of around) queue.add(other);
+  }
+  return blocks.filter((block) => kept.has(block.id));
+}
+
+export function layOut(blocks: Block[], font: Font, showInstructions: boolean): Layout {
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
+  graph.setGraph({ nodesep: 28, ranksep: 40, marginx: 16, marginy: 16 });
+
+  const boxes = blocks.map((block): Box => {
+    const label = clip(block.label);
+    const lines = showInstructions ? abridge(block.instructions).map(clip) : [];
+    const columns = Math.max(label.length, ...lines.map((line) => line.length));
+    const width = columns * font.characterWidth + 2 * PADDING;
+    const height = (lines.length + 1) * font.lineHeight + (lines.length > 0 ? 2 : 1) * PADDING;
+    graph.setNode(block.id, { width, height });
+    return { id: block.id, label, lines, left: 0, top: 0, width, height };
+  });
+  for (const block of blocks) {
+    for (const { id, probability } of block.successors) {
+      if (!graph.hasNode(id)) continue;
+      const text = probability === null || block.successors.length < 2 ? "" : percentage(probability);
+      const size = text ? { width: text.length * font.characterWidth, height: font.lineHeight } : {};
+      graph.setEdge(block.id, id, { ...size, text, labelpos: "r", labeloffset: 6 });
+    }
+  }
+  layout(graph);
+
+  for (const box of boxes) {
+    const { x = 0, y = 0 } = graph.node(box.id);
+    box.left = x - box.width / 2;
+    box.top = y - box.height / 2;
+  }
+  const arrows = graph.edges().map((edge): Arrow => {
+    const { points = [], x = 0, y = 0, text } = graph.edge(edge);
+    return {
+      points,
+      goesBack: (graph.node(edge.w).y ?? 0) <= (graph.node(edge.v).y ?? 0),
+      label: typeof text === "string" && text !== "" ? { x, y, text } : undefined,
+    };
+  });
+  const { width = 0, height = 0 } = graph.graph();
+  return { width, height, boxes, arrows };
+}
+
+function abridge(instructions: string[]): string[] {
+  if (instructions.length <= MAX_LINES) return instructions;
+  const start = instructions.slice(0, MAX_LINES - LINES_KEPT_AT_END - 1);
+  const hidden = instructions.length - start.length - LINES_KEPT_AT_END;
+  return [...start, `… ${hidden} more`, ...instructions.slice(-LINES_KEPT_AT_END)];
+}
+
+function clip(text: string): string {
+  return text.length > MAX_COLUMNS ? `${text.slice(0, MAX_COLUMNS - 1)}…` : text;
+}
+
+function percentage(probability: number): string {
+  return `${Number((probability * 100).toFixed(1))}%`;
+}

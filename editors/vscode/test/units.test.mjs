@@ -1,0 +1,66 @@
+// The parts of the extension that run without VS Code.
+import assert from "node:assert/strict";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { after, test } from "node:test";
+import { build } from "esbuild";
+
+const root = mkdtempSync(path.join(tmpdir(), "mir-lsp-units-"));
+after(() => rmSync(root, { recursive: true }));
+
+async function load(source) {
+  const outfile = path.join(root, `${path.basename(source)}.mjs`);
+  const entryPoints = [path.join(import.meta.dirname, "../src", source)];
+  await build({ entryPoints, outfile, bundle: true, format: "esm", platform: "node" });
+  return import(outfile);
+}
+
+const { locateServer } = await load("locate.ts");
+const { layOut, nearestBlocks } = await load("webview/layout.ts");
+
+function program(name) {
+  const file = path.join(root, name);
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(file, "", { mode: 0o755 });
+  return file;
+}
+
+test("the server is the setting, else the bundled copy, else the one on PATH", () => {
+  process.env.HOME = path.join(root, "home");
+  process.env.PATH = `.:${path.join(root, "bin")}`;
+  process.chdir(path.dirname(program("workspace/mir-lsp")));
+  const locate = (setting, trustedFolder) => locateServer({ setting, trustedFolder, extensionFolder: root });
+
+  assert.throws(() => locate(""), /cargo install/);
+  for (const place of ["home/.cargo/bin/mir-lsp", "bin/mir-lsp", "dist/server/mir-lsp"]) {
+    const better = program(place);
+    assert.equal(locate(""), better);
+  }
+  const own = program("home/own");
+  assert.equal(locate("~/own"), own);
+  assert.equal(locate("./mir-lsp", process.cwd()), path.resolve("mir-lsp"));
+  assert.throws(() => locate("./mir-lsp"), /trusted workspace/);
+  assert.throws(() => locate(root), /names no program/);
+});
+
+function block(id, successors, instructions = []) {
+  return { id: `b${id}`, label: `bb.${id}`, instructions, successors: successors.map((to) => ({ id: `b${to}`, probability: 0.5 })) };
+}
+
+const font = { characterWidth: 7, lineHeight: 16 };
+
+test("loops are told from forward edges, and a long block keeps its end", () => {
+  const long = Array.from({ length: 100 }, (_, index) => `I${index}`);
+  const { boxes, arrows } = layOut([block(0, [1], long), block(1, [1, 2]), block(2, [0])], font, true);
+  assert.deepEqual(boxes[0].lines.slice(-4), ["… 89 more", "I97", "I98", "I99"]);
+  assert.deepEqual(arrows.map((arrow) => arrow.goesBack), [false, true, false, true]);
+  assert.deepEqual(arrows.map((arrow) => arrow.label?.text), [undefined, "50%", "50%", undefined]);
+});
+
+test("a huge function is drawn around the cursor", () => {
+  const chain = Array.from({ length: 100_000 }, (_, id) => block(id, id < 99_999 ? [id + 1] : []));
+  const { boxes } = layOut(nearestBlocks(chain, "b5000"), font, true);
+  assert.equal(boxes.length, 150);
+  assert.ok(["bb.4950", "bb.5000", "bb.5050"].every((label) => boxes.some((box) => box.label === label)));
+});
