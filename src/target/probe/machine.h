@@ -22,6 +22,11 @@ struct AnyMachine {
   template <class T> operator const T *() const { return static_cast<const T *>(machine); }
 };
 
+// An empty function: its IR attributes and its YAML keys.
+struct FunctionText {
+  const char *attributes, *keys;
+};
+
 // Nothing is freed: a Machine lives in a process that ends when its question is answered.
 struct Machine {
   TargetMachine *target;
@@ -34,19 +39,23 @@ struct Machine {
                      TRY(it.createTargetMachine(triple.str(), cpu, features, options, {})));
   }
 
-  // Loads the function `@f`, given its IR header, its YAML keys and its instructions.
-  MachineFunction &load(const std::string &header = "void @f()", const std::string &keys = "",
-                        const std::string &body = "") {
-    std::string text = "--- |\n  target triple = \"" + target->getTargetTriple().str() +
-                       "\"\n  define " + header + " { unreachable }\n...\n---\nname: f\n" + keys +
-                       "body: |\n  bb.0:\n    " + body + "\n...\n";
-    MIRParser *parser = createMIRParser(MemoryBuffer::getMemBufferCopy(text), *context).release();
+  std::vector<MachineFunction *> load(ArrayRef<FunctionText> texts) {
+    std::string ir = "--- |\n  target triple = \"" + target->getTargetTriple().str() + "\"\n", mir;
+    for (size_t index = 0; index < texts.size(); ++index) {
+      std::string name = "f" + std::to_string(index);
+      ir += "  define void @" + name + "() " + texts[index].attributes + " { unreachable }\n";
+      mir += "...\n---\nname: " + name + "\n" + texts[index].keys + "body: |\n  bb.0:\n";
+    }
+    MIRParser *parser = createMIRParser(MemoryBuffer::getMemBufferCopy(ir + mir), *context).release();
     Module *module = parser->parseIRModule().release();
     module->setDataLayout(target->createDataLayout());
-    auto *functions = new MachineModuleInfo(AnyMachine{target});
-    if (parser->parseMachineFunctions(*module, *functions))
+    auto *info = new MachineModuleInfo(AnyMachine{target});
+    if (parser->parseMachineFunctions(*module, *info))
       exit(1);
-    return *functions->getMachineFunction(*module->getFunction("f"));
+    std::vector<MachineFunction *> functions;
+    for (Function &function : *module)
+      functions.push_back(info->getMachineFunction(function));
+    return functions;
   }
 
   // Needs no function to be loaded, so it works even for a backend that cannot read MIR.

@@ -171,6 +171,11 @@ impl<T: Plain> ListsDraft<T> {
         self.ends.len() as u32 - 1
     }
 
+    pub fn row_len(&self, row: u32) -> usize {
+        let start = row.checked_sub(1).map_or(0, |previous| self.ends[previous as usize]);
+        (self.ends[row as usize] - start) as usize
+    }
+
     /// Like `push`, but equal lists share a row.
     pub fn intern(&mut self, list: &[T]) -> u32 {
         self.rows.get(list).copied().unwrap_or_else(|| {
@@ -355,9 +360,13 @@ pub(crate) fn verify(file: &[u8]) -> Result<(), String> {
     }
 }
 
-/// Copies `bytes` to aligned memory that is never freed.
+/// Memory for a file's contents, aligned and never freed.
+pub(crate) fn leak_buffer(size: usize) -> &'static mut [u8] {
+    &mut vec![0u64; size.div_ceil(8)].leak().as_mut_bytes()[..size]
+}
+
 pub(crate) fn leak(bytes: &[u8]) -> &'static [u8] {
-    let copy = &mut vec![0u64; bytes.len().div_ceil(8)].leak().as_mut_bytes()[..bytes.len()];
+    let copy = leak_buffer(bytes.len());
     copy.copy_from_slice(bytes);
     copy
 }

@@ -29,17 +29,15 @@ impl Llvm {
         &BUNDLED
     }
 
-    /// Opens a file from disk, or says what is wrong with it. Its memory is never freed.
-    pub fn from_file(file: &[u8]) -> Result<Llvm, String> {
+    /// Opens a file read from disk into aligned memory, or says what is wrong with it.
+    pub fn from_file(file: &'static [u8]) -> Result<Llvm, String> {
         format::verify(file)?;
         let is_whole = |llvm: &Llvm| {
             let targets = llvm.0.release.targets;
             targets.len() > 0
                 && (0..targets.len()).all(|index| targets.column::<TargetTables>(index).is_some())
         };
-        Llvm::open(format::leak(file))
-            .filter(is_whole)
-            .ok_or_else(|| "its contents are malformed".into())
+        Llvm::open(file).filter(is_whole).ok_or_else(|| "its contents are malformed".into())
     }
 
     fn open(file: &'static [u8]) -> Option<Llvm> {

@@ -33,6 +33,20 @@ pub(crate) enum Section {
 }
 
 impl Section {
+    /// Ask [`Target::knows`] about these.
+    pub const OF_TARGET: &[Section] = &[
+        Section::Classes,
+        Section::Names,
+        Section::ValueTypes,
+        Section::Banks,
+        Section::Mnemonics,
+        Section::FunctionInfo,
+        Section::Uniformity,
+        Section::Subtargets,
+    ];
+    /// Ask [`super::Llvm::knows`] about these.
+    pub const OF_RELEASE: &[Section] = &[Section::Intrinsics, Section::Passes, Section::NewPasses];
+
     /// The name of its file in the probe.
     pub fn name(self) -> &'static str {
         match self {

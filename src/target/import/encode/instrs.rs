@@ -61,8 +61,11 @@ pub(super) fn add_operand_names(names: &OperandNames, draft: &mut InstrsDraft) {
     if names.is_empty() {
         return;
     }
-    for opcode in &draft.names {
-        let words = names.get(opcode).map(|names| names.join(" ")).unwrap_or_default();
+    for (opcode, &shape) in draft.names.iter().zip(&draft.opcode_shapes) {
+        // The source may have moved on since the build, and wrong names are worse than none.
+        let count = draft.operands.row_len(draft.shapes[shape as usize].operands);
+        let names = names.get(opcode).filter(|names| names.len() == count);
+        let words = names.map(|names| names.join(" ")).unwrap_or_default();
         draft.opcode_operand_names.push(draft.operand_names.intern(words.as_bytes()));
     }
 }

@@ -9,12 +9,11 @@ mod variants;
 use std::collections::BTreeMap;
 
 use self::records::{Records, narrow};
+use super::Result;
 use crate::target::tables::format::{self, Column, Set};
 use crate::target::tables::schema::{NamedDraft, Release, ReleaseDraft, TargetDraft, TargetTables};
 
 pub(super) use self::instrs::OperandNames;
-
-type Result<T> = std::result::Result<T, String>;
 
 /// A backend that the probe found.
 #[derive(Debug)]

@@ -40,10 +40,9 @@ pub(super) fn encode(
         records.all("value").map(|mut record| (record.word(), record)).collect();
     let samples = records.all("sample").map(sample).collect::<Result<Vec<_>>>()?;
     draft.processors = processors(backend, records, &samples, &values)?;
-    if !values.iter().any(|(question, _)| *question == "operand_classes") {
+    if !draft.sections.iter().any(|section| section == Section::Subtargets.name()) {
         return Ok(Vec::new());
     }
-    draft.sections.push(Section::Subtargets.name().into());
 
     // The trees learn from features as we will work them out, not as LLVM did, so that each sample
     // gets its answer even where a backend adjusts its features in code.
@@ -88,7 +87,7 @@ const QUESTIONS: [(Fact, &str); FACT_COUNT] = [
 ];
 
 fn sample(mut record: Record<'_>) -> Result<Sample<'_>> {
-    let [spelling, _architecture, platform, cpu, features] = std::array::from_fn(|_| {
+    let [spelling, platform, cpu, features] = std::array::from_fn(|_| {
         Some(record.word()).filter(|&word| word != "-").unwrap_or_default()
     });
     Ok(Sample { spelling, platform, cpu, features, values: record.list()? })

@@ -1,0 +1,71 @@
+//! Reads operand names from a backend's description, since compiled LLVM has dropped them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::encode::OperandNames;
+use super::toolchain::Toolchain;
+use super::{Result, process};
+
+/// Empty without a source tree, which is the normal state of an installed LLVM.
+pub(super) fn read(toolchain: &Toolchain, backend: &str) -> Result<OperandNames> {
+    let Some(source) = &toolchain.source else { return Ok(OperandNames::default()) };
+    let tblgen =
+        toolchain.llvm_config.parent().and_then(|bin| process::program_in(bin, "llvm-tblgen"));
+    let tblgen = tblgen.ok_or("llvm-tblgen is not beside llvm-config")?;
+    let description =
+        find_description(source, backend).ok_or("its .td file is not in lib/Target")?;
+    from_description(&tblgen, &description, &[source.join("include"), source.join("lib/Target")])
+}
+
+/// `X86/X86.td`, `AMDGPU/R600.td`, or whatever a backend's build runs `-gen-instr-info` on.
+pub(super) fn find_description(source: &Path, backend: &str) -> Option<PathBuf> {
+    let folders = std::fs::read_dir(source.join("lib/Target")).ok()?;
+    let folders: Vec<PathBuf> = folders.flatten().map(|entry| entry.path()).collect();
+    let own = folders
+        .iter()
+        .find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(backend)));
+    let built = own.and_then(|folder| {
+        let rules = std::fs::read_to_string(folder.join("CMakeLists.txt")).ok()?;
+        let (_, setting) =
+            rules.split_once("-gen-instr-info")?.0.rsplit_once("LLVM_TARGET_DEFINITIONS")?;
+        Some(folder.join(setting.split_once(')')?.0.trim()))
+    });
+    let named = own.into_iter().chain(&folders).map(|folder| folder.join(format!("{backend}.td")));
+    built.into_iter().chain(named).find(|path| path.is_file())
+}
+
+/// Of llvm-tblgen's outputs, the instruction manual is the smallest that has every operand's name.
+pub(super) fn from_description(
+    tblgen: &Path,
+    description: &Path,
+    includes: &[PathBuf],
+) -> Result<OperandNames> {
+    let mut command = Command::new(tblgen);
+    for include in description.parent().into_iter().chain(includes.iter().map(PathBuf::as_path)) {
+        command.arg("-I").arg(include);
+    }
+    Ok(parse_manual(&process::output(command.arg("-gen-instr-docs").arg(description))?))
+}
+
+/// Each opcode is a heading underlined with `=`, and each operand an item: ``* USE ``type:$name`` ``.
+fn parse_manual(manual: &str) -> OperandNames {
+    let mut opcodes: Vec<(String, Vec<String>)> = Vec::new();
+    let mut previous = "";
+    for line in manual.lines() {
+        if !line.is_empty() && line.bytes().all(|byte| byte == b'=') {
+            opcodes.push((previous.replace('\\', ""), Vec::new()));
+        } else if (line.starts_with("* DEF ") || line.starts_with("* USE "))
+            && let Some((_, operands)) = opcodes.last_mut()
+        {
+            let name = line.rsplit_once('$').map_or("", |(_, name)| name.trim_end_matches('`'));
+            // The unnamed parts of a compound operand come as `addr.anon0`.
+            operands.push(match name.split_once(".anon") {
+                Some((whole, part)) if part.parse::<u32>().is_ok() => format!("{whole}.{part}"),
+                _ => name.to_owned(),
+            });
+        }
+        previous = line;
+    }
+    opcodes.into_iter().collect()
+}

@@ -1,0 +1,169 @@
+//! Finds out how to build against an LLVM: its `llvm-config`, a C++ compiler, and its source.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::checkout::{self, Checkout};
+use super::{Result, process};
+
+pub(super) struct Toolchain {
+    /// The build folder or install prefix, as an absolute path without links.
+    pub folder: PathBuf,
+    pub llvm_config: PathBuf,
+    pub version: String,
+    pub major: u32,
+    pub libraries: PathBuf,
+    pub checkout: Option<Checkout>,
+    /// The `llvm` folder of the source tree, if it is at hand.
+    pub source: Option<PathBuf>,
+    /// The program and its first arguments.
+    pub compiler: Vec<String>,
+}
+
+impl Toolchain {
+    pub fn find(given: &Path) -> Result<Toolchain> {
+        let given =
+            std::path::absolute(given).map_err(|error| process::cannot("read", given, &error))?;
+        let (place, llvm_config) = find_llvm_config(&given)?;
+        let folder =
+            place.canonicalize().map_err(|error| process::cannot("read", &place, &error))?;
+        let version = ask(&llvm_config, &["--version"])?;
+        let major = version.split('.').next().and_then(|major| major.parse().ok());
+        let major = major
+            .ok_or_else(|| format!("{} gives `{version}` as its version", llvm_config.display()))?;
+        let configured_source = checkout::configured_source(&folder);
+        let checkout = Checkout::enclosing(configured_source.as_deref().unwrap_or(&place));
+        let source = configured_source.or_else(|| Some(checkout.as_ref()?.root().join("llvm")));
+        Ok(Toolchain {
+            libraries: ask(&llvm_config, &["--libdir"])?.into(),
+            source: source.filter(|source| source.join("lib/Target").is_dir()),
+            compiler: find_compiler(&folder)?,
+            folder,
+            llvm_config,
+            version,
+            major,
+            checkout,
+        })
+    }
+
+    pub fn compile_flags(&self) -> Result<Vec<String>> {
+        let mut flags = words(&ask(&self.llvm_config, &["--cxxflags"])?);
+        let headers = PathBuf::from(ask(&self.llvm_config, &["--includedir"])?);
+        if !headers.join("llvm/MC/MCInstrInfo.h").is_file() {
+            let (headers, major) = (headers.display(), self.major);
+            return Err(format!(
+                "{headers} lacks LLVM's headers: install them (on Debian, llvm-{major}-dev)"
+            ));
+        }
+        flags.extend(words(&std::env::var("CXXFLAGS").unwrap_or_default()));
+        Ok(flags)
+    }
+
+    /// Names only libraries that llc links too, so that building llc is enough.
+    pub fn link_flags(&self) -> Result<Vec<String>> {
+        let available = ask(&self.llvm_config, &["--components"])?;
+        let targets = ask(&self.llvm_config, &["--targets-built"])?.to_lowercase();
+        let parts = targets
+            .split_whitespace()
+            .flat_map(|target| ["codegen", "desc", "info"].map(|part| format!("{target}{part}")));
+        let wanted: Vec<String> = parts
+            .chain(["codegen", "globalisel", "mirparser", "passes"].map(String::from))
+            .collect();
+        let mut question = vec!["--ldflags", "--libs", "--system-libs"];
+        question.extend(
+            available.split_whitespace().filter(|name| wanted.iter().any(|wanted| wanted == name)),
+        );
+        let answer = ask(&self.llvm_config, &question).map_err(|cause| {
+            format!(
+                "{cause}\nBuild the libraries first: cmake --build {} --target llc",
+                self.folder.display()
+            )
+        })?;
+        let mut flags = words(&answer);
+        if cfg!(unix) {
+            flags.push(format!("-Wl,-rpath,{}", self.libraries.display()));
+        }
+        flags.extend(words(&std::env::var("LDFLAGS").unwrap_or_default()));
+        Ok(flags)
+    }
+}
+
+fn ask(llvm_config: &Path, question: &[&str]) -> Result<String> {
+    Ok(process::output(Command::new(llvm_config).args(question))?.trim().to_owned())
+}
+
+/// Splits flags at spaces. Older `llvm-config`s do not quote paths, so a word that is neither a
+/// flag nor a path of its own continues the path before it.
+pub(super) fn words(flags: &str) -> Vec<String> {
+    let quoted = flags.contains(['"', '\'']).then(|| shlex::split(flags)).flatten();
+    quoted.unwrap_or_else(|| {
+        let mut words: Vec<String> = Vec::new();
+        for word in flags.split_whitespace() {
+            match words.last_mut() {
+                Some(last) if last.contains('/') && !word.starts_with(['-', '/']) => {
+                    *last += &format!(" {word}")
+                }
+                _ => words.push(word.into()),
+            }
+        }
+        words
+    })
+}
+
+/// The folder that `given` stands for, and its `llvm-config`.
+fn find_llvm_config(given: &Path) -> Result<(PathBuf, PathBuf)> {
+    let real = given.canonicalize().map_err(|error| process::cannot("read", given, &error))?;
+    if real.is_file() {
+        let is_llvm_config =
+            real.file_name().is_some_and(|name| name.to_string_lossy().contains("llvm-config"));
+        return match real.ancestors().nth(2).filter(|_| is_llvm_config) {
+            Some(prefix) => Ok((prefix.into(), real.clone())),
+            None => {
+                Err(format!("{} is not an LLVM build folder or install prefix", given.display()))
+            }
+        };
+    }
+    let checkout = Checkout::enclosing(given).filter(|checkout| checkout.root() == real);
+    let folder = match checkout.and_then(|checkout| checkout.build_folder()) {
+        Some(build) => build,
+        None if given.ends_with("bin") => given.parent().unwrap_or(given).into(),
+        None => given.into(),
+    };
+    if let Some(llvm_config) = checkout::llvm_config_in(&folder) {
+        return Ok((folder, llvm_config));
+    }
+    let shown = folder.display();
+    Err(if folder.join("CMakeCache.txt").is_file() {
+        format!(
+            "{shown} has no bin/llvm-config. Build it: cmake --build {shown} --target llvm-config llc"
+        )
+    } else {
+        format!(
+            "{shown} has no bin/llvm-config. Name a folder in which you have built llvm-config and llc, \
+             or install LLVM's development package (on Debian, llvm-N-dev fills /usr/lib/llvm-N)"
+        )
+    })
+}
+
+/// `CXX`, else the compiler that built this LLVM, else the system's.
+fn find_compiler(folder: &Path) -> Result<Vec<String>> {
+    let chosen = std::env::var("CXX").unwrap_or_default();
+    let command = if Path::new(&chosen).is_file() {
+        vec![chosen]
+    } else {
+        shlex::split(&chosen).unwrap_or_default()
+    };
+    if let Some(program) = command.first() {
+        return match Path::new(program).is_file() || process::program_on_path(program).is_some() {
+            true => Ok(command),
+            false => Err(format!(
+                "CXX names the C++ compiler `{program}`, which is not there: install it, or change CXX"
+            )),
+        };
+    }
+    let configured = checkout::cmake_setting(folder, "CMAKE_CXX_COMPILER").map(PathBuf::from);
+    (configured.filter(|compiler| compiler.is_file()))
+        .or_else(|| ["c++", "clang++", "g++"].into_iter().find_map(process::program_on_path))
+        .map(|compiler| vec![compiler.to_string_lossy().into_owned()])
+        .ok_or_else(|| "found no C++ compiler: install clang++ or g++, or name one in CXX".into())
+}
