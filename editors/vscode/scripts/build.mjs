@@ -6,7 +6,7 @@ import { build } from "esbuild";
 process.chdir(path.join(import.meta.dirname, ".."));
 await rm("dist", { recursive: true, force: true });
 
-const common = { bundle: true, minify: true, metafile: true, target: "es2022", logLevel: "warning" };
+const common = { absWorkingDir: process.cwd(), bundle: true, minify: true, metafile: true, target: "es2022" };
 const bundles = await Promise.all([
   build({
     ...common,

@@ -17,8 +17,8 @@ export function locateServer({ setting, extensionFolder, trustedFolder }: Places
     const found = program(path.join(extensionFolder, "dist", "server", "mir-lsp")) ?? onPath("mir-lsp");
     if (found) return found;
     throw new Error(
-      "The mir-lsp program is not on PATH. Install it with `cargo install --locked --path .` in a checkout of " +
-        "mir-lsp, or set mir-lsp.server.path.",
+      "The mir-lsp program is not on PATH. To install it, run “cargo install --locked --path .” in a checkout of " +
+        "mir-lsp. Or set mir-lsp.server.path.",
     );
   }
   const named = setting.replace(/^~(?=[/\\])/, () => homedir());

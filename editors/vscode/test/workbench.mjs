@@ -16,7 +16,7 @@ const QUIET_SETTINGS = {
   "editor.minimap.enabled": false,
   "extensions.autoCheckUpdates": false,
   "files.autoSave": "off",
-  "git.enabled": false,
+  "telemetry.telemetryLevel": "off",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };
@@ -29,19 +29,28 @@ export class Workbench {
   async start({ settings = {}, trusted = true, viewport = { width: 1400, height: 900 } } = {}) {
     const inRoot = (name) => path.join(this.root, name);
     cpSync(path.join(extension, "../samples"), this.folder, { recursive: true });
-    mkdirSync(inRoot("data/User"), { recursive: true });
-    this.configure(settings);
+    for (const folder of ["data/User", "builtin", "samples/.vscode"]) mkdirSync(inRoot(folder), { recursive: true });
+    writeFileSync(inRoot("data/User/settings.json"), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
     writeFileSync(inRoot("config.yaml"), "auth: none\n");
+    this.configure({});
 
-    const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: inRoot("xdg"), XDG_DATA_HOME: inRoot("xdg") };
-    const places = ["--config", inRoot("config.yaml"), "--user-data-dir", inRoot("data"), "--extensions-dir", inRoot("extensions")];
+    // VSCODE_CLI keeps our PATH; without it, VS Code asks a login shell for a new one.
+    const env = { ...process.env, HOME: this.root, EXTENSIONS_GALLERY: "{}", VSCODE_CLI: "1" };
+    const common = [
+      ...["--config", inRoot("config.yaml")],
+      ...["--user-data-dir", inRoot("data")],
+      ...["--extensions-dir", inRoot("extensions")],
+      // The built-in extensions send telemetry even with the flag below, so there are none.
+      ...["--builtin-extensions-dir", inRoot("builtin")],
+      "--disable-telemetry",
+    ];
     execFileSync(process.execPath, [path.join(extension, "scripts/package.mjs"), "--out", inRoot("mir-lsp.vsix")]);
-    execFileSync(onPath("code-server"), [...places, "--install-extension", inRoot("mir-lsp.vsix")], { env });
+    execFileSync(onPath("code-server"), [...common, "--install-extension", inRoot("mir-lsp.vsix")], { env });
 
-    const options = ["--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
+    const options = ["--bind-addr", "127.0.0.1:0", "--disable-update-check", "--disable-proxy"];
     if (trusted) options.push("--disable-workspace-trust");
     // A process group of its own lets `stop` end the extension host and the language server too.
-    this.server = spawn(onPath("code-server"), [...places, ...options], { env, detached: true });
+    this.server = spawn(onPath("code-server"), [...common, ...options], { env, detached: true });
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void this.stop().finally(() => process.exit(1)));
     const address = await listeningAddress(this.server);
 
@@ -63,8 +72,9 @@ export class Workbench {
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 
+  /** Replaces the workspace's settings. */
   configure(settings) {
-    writeFileSync(path.join(this.root, "data/User/settings.json"), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
+    writeFileSync(path.join(this.folder, ".vscode/settings.json"), JSON.stringify(settings));
   }
 
   async open(file) {
