@@ -3,10 +3,20 @@
 //! The product is the `mir-lsp` binary; this library exposes only its entry point.
 //! `docs/architecture.md` explains the layers.
 
+mod analysis;
 mod base;
+mod checks;
+mod cli;
+mod db;
+#[cfg(fuzzing)]
+pub mod fuzz;
+mod ide;
+mod model;
+mod server;
+mod syntax;
 mod target;
 
 /// Runs the command line of this process and returns its exit status.
 pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+    cli::run()
 }

@@ -71,8 +71,8 @@ pub(crate) struct IdVec<I, T> {
 }
 
 impl<I: Id, T> IdVec<I, T> {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Vec::with_capacity(capacity).into()
+    pub fn reserve(&mut self, additional: usize) {
+        self.items.reserve(additional);
     }
 
     pub fn filled(value: T, len: usize) -> Self
@@ -93,12 +93,23 @@ impl<I: Id, T> IdVec<I, T> {
         I::from_index(self.items.len())
     }
 
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone + use<I, T> {
+    pub fn ids(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone + use<I, T> {
         (0..self.items.len()).map(I::from_index)
     }
 
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = (I, &T)> + Clone {
         self.ids().zip(&self.items)
+    }
+
+    pub fn slice_mut(&mut self, range: IdRange<I>) -> &mut [T] {
+        &mut self.items[range.start.index()..range.end.index()]
+    }
+
+    /// From `start` to the last item.
+    pub fn since(&self, start: I) -> IdRange<I> {
+        IdRange { start, end: self.next_id() }
     }
 
     pub fn slice(&self, range: IdRange<I>) -> &[T] {

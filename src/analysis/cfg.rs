@@ -1,0 +1,71 @@
+use super::Grouped;
+use crate::base::IdVec;
+use crate::model::{BlockId, Function};
+
+/// The control-flow graph, without repeated edges. It has only the edges that are certain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Cfg {
+    pub successors: Grouped<BlockId, BlockId>,
+    /// In ascending order.
+    pub predecessors: Grouped<BlockId, BlockId>,
+    /// The reachable blocks in the order that a depth-first walk finds them, each with the block
+    /// that it was reached from. The entry is its own parent.
+    pub preorder: Vec<(BlockId, BlockId)>,
+    /// The reachable blocks, each before its successors except along back edges.
+    pub reverse_postorder: Vec<BlockId>,
+    is_reachable: IdVec<BlockId, bool>,
+    /// No block's edges are in doubt.
+    pub is_complete: bool,
+}
+
+impl Cfg {
+    pub fn new(function: &Function) -> Cfg {
+        let count = function.blocks.len();
+        let mut last_source = IdVec::filled(None, count);
+        let mut edges = Vec::with_capacity(2 * count);
+        for (from, block) in function.blocks.entries() {
+            for successor in &block.successors {
+                if last_source[successor.block].replace(from) != Some(from) {
+                    edges.push((from, successor.block));
+                }
+            }
+        }
+        let mut cfg = Cfg {
+            successors: Grouped::new(count, edges.iter().copied()),
+            predecessors: Grouped::new(count, edges.iter().map(|&(from, to)| (to, from))),
+            preorder: Vec::with_capacity(count),
+            reverse_postorder: Vec::with_capacity(count),
+            is_reachable: IdVec::filled(false, count),
+            is_complete: function.blocks.iter().all(|block| block.edges_are_known),
+        };
+        if count > 0 {
+            cfg.walk(BlockId(0));
+        }
+        cfg
+    }
+
+    pub fn is_reachable(&self, block: BlockId) -> bool {
+        self.is_reachable[block]
+    }
+
+    pub fn has_edge(&self, from: BlockId, to: BlockId) -> bool {
+        self.predecessors[to].binary_search(&from).is_ok()
+    }
+
+    fn walk(&mut self, entry: BlockId) {
+        let mut path = vec![(entry, self.successors[entry].iter())];
+        self.is_reachable[entry] = true;
+        self.preorder.push((entry, entry));
+        while let Some((block, successors)) = path.last_mut() {
+            if let Some(&next) = successors.find(|&&next| !self.is_reachable[next]) {
+                self.is_reachable[next] = true;
+                self.preorder.push((next, *block));
+                path.push((next, self.successors[next].iter()));
+            } else {
+                self.reverse_postorder.push(*block);
+                path.pop();
+            }
+        }
+        self.reverse_postorder.reverse();
+    }
+}

@@ -1,0 +1,92 @@
+//! The passes that a RUN line names. llc says nothing about one that is not in its pipeline.
+
+use crate::base::{declare_codes, did_you_mean, nearest};
+use crate::model::{Environment, Fault, Remedy};
+use crate::syntax::quoted;
+use crate::syntax::run_lines::{LlcCall, LlcOption};
+
+declare_codes! {
+    UNKNOWN_PASS: Hint = "unknown-pass";
+    WRONG_ISEL_PASS: Warning = "wrong-isel-pass";
+}
+
+const PIPELINE_LIMITS: [&str; 4] = ["start-before", "start-after", "stop-before", "stop-after"];
+
+/// The faults' places are spans of the file.
+pub(crate) fn check(call: &LlcCall, env: &Environment) -> Vec<Fault> {
+    // Each RUN line may have a target of its own.
+    let value =
+        |name| call.options.iter().rfind(|option| option.name == name).map(|option| &*option.value);
+    let triple =
+        value("march").and_then(|march| env.llvm.triple_for_march(march)).or(value("mtriple"));
+    let Some(target) = env.llvm.target_for_triple(triple.unwrap_or(&env.choice.triple)) else {
+        return Vec::new();
+    };
+    let check_option = |option: &LlcOption| {
+        let is_limit = PIPELINE_LIMITS.contains(&&*option.name);
+        let names = option.value.split(',').take(if is_limit { 1 } else { usize::MAX });
+        names.filter(|_| is_limit || option.name == "run-pass").find_map(|name| {
+            let respell = |right: &str| {
+                Remedy::Respell(format!(
+                    "-{}={}",
+                    option.name,
+                    option.value.replacen(name, right, 1)
+                ))
+            };
+            let own = isel_pass(target.name());
+            if name != own
+                && env.llvm.targets().any(|other| isel_pass(other.name()) == name)
+                && name != "finalize-isel"
+            {
+                let message = format!(
+                    "`{name}` is another target's pass, which llc ignores here; for {} use `{own}`",
+                    target.name()
+                );
+                return Some(Fault::new(WRONG_ISEL_PASS, option.span, message).fix(respell(own)))
+                    .filter(|_| is_limit);
+            }
+            let is_known = name == "none"
+                || name.contains('%')
+                || env.llvm.has_pass(name)
+                || env.llvm.has_new_pass(name);
+            (!is_known && env.llvm.passes().len() > 0).then(|| {
+                let suggestion = nearest(name, env.llvm.passes());
+                let message = format!(
+                    "LLVM {} has no pass {}{}",
+                    env.llvm.version(),
+                    quoted(name),
+                    did_you_mean(suggestion)
+                );
+                Fault::new(UNKNOWN_PASS, option.span, message).fix(suggestion.map(respell))
+            })
+        })
+    };
+    call.options.iter().filter_map(check_option).collect()
+}
+
+/// The pass with which a backend selects instructions, or the one after it if that has no name.
+fn isel_pass(backend: &str) -> &'static str {
+    match backend {
+        "AArch64" => "aarch64-isel",
+        "AMDGPU" | "R600" => "amdgpu-isel",
+        "ARM" => "arm-isel",
+        "AVR" => "avr-isel",
+        "BPF" => "bpf-isel",
+        "Hexagon" => "hexagon-isel",
+        "Lanai" => "lanai-isel",
+        "LoongArch" => "loongarch-isel",
+        "M68k" => "m68k-isel",
+        "Mips" => "mips-isel",
+        "MSP430" => "msp430-isel",
+        "NVPTX" => "nvptx-isel",
+        "PowerPC" => "ppc-isel",
+        "RISCV" => "riscv-isel",
+        "Sparc" => "sparc-isel",
+        "SystemZ" => "systemz-isel",
+        "VE" => "ve-isel",
+        "WebAssembly" => "wasm-isel",
+        "X86" => "x86-isel",
+        "XCore" => "xcore-isel",
+        _ => "finalize-isel",
+    }
+}

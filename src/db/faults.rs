@@ -1,0 +1,99 @@
+//! Gathers a function's faults and gives them positions within it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use super::{Db, Unit, banks, cfg, function, reading, spirv_types, uniformity};
+use crate::base::{Severity, Span, declare_codes};
+use crate::checks;
+use crate::model::read::codes;
+use crate::model::{Fault, Place};
+
+declare_codes! {
+    INTERNAL_ERROR: Warning = "internal-error";
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Located {
+    pub fault: Fault,
+    pub span: Span,
+    /// One for each of the fault's related places.
+    pub related: Vec<RelatedPlace>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RelatedPlace {
+    Here(Span),
+    RunOption(&'static str),
+}
+
+#[salsa::tracked(returns(deref))]
+pub(crate) fn located_faults<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Located> {
+    // A bug that one function trips must not cost the others their diagnostics.
+    catch_unwind(AssertUnwindSafe(|| locate(db, unit))).unwrap_or_else(|panic| {
+        if panic.is::<salsa::Cancelled>() {
+            resume_unwind(panic);
+        }
+        db.report_untracked_read();
+        let cause = panic
+            .downcast_ref::<String>()
+            .map(|text| &**text)
+            .or(panic.downcast_ref::<&str>().copied());
+        let message = format!(
+            "mir-lsp failed while checking this function: {}",
+            cause.unwrap_or("no cause is known")
+        );
+        let span = crate::base::line_at(unit.source(db).text(db), 0);
+        vec![Located {
+            fault: Fault::new(INTERNAL_ERROR, span, message),
+            span,
+            related: Vec::new(),
+        }]
+    })
+}
+
+fn locate<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Located> {
+    let (text, reading) = (unit.source(db).text(db), reading(db, unit));
+    let env = &reading.function.env;
+    let find = |place| match (place, reading.map.locate(place, text)) {
+        (Place::RunOption(name), _) => RelatedPlace::RunOption(name),
+        (_, span) => RelatedPlace::Here(span.unwrap_or_default()),
+    };
+    let located = reading.faults.iter().chain(checked(db, unit)).map(|fault| {
+        let span = reading.map.locate(fault.place, text).unwrap_or(reading.map.name);
+        let related = fault.related.iter().map(|&(place, _)| find(place)).collect();
+        let mut fault = fault.clone();
+        if env.version() != env.llvm.version() && rests_on_tables(&fault) {
+            fault.severity = Severity::Hint;
+            fault.message += &format!(
+                " (by LLVM {}'s tables; import your LLVM {} to be sure)",
+                env.llvm.version(),
+                env.version()
+            );
+        }
+        Located { fault, span, related }
+    });
+    located.collect()
+}
+
+/// Whether another version's tables could make it go away.
+fn rests_on_tables(fault: &Fault) -> bool {
+    let names = [
+        codes::UNKNOWN_OPCODE,
+        codes::UNKNOWN_REGISTER,
+        codes::UNKNOWN_CLASS,
+        codes::UNKNOWN_SUB_REGISTER,
+        codes::UNKNOWN_NAME,
+        codes::UNKNOWN_KEY,
+        codes::MISSING_IMPLICIT_OPERAND,
+    ];
+    names.contains(&fault.code) || checks::RESTING_ON_TABLES.contains(&fault.code)
+}
+
+#[salsa::tracked(returns(deref))]
+fn checked<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
+    let mut faults = checks::check(function(db, unit), cfg(db, unit));
+    faults.extend(banks::faults(db, unit));
+    faults.extend(spirv_types::faults(db, unit));
+    faults.extend(uniformity::faults(db, unit));
+    faults
+}

@@ -1,0 +1,73 @@
+//! Guesses a target from the opcodes, registers and classes that a file uses.
+
+use rustc_hash::FxHashSet;
+
+use super::{Db, Section};
+use crate::base::Span;
+use crate::syntax::lexer::{Kind, tokens};
+use crate::syntax::lines;
+use crate::target::tables::{Llvm, Target};
+
+/// This many different names tell any two targets apart.
+const ENOUGH_NAMES: usize = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Name<'t> {
+    Opcode(&'t str),
+    Register(&'t str),
+    Class(&'t str),
+}
+
+#[salsa::tracked(returns(copy))]
+pub(super) fn guessed_triple<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<&'static str> {
+    let llvm = Llvm::bundled()[0];
+    let mut names = FxHashSet::default();
+    for function in section.functions(db) {
+        collect_names(function.text(db), llvm.generic(), &mut names);
+        if names.len() >= ENOUGH_NAMES {
+            break;
+        }
+    }
+    let known = |target: Target| names.iter().filter(|&&name| knows(target, name)).count();
+    // Where several fit, as when only `$sp` is used, a guess would be as likely wrong as right.
+    let mut scores: Vec<_> = llvm.targets().map(|target| (known(target), target)).collect();
+    scores.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
+    let [(best, target), (second, _), ..] = scores[..] else { return None };
+    let widest =
+        target.architectures().filter(|name| name.contains("64")).min_by_key(|name| name.len());
+    widest.or(target.architectures().next()).filter(|_| best > second && 2 * best > names.len())
+}
+
+fn collect_names<'t>(text: &'t str, generic: Target, names: &mut FxHashSet<Name<'t>>) {
+    let body = lines(text, Span::new(0, text.len()))
+        .skip_while(|line| !line.content.starts_with("body"))
+        .skip(1);
+    for line in body.filter(|line| !line.is_yaml_trivia()) {
+        let mut previous = Kind::End;
+        for token in tokens(text, line.content_span()) {
+            let name = &text[token.payload()];
+            names.extend(match (previous, token.kind) {
+                (_, Kind::PhysicalRegister) if name != "noreg" => Some(Name::Register(name)),
+                (Kind::Punctuation(b':'), Kind::Word) if name != "_" => Some(Name::Class(name)),
+                (Kind::End | Kind::Punctuation(b'='), Kind::Word)
+                    if name.contains(char::is_uppercase) =>
+                {
+                    generic.opcode(name).is_none().then_some(Name::Opcode(name))
+                }
+                _ => None,
+            });
+            previous = token.kind;
+        }
+        if names.len() >= ENOUGH_NAMES {
+            return;
+        }
+    }
+}
+
+fn knows(target: Target, name: Name<'_>) -> bool {
+    match name {
+        Name::Opcode(name) => target.opcode(name).is_some(),
+        Name::Register(name) => target.register(name).is_some(),
+        Name::Class(name) => target.class(name).is_some() || target.bank(name).is_some(),
+    }
+}

@@ -1,0 +1,60 @@
+//! The salsa database: one input for each file, and the queries over it.
+//!
+//! A [`File`] splits into [`Section`]s, nearly always one, and each of those into an IR module and
+//! [`FunctionText`]s. A [`Setup`] is a section under one LLVM version, and a [`Unit`] is a function
+//! under one setup. Every query on a unit uses positions within its function, so an edit reruns
+//! only the queries of the function that it is in.
+
+pub(crate) mod banks;
+mod faults;
+mod guess;
+pub(crate) mod spirv_types;
+mod split;
+mod target_choice;
+#[cfg(test)]
+mod tests;
+pub(crate) mod uniformity;
+mod unit;
+mod version_choice;
+
+pub(crate) use faults::{Located, RelatedPlace, located_faults};
+pub(crate) use split::{FunctionText, Section, ir_module, run_lines, sections};
+pub(crate) use target_choice::{TargetSource, chosen_call, target_request};
+pub(crate) use unit::{Unit, cfg, dominators, function, reading, units, uses};
+pub(crate) use version_choice::{Setup, VersionSource, chosen_setup, environment};
+
+use crate::target::import::{Catalog, Checkout};
+
+pub(crate) use salsa::Database as Db;
+
+#[salsa::db]
+#[derive(Clone, Default)]
+pub(crate) struct Database {
+    storage: salsa::Storage<Self>,
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+#[salsa::input]
+pub(crate) struct File {
+    #[returns(deref)]
+    pub text: String,
+    pub settings: Settings,
+    /// The llvm-project checkout that it lies in.
+    pub checkout: Option<Checkout>,
+    pub catalog: Catalog,
+}
+
+/// What the user has chosen. Each wins over what the file says.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Settings {
+    pub llvm: Option<u32>,
+    pub triple: Option<String>,
+    pub cpu: Option<String>,
+    pub features: Option<String>,
+    /// Which of the RUN lines that read the file to follow, counting from 0.
+    pub run_line: Option<usize>,
+    /// Codes whose warnings and hints are not wanted.
+    pub disabled: Vec<String>,
+}

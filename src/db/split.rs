@@ -1,0 +1,116 @@
+//! Splits a file, so that each later query depends on as little of its text as it can.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Db, File};
+use crate::base::Span;
+use crate::syntax::documents;
+use crate::syntax::ir::{self, GlobalKind, Globals, Module};
+use crate::syntax::run_lines::{self as lit, RunLines};
+
+/// What llc reads as one input: the file, or a part of it that `split-file` cuts out.
+#[salsa::tracked]
+pub(crate) struct Section<'db> {
+    #[returns(copy)]
+    pub file: File,
+    /// Its name, for `split-file`.
+    pub part: Option<String>,
+    #[tracked]
+    #[returns(copy)]
+    pub span: Span,
+    #[tracked]
+    pub module_text: Option<String>,
+    #[tracked]
+    #[returns(copy)]
+    pub module_offset: u32,
+    #[tracked]
+    #[returns(deref)]
+    pub functions: Vec<FunctionText<'db>>,
+}
+
+/// One function's YAML document.
+#[salsa::tracked]
+pub(crate) struct FunctionText<'db> {
+    pub name: Option<String>,
+    /// How many earlier functions have the same name.
+    #[returns(copy)]
+    pub duplicate: u32,
+    #[tracked]
+    #[returns(deref)]
+    pub text: String,
+    #[tracked]
+    #[returns(copy)]
+    pub offset: u32,
+}
+
+#[salsa::tracked]
+pub(crate) fn run_lines(db: &dyn Db, file: File) -> RunLines {
+    lit::parse(file.text(db))
+}
+
+/// A file that is not LLVM's MIR has none.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn sections(db: &dyn Db, file: File) -> Vec<Section<'_>> {
+    let text = file.text(db);
+    let mut parts = Vec::new();
+    if run_lines(db, file).splits_file {
+        parts.extend(
+            documents::split_file_parts(text).into_iter().map(|(name, span)| (Some(name), span)),
+        );
+    }
+    if parts.is_empty() {
+        parts.push((None, Span::new(0, text.len())));
+    }
+    parts.into_iter().filter_map(|(part, span)| section(db, file, part, span)).collect()
+}
+
+fn section<'db>(
+    db: &'db dyn Db,
+    file: File,
+    part: Option<&str>,
+    span: Span,
+) -> Option<Section<'db>> {
+    let text = file.text(db);
+    let documents = documents::split(text, span);
+    if !documents::looks_like_mir(text, &documents) {
+        return None;
+    }
+    let mut counts = FxHashMap::<_, u32>::default();
+    let functions = documents.functions.iter().map(|&span| {
+        let name = documents::function_name(&text[span]);
+        let count = counts.entry(name.clone()).or_default();
+        *count += 1;
+        FunctionText::new(db, name, *count - 1, text[span].to_owned(), span.start)
+    });
+    let module_text = documents.module.map(|span| text[span].to_owned());
+    let module_offset = documents.module.map_or(0, |span| span.start);
+    Some(Section::new(
+        db,
+        file,
+        part.map(str::to_owned),
+        span,
+        module_text,
+        module_offset,
+        functions.collect(),
+    ))
+}
+
+#[salsa::tracked]
+pub(crate) fn ir_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<Module> {
+    section.module_text(db).as_deref().map(ir::parse)
+}
+
+#[salsa::tracked]
+pub(super) fn globals<'db>(db: &'db dyn Db, section: Section<'db>) -> Arc<Globals> {
+    if let Some(module) = ir_module(db, section) {
+        return Arc::clone(&module.globals);
+    }
+    // Without a module, llc makes up an IR function for each machine function.
+    let names = section.functions(db).iter().filter_map(|function| function.name(db).clone());
+    Arc::new(Globals {
+        values: names.map(|name| (name, GlobalKind::Function)).collect(),
+        ..Globals::default()
+    })
+}

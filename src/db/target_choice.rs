@@ -1,0 +1,104 @@
+//! Which target a section is for: by setting, RUN line, `target triple`, or a guess, in that order.
+
+use super::guess::guessed_triple;
+use super::{Db, Section, ir_module, run_lines};
+use crate::model::TargetChoice;
+use crate::syntax::run_lines::LlcCall;
+use crate::target::tables::Llvm;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TargetSource {
+    Setting,
+    RunLine,
+    Module,
+    Guess,
+    Nowhere,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TargetRequest {
+    pub source: TargetSource,
+    choice: TargetChoice,
+    /// `-march`, which replaces the triple's architecture. Only the tables can translate it.
+    march: Option<String>,
+}
+
+/// The call of llc that says how the section is read, and its place among those that read it.
+pub(crate) fn chosen_call<'db>(
+    db: &'db dyn Db,
+    section: Section<'db>,
+) -> Option<(usize, &'db LlcCall)> {
+    let file = section.file(db);
+    let calls = run_lines(db, file).calls_for(section.part(db).as_deref());
+    let index = file.settings(db).run_line.filter(|&index| index < calls.len()).unwrap_or(0);
+    Some((index, calls.get(index)?))
+}
+
+#[salsa::tracked]
+pub(crate) fn target_request<'db>(db: &'db dyn Db, section: Section<'db>) -> TargetRequest {
+    let settings = section.file(db).settings(db);
+    let call = chosen_call(db, section).map(|(_, call)| call);
+    // A lit substitution, such as `%itanium_abi_triple`, stands for something that we cannot know.
+    let values = |name: &'static str| {
+        let options = call.into_iter().flat_map(|call| &call.options);
+        options
+            .filter(move |option| option.name == name && !option.value.contains('%'))
+            .map(|option| &*option.value)
+    };
+    let march = values("march").last().filter(|_| settings.triple.is_none());
+    let module_triple =
+        || ir_module(db, section).as_ref()?.triple.as_deref().filter(|triple| !triple.is_empty());
+    let (source, triple) = match (settings.triple.as_deref(), values("mtriple").last()) {
+        (Some(triple), _) => (TargetSource::Setting, triple),
+        (None, Some(triple)) => (TargetSource::RunLine, triple),
+        (None, None) if march.is_some() => {
+            (TargetSource::RunLine, module_triple().unwrap_or("unknown-unknown-linux"))
+        }
+        (None, None) => match module_triple() {
+            Some(triple) => (TargetSource::Module, triple),
+            None => guessed_triple(db, section)
+                .map_or((TargetSource::Nowhere, ""), |triple| (TargetSource::Guess, triple)),
+        },
+    };
+    let choice = TargetChoice {
+        triple: triple.into(),
+        cpu: settings.cpu.as_deref().or(values("mcpu").last()).unwrap_or_default().into(),
+        features: settings
+            .features
+            .clone()
+            .unwrap_or_else(|| values("mattr").collect::<Vec<_>>().join(",")),
+        is_guessed: source == TargetSource::Guess,
+        llc_options: call.map(|call| {
+            call.options.iter().map(|option| (option.name.clone(), option.value.clone())).collect()
+        }),
+    };
+    TargetRequest { source, choice, march: march.map(str::to_owned) }
+}
+
+impl TargetRequest {
+    /// The target as `llvm` would spell it.
+    pub(super) fn choice_for(&self, llvm: Llvm) -> TargetChoice {
+        let mut choice = self.choice.clone();
+        let (architecture, rest) = self
+            .choice
+            .triple
+            .split_at(self.choice.triple.find('-').unwrap_or(self.choice.triple.len()));
+        if let Some(march) = &self.march {
+            let named = llvm.triple_for_march(march).unwrap_or(march);
+            // `-march=arm` leaves `armv7` as it is.
+            if !(named == "arm" || named == "thumb") || !architecture.starts_with(named) {
+                choice.triple = format!("{named}{rest}");
+            }
+        } else if let Some(version) = architecture
+            .strip_prefix("amdgpu")
+            .filter(|_| llvm.target_for_triple(architecture).is_none())
+        {
+            // After LLVM 22, `amdgpu9.0a` is `amdgcn` with the CPU `gfx90a`.
+            choice.triple = format!("amdgcn{rest}");
+            if choice.cpu.is_empty() && !version.is_empty() {
+                choice.cpu = format!("gfx{}", version.replace('.', ""));
+            }
+        }
+        choice
+    }
+}

@@ -1,0 +1,89 @@
+//! Shows which queries an edit reruns.
+
+use std::sync::{Arc, Mutex};
+
+use salsa::{Database as _, Setter};
+
+use super::*;
+
+const TEXT: &str = "# RUN: llc -mtriple=riscv64 %s
+--- |
+  define void @a() { ret void }
+  define void @b() { ret void }
+...
+---
+name: a
+body: |
+  bb.0:
+    ; about a
+    %0:gpr = ADDI $x0, 1
+...
+---
+name: b
+body: |
+  bb.0:
+    %0:gpr = ADDI $x0, 2
+...
+";
+
+/// The queries on functions that run again once `old` has become `new`, as `query(function)`.
+fn reruns(old: &str, new: &str) -> Vec<String> {
+    let executed = Arc::new(Mutex::new(Vec::new()));
+    let log = Arc::clone(&executed);
+    let mut db = Database {
+        storage: salsa::Storage::new(Some(Box::new(move |event| {
+            if let salsa::EventKind::WillExecute { database_key } = event.kind {
+                log.lock().unwrap().push(database_key);
+            }
+        }))),
+    };
+    let file = File::new(&db, TEXT.into(), Settings::default(), None, Catalog::default());
+    let check = |db: &Database| -> Vec<_> {
+        let units = units(db, chosen_setup(db, sections(db, file)[0]));
+        assert!(units.iter().all(|&unit| located_faults(db, unit).is_empty()));
+        let name = |unit: &Unit<'_>| unit.source(db).name(db).clone().unwrap();
+        units.iter().map(|unit| (salsa::plumbing::AsId::as_id(unit), name(unit))).collect()
+    };
+    check(&db);
+    executed.lock().unwrap().clear();
+    assert!(TEXT.contains(old));
+    file.set_text(&mut db).to(TEXT.replace(old, new));
+    let names = check(&db);
+    let executed = executed.lock().unwrap();
+    let on_functions = executed.iter().filter_map(|key| {
+        let (_, name) = names.iter().find(|(id, _)| *id == key.key_index())?;
+        Some(format!("{}({name})", db.ingredient_debug_name(key.ingredient_index())))
+    });
+    let mut queries: Vec<_> = on_functions.collect();
+    queries.sort();
+    queries
+}
+
+#[test]
+fn an_edit_reruns_only_its_own_function() {
+    let queries = reruns("$x0, 1", "$x0, 100");
+    assert!(queries.contains(&"checked(a)".to_owned()), "{queries:?}");
+    assert!(queries.iter().all(|query| query.ends_with("(a)")), "{queries:?}");
+}
+
+#[test]
+fn an_edit_to_a_comment_reruns_no_analysis() {
+    assert_eq!(
+        reruns("about a", "more about a"),
+        ["function(a)", "located_faults(a)", "reading(a)"]
+    );
+}
+
+#[test]
+fn an_edit_before_the_functions_reruns_none_of_them() {
+    assert_eq!(reruns("# RUN", "# A comment.\n# RUN"), [""; 0]);
+}
+
+#[test]
+fn an_edit_to_one_ir_function_reads_only_its_machine_function_again() {
+    let queries = reruns("@b()", "@b(ptr %p)");
+    assert!(
+        queries.contains(&"reading(b)".to_owned()) && !queries.contains(&"reading(a)".to_owned()),
+        "{queries:?}"
+    );
+}

@@ -1,0 +1,66 @@
+//! The queries on one function that everything else builds on.
+
+use std::sync::Arc;
+
+use super::split::globals;
+use super::{Db, FunctionText, Setup, environment, ir_module};
+use crate::analysis::{Cfg, Dominators, Uses};
+use crate::model::Function;
+use crate::model::read::{self, Reading, Scope};
+use crate::syntax::ir::IrFunction;
+
+#[salsa::tracked]
+pub(crate) struct Unit<'db> {
+    #[returns(copy)]
+    pub source: FunctionText<'db>,
+    #[returns(copy)]
+    pub setup: Setup<'db>,
+}
+
+/// In the order of the text.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn units<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<Unit<'db>> {
+    setup.section(db).functions(db).iter().map(|&source| Unit::new(db, source, setup)).collect()
+}
+
+#[salsa::tracked]
+fn ir_function<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Arc<IrFunction>> {
+    match ir_module(db, unit.setup(db).section(db)) {
+        Some(module) if module.globals.is_incomplete => None,
+        Some(module) => module.functions.get(unit.source(db).name(db).as_ref()?).cloned(),
+        None => Some(IrFunction::placeholder()),
+    }
+}
+
+/// It holds positions, so nearly any edit changes it, and comparing it would be wasted.
+#[salsa::tracked(no_eq)]
+pub(crate) fn reading<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Reading {
+    let setup = unit.setup(db);
+    let (env, ir) = (environment(db, setup), ir_function(db, unit).clone());
+    let env = ir.as_ref().map_or_else(|| Arc::clone(env), |ir| env.for_function(ir));
+    read::read(
+        unit.source(db).text(db),
+        Scope { env, ir, globals: &|| globals(db, setup.section(db)) },
+    )
+}
+
+/// Depend on this rather than on [`reading`], to be spared edits that only move text.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn function<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Arc<Function> {
+    Arc::clone(&reading(db, unit).function)
+}
+
+#[salsa::tracked]
+pub(crate) fn cfg<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Cfg {
+    Cfg::new(function(db, unit))
+}
+
+#[salsa::tracked]
+pub(crate) fn dominators<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Dominators {
+    Dominators::new(cfg(db, unit), function(db, unit).blocks.len())
+}
+
+#[salsa::tracked]
+pub(crate) fn uses<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Uses {
+    Uses::new(function(db, unit))
+}

@@ -1,0 +1,112 @@
+//! Which LLVM a section is read as: by setting, by the enclosing checkout, or else the newest
+//! under which it is valid.
+
+use std::sync::Arc;
+
+use super::{Db, Section, Unit, located_faults, target_request, units};
+use crate::base::Severity;
+use crate::model::Environment;
+use crate::syntax::{Dialect, Versions};
+use crate::target::tables::Llvm;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum VersionSource {
+    Setting,
+    Checkout,
+    /// Nothing pins it, so each known version is tried.
+    Search,
+}
+
+#[salsa::tracked]
+pub(crate) struct Setup<'db> {
+    #[returns(copy)]
+    pub section: Section<'db>,
+    #[returns(copy)]
+    pub version: u32,
+    #[returns(copy)]
+    pub source: VersionSource,
+}
+
+/// The versions to try, newest first. There is at least one.
+#[salsa::tracked(returns(deref))]
+fn setups<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Setup<'db>> {
+    let file = section.file(db);
+    let (versions, source) = match (file.settings(db).llvm, file.checkout(db)) {
+        (Some(version), _) => (vec![version], VersionSource::Setting),
+        (None, Some(checkout)) => (vec![checkout.version()], VersionSource::Checkout),
+        (None, None) => (file.catalog(db).versions(), VersionSource::Search),
+    };
+    versions.into_iter().map(|version| Setup::new(db, section, version, source)).collect()
+}
+
+#[salsa::tracked]
+pub(crate) fn environment<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Arc<Environment> {
+    let (version, section) = (setup.version(db), setup.section(db));
+    let file = section.file(db);
+    let (catalog, request) = (file.catalog(db), target_request(db, section));
+    let bundled = Llvm::bundled();
+    let checkout = file.checkout(db).as_ref().filter(|checkout| checkout.version() == version);
+    let nearest_bundled = bundled
+        .iter()
+        .copied()
+        .min_by_key(|llvm| llvm.version().abs_diff(version))
+        .unwrap_or(bundled[0]);
+    // An import often has few targets.
+    let has_target =
+        |llvm: &Llvm| llvm.target_for_triple(&request.choice_for(*llvm).triple).is_some();
+    let candidates = || {
+        checkout
+            .and_then(|checkout| catalog.for_checkout(checkout))
+            .into_iter()
+            .chain(catalog.of_version(version))
+    };
+    let llvm = candidates()
+        .chain([nearest_bundled])
+        .find(has_target)
+        .or_else(|| candidates().next())
+        .unwrap_or(nearest_bundled);
+    let tried = (setup.source(db) == VersionSource::Search).then(|| Versions {
+        first: bundled[bundled.len() - 1].version(),
+        last: bundled[0].version(),
+    });
+    Arc::new(Environment::new(llvm, Dialect { version, tried }, request.choice_for(llvm)))
+}
+
+/// The newest setup with the fewest errors.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn chosen_setup<'db>(db: &'db dyn Db, section: Section<'db>) -> Setup<'db> {
+    let all = setups(db, section);
+    if let [only] = all {
+        return *only;
+    }
+    let mut usable = all.iter().copied().filter(|&setup| {
+        let env = environment(db, setup);
+        env.llvm.version() == env.version() && env.knows_target()
+    });
+    let Some(mut best) = usable.next() else { return all[0] };
+    let mut errors: Vec<usize> =
+        units(db, best).iter().map(|&unit| error_count(db, unit)).collect();
+    while errors.iter().any(|&count| count > 0)
+        && let Some(other) = usable.next()
+    {
+        // While the user types, one function has errors. Only if this version reads that one
+        // better is it worth reading all the rest again.
+        let others = units(db, other);
+        if errors
+            .iter()
+            .zip(others)
+            .any(|(&count, &unit)| count > 0 && error_count(db, unit) < count)
+        {
+            let other_errors: Vec<usize> =
+                others.iter().map(|&unit| error_count(db, unit)).collect();
+            if other_errors.iter().sum::<usize>() < errors.iter().sum() {
+                (best, errors) = (other, other_errors);
+            }
+        }
+    }
+    best
+}
+
+fn error_count<'db>(db: &'db dyn Db, unit: Unit<'db>) -> usize {
+    located_faults(db, unit).iter().filter(|each| each.fault.severity == Severity::Error).count()
+}

@@ -1,0 +1,245 @@
+//! A file's diagnostics: those of its functions, and those of the file as a whole.
+
+use super::{MAX_FILE_BYTES, Snapshot};
+use crate::base::{
+    Code, Diagnostic, Severity, Span, declare_codes, did_you_mean, line_at, nearest,
+};
+use crate::checks::run_line;
+use crate::db::{self, RelatedPlace, Section, Unit};
+use crate::model::read::{codes, stray_line_faults};
+use crate::model::{Fault, Place};
+use crate::syntax::ir::GlobalKind;
+use crate::syntax::run_lines::LlcCall;
+use crate::syntax::{lines, quoted};
+
+declare_codes! {
+    LIMIT_REACHED: Warning = "limit-reached";
+    NOT_LLVM_MIR: Hint = "not-llvm-mir";
+    UNKNOWN_TARGET: Hint = "unknown-target";
+}
+
+const MAX_DIAGNOSTICS: usize = 1000;
+
+/// In the order of the text.
+pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
+    let text = snapshot.text();
+    let mut found = Vec::new();
+    if text.len() > MAX_FILE_BYTES {
+        let message = format!(
+            "this file is not checked, since it is larger than {} MB",
+            MAX_FILE_BYTES >> 20
+        );
+        return vec![note(LIMIT_REACHED, Span::default(), message)];
+    }
+    if snapshot.sections().is_empty() {
+        let message = "this does not look like LLVM's Machine IR, so it is not checked";
+        found.push(note(NOT_LLVM_MIR, line_at(text, 0), message));
+    }
+    for &section in snapshot.sections() {
+        let call = db::chosen_call(&snapshot.db, section).map(|(_, call)| call);
+        let first = found.len();
+        section_diagnostics(snapshot, section, call, &mut found);
+        if call.is_some_and(|call| call.expects_failure) {
+            found[first..]
+                .iter_mut()
+                .for_each(|each| each.expected = each.severity == Severity::Error);
+        }
+    }
+    found.sort_by_key(|each| (each.span, each.severity));
+    let mut filter = Filter::new(snapshot);
+    let mut wanted = found.into_iter().filter(|each| filter.wants(each));
+    let mut shown: Vec<_> = wanted.by_ref().take(MAX_DIAGNOSTICS).collect();
+    if let Some(next) = wanted.next() {
+        // An error beyond the limit must still fail the file.
+        let gravest = wanted
+            .chain([next.clone()])
+            .min_by_key(|each| (each.expected, each.severity))
+            .unwrap_or(next.clone());
+        let message =
+            format!("only the first {MAX_DIAGNOSTICS} diagnostics are shown; more start here");
+        shown.push(Diagnostic {
+            severity: gravest.severity,
+            expected: gravest.expected,
+            ..note(LIMIT_REACHED, next.span, message)
+        });
+    }
+    shown
+}
+
+fn section_diagnostics<'s>(
+    snapshot: &'s Snapshot,
+    section: Section<'s>,
+    call: Option<&LlcCall>,
+    found: &mut Vec<Diagnostic>,
+) {
+    let db = &snapshot.db;
+    let env = db::environment(db, db::chosen_setup(db, section));
+    let units = snapshot.units(section);
+    if let Some(first) = units.first().filter(|_| !env.knows_target()) {
+        let named = call.and_then(|call| {
+            call.options.iter().rfind(|option| option.name == "mtriple" || option.name == "march")
+        });
+        let (problem, cure) = match &*env.choice.triple {
+            "" => (
+                "nothing names a target".into(),
+                "give one with `-mtriple` on a RUN line, or in the settings",
+            ),
+            triple => (
+                format!("there are no tables for {}", quoted(triple)),
+                "`mir-lsp import` makes them from your LLVM build",
+            ),
+        };
+        let message =
+            format!("{problem}, so target opcodes, registers and classes are not checked; {cure}");
+        found.push(note(
+            UNKNOWN_TARGET,
+            named.map_or_else(|| name_span(snapshot, *first), |option| option.span),
+            message,
+        ));
+    }
+    let calls = snapshot.run_lines().calls_for(section.part(db).as_deref());
+    found.extend(
+        calls
+            .into_iter()
+            .flat_map(|call| run_line::check(call, env))
+            .map(|fault| in_file(fault, 0)),
+    );
+    if let Some(text) = section.module_text(db) {
+        found.extend(module_faults(text).map(|fault| in_file(fault, section.module_offset(db))));
+    }
+    for &unit in units {
+        let source = unit.source(db);
+        let (name, offset) = (source.name(db), source.offset(db));
+        found.extend(
+            naming_fault(snapshot, section, unit)
+                .map(|each| Diagnostic { function: name.clone(), ..each }),
+        );
+        found.extend(db::located_faults(db, unit).iter().map(|located| {
+            let Fault { code, severity, message, related, .. } = &located.fault;
+            let related =
+                located.related.iter().zip(related).filter_map(|(place, (_, message))| {
+                    let span = match *place {
+                        RelatedPlace::Here(span) => span.shifted(offset),
+                        RelatedPlace::RunOption(name) => call?
+                            .options
+                            .iter()
+                            .rfind(|option| option.name == name)
+                            .map_or(call?.span, |option| option.span),
+                    };
+                    Some((span, message.clone()))
+                });
+            Diagnostic {
+                severity: *severity,
+                related: related.collect(),
+                function: name.clone(),
+                ..note(code, located.span.shifted(offset), message)
+            }
+        }));
+    }
+}
+
+fn module_faults(text: &str) -> impl Iterator<Item = Fault> {
+    let whole = Span::new(0, text.len());
+    let first = lines(text, whole).find(|line| line.indent > 0 && !line.content.is_empty());
+    stray_line_faults(text, whole, first.map_or(1, |line| line.indent))
+}
+
+/// A function must be the only one of its name, and the module must have it.
+fn naming_fault<'s>(
+    snapshot: &'s Snapshot,
+    section: Section<'s>,
+    unit: Unit<'s>,
+) -> Option<Diagnostic> {
+    let db = &snapshot.db;
+    let name = unit.source(db).name(db).as_deref()?;
+    if unit.source(db).duplicate(db) > 0 {
+        let message = format!("there is a machine function named {} already", quoted(name));
+        return Some(note(codes::DUPLICATE_DEFINITION, name_span(snapshot, unit), message));
+    }
+    let globals = &db::ir_module(db, section).as_ref()?.globals;
+    if globals.values.get(name) == Some(&GlobalKind::Function) || globals.is_incomplete {
+        return None;
+    }
+    const MOST_CANDIDATES: usize = 1000;
+    let candidates = globals.values.keys().take(MOST_CANDIDATES).map(|name| &**name);
+    let message = format!(
+        "the IR module has no function named {}{}",
+        quoted(name),
+        did_you_mean(nearest(name, candidates))
+    );
+    Some(note(codes::UNDEFINED_IR_NAME, name_span(snapshot, unit), message))
+}
+
+fn name_span<'s>(snapshot: &'s Snapshot, unit: Unit<'s>) -> Span {
+    let db = &snapshot.db;
+    db::reading(db, unit).map.name.shifted(unit.source(db).offset(db))
+}
+
+fn note(code: &'static Code, span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic {
+        code,
+        severity: code.severity,
+        span,
+        message: message.into(),
+        related: Vec::new(),
+        function: None,
+        expected: false,
+    }
+}
+
+/// A fault outside any function. Its places are all spans, counted from `offset`.
+fn in_file(fault: Fault, offset: u32) -> Diagnostic {
+    let span = |place| match place {
+        Place::Text(span) => span.shifted(offset),
+        _ => Span::empty_at(offset),
+    };
+    let related =
+        fault.related.into_iter().map(|(place, message)| (span(place), message)).collect();
+    Diagnostic {
+        severity: fault.severity,
+        related,
+        ..note(fault.code, span(fault.place), fault.message)
+    }
+}
+
+/// Drops what the user has turned off, and what `sed` will have rewritten before llc sees it.
+pub(super) struct Filter<'s> {
+    text: &'s str,
+    disabled: &'s [String],
+    placeholders: &'s [String],
+    /// The last line looked at, since one line can have thousands of diagnostics.
+    line: Span,
+    allowed_here: Vec<&'s str>,
+    has_placeholder: bool,
+}
+
+impl<'s> Filter<'s> {
+    pub fn new(snapshot: &'s Snapshot) -> Filter<'s> {
+        let run_lines = snapshot.run_lines();
+        Filter {
+            text: snapshot.text(),
+            disabled: &snapshot.file.settings(&snapshot.db).disabled,
+            placeholders: if run_lines.rewrites_file() { &run_lines.placeholders } else { &[] },
+            line: Span { start: 1, end: 0 },
+            allowed_here: Vec::new(),
+            has_placeholder: false,
+        }
+    }
+
+    pub fn wants(&mut self, diagnostic: &Diagnostic) -> bool {
+        if !self.line.touches(diagnostic.span.start) {
+            self.line = line_at(self.text, diagnostic.span.start);
+            let line = &self.text[self.line];
+            let allowed =
+                line.split_once("mir-lsp: allow(").and_then(|(_, rest)| rest.split_once(')'));
+            self.allowed_here =
+                allowed.map_or(Vec::new(), |(codes, _)| codes.split(',').map(str::trim).collect());
+            self.has_placeholder =
+                self.placeholders.iter().any(|placeholder| line.contains(placeholder));
+        }
+        let code = diagnostic.code.name;
+        let is_off = self.allowed_here.contains(&code)
+            || self.disabled.iter().any(|disabled| disabled == code);
+        !self.has_placeholder && (diagnostic.severity == Severity::Error || !is_off)
+    }
+}

@@ -1,0 +1,30 @@
+//! The product's features, as plain data in and out. Offsets count bytes of the file's text.
+
+pub(crate) mod actions;
+pub(crate) mod cfg;
+pub(crate) mod completion;
+mod diagnostics;
+pub(crate) mod folding;
+mod host;
+mod hover;
+mod inlay_hints;
+pub(crate) mod inspect;
+pub(crate) mod navigation;
+pub(crate) mod second_opinion;
+pub(crate) mod semantic_tokens;
+pub(crate) mod signature_help;
+mod snapshot;
+pub(crate) mod symbols;
+mod target_info;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use actions::code_actions;
+pub(crate) use diagnostics::diagnostics;
+pub(crate) use host::{FileId, Host, MAX_FILE_BYTES};
+pub(crate) use hover::{Hover, hover};
+pub(crate) use inlay_hints::{InlayHint, InlayOptions, inlay_hints};
+pub(crate) use snapshot::{FunctionView, ModuleView, Snapshot};
+pub(crate) use target_info::{TargetInfo, target_info};
+
+pub(crate) use crate::db::Settings;

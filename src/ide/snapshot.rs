@@ -1,0 +1,133 @@
+use super::MAX_FILE_BYTES;
+use crate::base::Span;
+use crate::db::{self, Database, Db, File, Located, Section, Unit};
+use crate::model::{Environment, Function, Place, SourceMap};
+use crate::syntax::ir::Module;
+use crate::syntax::mentions::{Mention, mentions};
+use crate::syntax::run_lines::RunLines;
+
+/// One file as it was at some moment. Work on it unwinds with `salsa::Cancelled` once the file
+/// changes.
+#[derive(Clone)]
+pub(crate) struct Snapshot {
+    pub(super) db: Database,
+    pub(super) file: File,
+}
+
+impl Snapshot {
+    pub fn text(&self) -> &str {
+        self.file.text(&self.db)
+    }
+
+    pub(super) fn run_lines(&self) -> &RunLines {
+        db::run_lines(&self.db, self.file)
+    }
+
+    pub(super) fn sections(&self) -> &[Section<'_>] {
+        if self.text().len() > MAX_FILE_BYTES { &[] } else { db::sections(&self.db, self.file) }
+    }
+
+    /// The section around `offset`, or else the first.
+    pub(super) fn section_at(&self, offset: u32) -> Option<Section<'_>> {
+        let sections = self.sections();
+        sections
+            .iter()
+            .rfind(|section| section.span(&self.db).start <= offset)
+            .or(sections.first())
+            .copied()
+    }
+
+    /// The LLVM and target that apply at `offset`, before any function's own attributes.
+    pub(super) fn environment_at(&self, offset: u32) -> Option<&Environment> {
+        Some(db::environment(&self.db, db::chosen_setup(&self.db, self.section_at(offset)?)))
+    }
+
+    pub(super) fn units<'s>(&'s self, section: Section<'s>) -> &'s [Unit<'s>] {
+        db::units(&self.db, db::chosen_setup(&self.db, section))
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = FunctionView<'_>> {
+        self.functions_in(Span::new(0, self.text().len()))
+    }
+
+    /// The functions whose documents meet `range`.
+    pub fn functions_in(&self, range: Span) -> impl Iterator<Item = FunctionView<'_>> {
+        let db: &dyn Db = &self.db;
+        self.sections().iter().flat_map(move |&section| {
+            let units = self.units(section);
+            let after = units.partition_point(|unit| unit.source(db).offset(db) <= range.start);
+            let views =
+                units[after.saturating_sub(1)..].iter().map(move |&unit| (unit, unit.source(db)));
+            views
+                .take_while(move |(_, source)| source.offset(db) <= range.end)
+                .filter(move |(_, source)| {
+                    source.offset(db) + source.text(db).len() as u32 >= range.start
+                })
+                .map(move |(unit, _)| FunctionView::new(db, unit))
+        })
+    }
+
+    pub fn function_at(&self, offset: u32) -> Option<FunctionView<'_>> {
+        self.functions_in(Span::empty_at(offset)).last()
+    }
+
+    /// The IR module that the text at `offset` can refer to.
+    pub(super) fn module_for(&self, offset: u32) -> Option<ModuleView<'_>> {
+        let (db, section) = (&self.db, self.section_at(offset)?);
+        let (text, module) =
+            (section.module_text(db).as_ref()?, db::ir_module(db, section).as_ref()?);
+        Some(ModuleView { text, offset: section.module_offset(db), module })
+    }
+}
+
+/// A function, with its place in the file. The spans of `map` index `text`; add `offset` to get
+/// the file's.
+#[derive(Clone, Copy)]
+pub(crate) struct FunctionView<'s> {
+    pub(super) db: &'s dyn Db,
+    pub(super) unit: Unit<'s>,
+    pub text: &'s str,
+    pub offset: u32,
+    pub function: &'s Function,
+    pub map: &'s SourceMap,
+}
+
+impl<'s> FunctionView<'s> {
+    fn new(db: &'s dyn Db, unit: Unit<'s>) -> FunctionView<'s> {
+        let (source, reading) = (unit.source(db), db::reading(db, unit));
+        FunctionView {
+            db,
+            unit,
+            text: source.text(db),
+            offset: source.offset(db),
+            function: &reading.function,
+            map: &reading.map,
+        }
+    }
+
+    /// Its whole document, in the file.
+    pub fn span(&self) -> Span {
+        Span::new(0, self.text.len()).shifted(self.offset)
+    }
+
+    /// Where `place` is within `text`.
+    pub(super) fn locate(&self, place: Place) -> Span {
+        self.map.locate(place, self.text).unwrap_or(self.map.name)
+    }
+
+    pub(super) fn faults(&self) -> &'s [Located] {
+        db::located_faults(self.db, self.unit)
+    }
+
+    pub(super) fn mentions(&self) -> Vec<Mention<'s>> {
+        mentions(self.text, &self.map.yaml, self.function.env.target.name())
+    }
+}
+
+/// An IR module, with its place in the file. The spans of `module` index `text`.
+#[derive(Clone, Copy)]
+pub(crate) struct ModuleView<'s> {
+    pub text: &'s str,
+    pub offset: u32,
+    pub module: &'s Module,
+}

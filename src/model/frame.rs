@@ -1,0 +1,37 @@
+use super::{StackId, Text};
+use crate::base::IdVec;
+use crate::target::tables::PhysReg;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Frame {
+    pub objects: IdVec<StackId, StackObject>,
+    pub stack_size: u64,
+    pub adjusts_stack: bool,
+    pub stack_protector: Option<StackId>,
+    /// `calleeSavedRegisters`, which overrides the calling convention's list.
+    pub callee_saved: Option<Vec<PhysReg>>,
+    /// The prologue is in place, so callee-saved registers that it does not save keep their values.
+    pub saves_are_final: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct StackObject {
+    pub id: u32,
+    pub is_fixed: bool,
+    /// The name of its alloca.
+    pub name: Text,
+    pub kind: StackKind,
+    pub offset: i64,
+    pub size: u64,
+    pub alignment: u64,
+    /// Its `stack-id`, or nothing for the default stack.
+    pub stack: Option<Text>,
+    pub saved_register: Option<PhysReg>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StackKind {
+    Default,
+    SpillSlot,
+    VariableSized,
+}

@@ -1,0 +1,272 @@
+//! One instruction: its defs, flags, opcode, operands and what trails them.
+
+use smallvec::SmallVec;
+
+use super::blocks::BlockUser;
+use super::{Reader, codes};
+use crate::base::{IdRange, Span};
+use crate::model::{
+    Fault, InstrData, InstrId, InstrMarks, InstrSpans, OperandId, OperandKind, Reg, RegFlags,
+    RegOperand, Remedy,
+};
+use crate::syntax::Versions;
+use crate::syntax::cursor::{Cursor, Parse, error};
+use crate::syntax::lexer::Kind;
+use crate::target::tables::{InstrDesc, InstrFlags};
+
+/// The keywords that may follow the operands, in the order that they must have.
+const TRAILERS: [(&str, Versions); 9] = [
+    ("pre-instr-symbol", Versions::ALL),
+    ("post-instr-symbol", Versions::ALL),
+    ("heap-alloc-marker", Versions::ALL),
+    ("pcsections", Versions::ALL),
+    ("mmra", Versions::since(23)),
+    ("cfi-type", Versions::ALL),
+    ("deactivation-symbol", Versions::since(22)),
+    ("debug-instr-number", Versions::ALL),
+    ("debug-location", Versions::ALL),
+];
+
+impl<'t> Reader<'t> {
+    /// Adds an instruction, with as much as could be read of it.
+    pub(super) fn instr(&mut self, cursor: &mut Cursor<'t>, marks: InstrMarks) -> Parse<()> {
+        let start = cursor.token.span;
+        let (first_operand, first_memory) =
+            (self.function.operands.next_id(), self.function.memory_operands.next_id());
+        let mut data = InstrData {
+            opcode: None,
+            name: "",
+            flags: InstrFlags::empty(),
+            block: self.current_block(),
+            operand_ids: IdRange { start: first_operand, end: first_operand },
+            memory_ids: IdRange::default(),
+            marks,
+            debug_number: 0,
+        };
+        let mut opcode = Span::empty_at(start.start);
+        let result = self.instr_parts(cursor, &mut data, &mut opcode);
+        data.operand_ids = self.function.operands.since(first_operand);
+        data.memory_ids = self.function.memory_operands.since(first_memory);
+        let mut end = cursor.clone();
+        if result.is_err() {
+            end.skip_line();
+        }
+        let id = self.function.instrs.push(data);
+        self.map.instrs.push(InstrSpans { whole: end.since(start), opcode });
+        if result.is_ok() {
+            self.settle_operands(id);
+        }
+        if result.is_err() || self.line_is_broken {
+            self.function.instrs[id].marks |= InstrMarks::BROKEN;
+        }
+        result
+    }
+
+    fn instr_parts(
+        &mut self,
+        cursor: &mut Cursor<'t>,
+        data: &mut InstrData,
+        opcode: &mut Span,
+    ) -> Parse<()> {
+        if super::register::starts_register(cursor) {
+            while super::register::starts_register(cursor) {
+                self.register_operand(cursor, RegFlags::DEF)?;
+                if !cursor.eat(b',') {
+                    break;
+                }
+            }
+            cursor.expect(b'=')?;
+        }
+        *opcode = self.flags_and_opcode(cursor, data)?;
+        while !ends_operands(cursor) && trailer_index(cursor).is_none() {
+            let index = self.function.operands.since(data.operand_ids.start).len();
+            self.operand(cursor, data.name, index)?;
+            if !ends_operands(cursor) && !cursor.eat(b',') {
+                return cursor.expected("`,` before the next operand");
+            }
+        }
+        self.trailers(cursor, data)?;
+        if cursor.token.kind == Kind::ColonColon {
+            cursor.bump();
+            self.memory_operands(cursor, data.name)?;
+        }
+        Ok(())
+    }
+
+    fn flags_and_opcode(&mut self, cursor: &mut Cursor<'t>, data: &mut InstrData) -> Parse<Span> {
+        let target = self.env().target;
+        loop {
+            if cursor.token.kind == Kind::BlockLabel {
+                return error(cursor.token.span, "a block label must start its line");
+            }
+            let span = cursor.expect_kind(Kind::Word, "an opcode")?.span;
+            let word = &self.text[span];
+            if let Some(opcode) = target.opcode(word) {
+                (data.opcode, data.name, data.flags) =
+                    (Some(opcode), target.opcode_name(opcode), target.instr(opcode).flags());
+                return Ok(span);
+            }
+            let Some(&(_, marks, versions)) =
+                InstrMarks::KEYWORDS.iter().find(|keyword| keyword.0 == word)
+            else {
+                let opcodes = target.opcodes().map(|opcode| target.opcode_name(opcode));
+                let keywords = InstrMarks::KEYWORDS
+                    .iter()
+                    .map(|keyword| keyword.0)
+                    .chain(["successors", "liveins"]);
+                self.unknown_to_target(
+                    codes::UNKNOWN_OPCODE,
+                    span,
+                    "opcode",
+                    opcodes.chain(keywords),
+                );
+                if cursor.at(b':') {
+                    // Probably a misspelt label or list, so little is certain about this block.
+                    let block = self.current_block();
+                    let block = &mut self.function.blocks[block];
+                    (block.edges_are_known, block.live_ins_are_known) = (false, false);
+                }
+                return Ok(span);
+            };
+            self.require(versions, span);
+            data.marks |= marks;
+        }
+    }
+
+    fn trailers(&mut self, cursor: &mut Cursor<'t>, data: &mut InstrData) -> Parse<()> {
+        let mut previous = None;
+        while let Some(index) = trailer_index(cursor) {
+            let span = cursor.bump().span;
+            let (keyword, versions) = TRAILERS[index];
+            if let Some(previous) = previous.replace(index).filter(|&previous| previous >= index) {
+                return error(
+                    span,
+                    format!("`{keyword}` cannot come after `{}`", TRAILERS[previous].0),
+                );
+            }
+            self.require(versions, span);
+            match keyword {
+                "pre-instr-symbol" | "post-instr-symbol" => {
+                    cursor.expect_kind(Kind::McSymbol, "a symbol such as `<mcsymbol name>`")?;
+                }
+                "cfi-type" => drop(cursor.integer::<u32>("a type hash")?),
+                "deactivation-symbol" => {
+                    drop(self.global(cursor.expect_kind(Kind::Global, "a global")?))
+                }
+                "debug-instr-number" => {
+                    data.debug_number = cursor.integer("an instruction number")?
+                }
+                "debug-location" => {
+                    self.debug_location(cursor)?;
+                    data.marks |= InstrMarks::HAS_DEBUG_LOCATION;
+                }
+                _ => drop(self.metadata_reference(cursor)?),
+            }
+            cursor.eat(b',');
+        }
+        Ok(())
+    }
+
+    /// Does what llc does once it has all the operands.
+    fn settle_operands(&mut self, id: InstrId) {
+        self.check_written_ties(id);
+        let Some(desc) = self.function.instr(id).desc() else { return };
+        if !self.line_is_broken && !desc.is(InstrFlags::VARIADIC | InstrFlags::CALL) {
+            self.check_implicit_operands(id, desc);
+        }
+        if !self.function.instr(id).is_inline_asm() {
+            self.move_implicit_operands_last(id);
+        }
+        let operands = self.function.operands.slice_mut(self.function.instrs[id].operand_ids);
+        for (operand, info) in operands.iter_mut().zip(desc.operands()) {
+            if let (OperandKind::Register(register), Some(def)) =
+                (&mut operand.kind, info.tied_to())
+                && !register.has(RegFlags::DEF | RegFlags::IMPLICIT)
+            {
+                register.tied_def.get_or_insert(def as u16);
+            }
+        }
+    }
+
+    fn check_written_ties(&mut self, id: InstrId) {
+        let instr = self.function.instr(id);
+        let mut tied_defs = SmallVec::<[u16; 8]>::new();
+        let wrong = instr.registers().find_map(|(operand, register)| {
+            let def = register.tied_def?;
+            let problem = match instr.operands().get(usize::from(def)) {
+                None => "does not exist",
+                Some(other) if !other.reg().is_some_and(RegOperand::is_def) => {
+                    "is not a register definition"
+                }
+                Some(_) if tied_defs.contains(&def) => "is tied to another operand already",
+                Some(_) => {
+                    tied_defs.push(def);
+                    return None;
+                }
+            };
+            Some(Fault::new(
+                codes::INVALID_TIE,
+                operand,
+                format!("this is tied to operand {def}, which {problem}"),
+            ))
+        });
+        wrong.into_iter().for_each(|fault| self.add(fault));
+    }
+
+    fn check_implicit_operands(&mut self, id: InstrId, desc: InstrDesc) {
+        let instr = self.function.instr(id);
+        let defs = desc.implicit_defs().iter().map(|&register| (register, true));
+        let missing: Vec<_> = defs
+            .chain(desc.implicit_uses().iter().map(|&register| (register, false)))
+            .filter(|&(wanted, is_def)| {
+                !instr
+                    .registers()
+                    .any(|(_, each)| each.reg == Reg::Physical(wanted) && each.is_def() == is_def)
+            })
+            .map(|(register, is_def)| {
+                let keyword = if is_def { "implicit-def" } else { "implicit" };
+                format!("{keyword} {}", self.function.reg_name(Reg::Physical(register)))
+            })
+            .collect();
+        if !missing.is_empty() {
+            let message =
+                format!("`{}` needs `{}` after its other operands", instr.name, missing.join(", "));
+            let fault =
+                Fault::new(codes::MISSING_IMPLICIT_OPERAND, self.map.instrs[id].opcode, message);
+            self.add(fault.fix(Remedy::AddImplicitOperands(id, missing)));
+        }
+    }
+
+    fn move_implicit_operands_last(&mut self, id: InstrId) {
+        let ids = self.function.instrs[id].operand_ids;
+        let operands = self.function.operands.slice(ids);
+        if operands.is_sorted_by_key(|operand| operand.is_implicit()) {
+            return;
+        }
+        let mut order: Vec<_> =
+            ids.iter().map(|id| (id, self.function.operands[id], self.map.operands[id])).collect();
+        order.sort_by_key(|(_, operand, _)| operand.is_implicit());
+        let mut new_ids = vec![OperandId::default(); ids.len()];
+        for (new, (old, operand, spans)) in ids.iter().zip(order) {
+            (self.function.operands[new], self.map.operands[new]) = (operand, spans);
+            new_ids[old.index() - ids.start.index()] = new;
+        }
+        for block_use in self.body.block_uses.iter_mut().rev() {
+            match &mut block_use.user {
+                BlockUser::Operand(operand) if *operand >= ids.start => {
+                    *operand = new_ids[operand.index() - ids.start.index()]
+                }
+                _ => break,
+            }
+        }
+    }
+}
+
+fn ends_operands(cursor: &Cursor<'_>) -> bool {
+    matches!(cursor.token.kind, Kind::End | Kind::ColonColon | Kind::Punctuation(b'{'))
+}
+
+fn trailer_index(cursor: &Cursor<'_>) -> Option<usize> {
+    let word = Some(cursor.word()).filter(|word| !word.is_empty())?;
+    TRAILERS.iter().position(|trailer| trailer.0 == word)
+}

@@ -1,0 +1,202 @@
+//! Holds the YAML to the schema: which keys exist, and what shape their values have.
+
+use super::{Reader, codes};
+use crate::model::{Fault, Remedy};
+use crate::syntax::schema::{self, Field, Reference, Shape};
+use crate::syntax::yaml::{Node, NodeKind};
+
+/// A string in the body's syntax. It can be resolved only once the body has been read.
+pub(super) struct PendingReference<'y> {
+    pub reference: Reference,
+    pub node: Node<'y>,
+}
+
+type Pending<'y> = Vec<PendingReference<'y>>;
+
+impl Reader<'_> {
+    pub(super) fn check_keys<'y>(&mut self, root: Node<'y>) -> Pending<'y> {
+        let mut pending = Vec::new();
+        self.check_map(root, schema::FUNCTION, &mut pending);
+        pending
+    }
+
+    fn check_map<'y>(
+        &mut self,
+        map: Node<'y>,
+        fields: &'static [Field],
+        pending: &mut Pending<'y>,
+    ) {
+        let dialect = self.env().dialect;
+        let had_yaml_errors =
+            self.faults.first().is_some_and(|fault| fault.code == codes::INVALID_YAML);
+        let mut seen = 0u64;
+        let mut suggested = Vec::new();
+        for entry in map.children() {
+            let key = &self.text[entry.key()];
+            let named = || fields.iter().enumerate().filter(|(_, field)| field.key == key);
+            let Some((index, first)) = named().next() else {
+                self.unknown_key(entry, fields);
+                suggested.extend(self.faults.last().and_then(|fault| fault.remedy.clone()));
+                continue;
+            };
+            if seen & 1 << index != 0 {
+                let first = map.get(self.text, key).unwrap_or(entry).key();
+                let fault = Fault::new(
+                    codes::DUPLICATE_DEFINITION,
+                    entry.key(),
+                    format!("`{key}` is given twice"),
+                );
+                self.add(fault.see(first, "first given here"));
+            }
+            seen |= 1 << index;
+            let field = named()
+                .map(|(_, field)| field)
+                .find(|field| has_form(entry, field.shape))
+                .unwrap_or(first);
+            if dialect.accepts(field.versions) || entry.kind() == NodeKind::Broken {
+                self.check_value(entry, field, field.shape, pending);
+                continue;
+            }
+            let what = if named().count() > 1 {
+                format!("this form of `{key}`")
+            } else {
+                format!("`{key}`")
+            };
+            let is_empty = matches!(&self.text[entry.content()], "" | "[]" | "false" | "0");
+            let fault = Fault::new(
+                codes::WRONG_LLVM_VERSION,
+                entry.key(),
+                dialect.refusal(&what, field.versions),
+            );
+            self.add(fault.fix(Remedy::RemoveKey { key: entry.key(), is_empty }));
+        }
+        for (index, field) in fields.iter().enumerate().filter(|(_, field)| field.is_required) {
+            if seen & 1 << index == 0
+                && !had_yaml_errors
+                && !suggested.contains(&Remedy::Respell(field.key.into()))
+            {
+                self.missing_key(map, field.key);
+            }
+        }
+    }
+
+    pub(super) fn missing_key(&mut self, map: Node<'_>, key: &str) {
+        self.report(codes::MISSING_KEY, map.label(), format!("the key `{key}` is required here"));
+    }
+
+    fn unknown_key(&mut self, entry: Node<'_>, fields: &'static [Field]) {
+        let env = self.env();
+        let key = &self.text[entry.key()];
+        // A fork's own keys are known only to its imported tables.
+        let is_target_info = std::ptr::eq(fields, schema::target_info(env.target.name()));
+        if is_target_info && env.target.function_info_keys().any(|known| known == key) {
+            return;
+        }
+        let dialect = env.dialect;
+        let candidates =
+            fields.iter().filter(|field| dialect.accepts(field.versions)).map(|field| field.key);
+        self.unknown(
+            codes::UNKNOWN_KEY,
+            entry.key(),
+            format!("unknown key {}", self.quote(entry.key())),
+            candidates,
+        );
+    }
+
+    fn check_value<'y>(
+        &mut self,
+        node: Node<'y>,
+        field: &Field,
+        shape: Shape,
+        pending: &mut Pending<'y>,
+    ) {
+        let text = self.text;
+        let content = &text[node.content()];
+        // LLVM's reader lets this stand for any value that is optional in C++.
+        if node.kind() == NodeKind::Broken
+            || (node.kind() == NodeKind::Plain && content == "<none>")
+        {
+            return;
+        }
+        let fits = has_form(node, shape)
+            && match shape {
+                Shape::Boolean => node.boolean(text).is_some(),
+                Shape::Unsigned { bits } => {
+                    node.integer(text).is_some_and(|value| value >> bits == 0)
+                }
+                Shape::Id(_) => node.integer(text).is_some_and(|value| value >> 32 == 0),
+                Shape::Signed { bits } => {
+                    node.integer(text).is_some_and(|value| matches!(value >> (bits - 1), 0 | -1))
+                }
+                Shape::Alignment { may_be_zero } => content
+                    .parse::<u64>()
+                    .is_ok_and(|bytes| bytes.is_power_of_two() || (may_be_zero && bytes == 0)),
+                Shape::Choice(choices) => choices.contains(&content),
+                _ => true,
+            };
+        if !fits {
+            let message = format!("`{}` takes {}", field.key, describe(shape));
+            return match shape {
+                Shape::Choice(choices) if !content.is_empty() => self.unknown(
+                    codes::INVALID_VALUE,
+                    node.content(),
+                    message,
+                    choices.iter().copied(),
+                ),
+                _ => self.report(codes::INVALID_VALUE, node.label(), message),
+            };
+        }
+        match shape {
+            Shape::Sequence(item) => {
+                node.children().for_each(|child| self.check_value(child, field, *item, pending))
+            }
+            Shape::Map(fields) => self.check_map(node, fields, pending),
+            Shape::TargetInfo if self.env().knows_target() => {
+                self.check_map(node, schema::target_info(self.env().target.name()), pending)
+            }
+            Shape::Reference(reference) => {
+                let may_be_empty = !field.is_required
+                    && matches!(field.shape, Shape::Reference(_))
+                    && !matches!(
+                        reference,
+                        Reference::RegisterOfClass { .. } | Reference::IrConstant
+                    );
+                if !(content.is_empty() && may_be_empty) {
+                    pending.push(PendingReference { reference, node });
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether a node is the right sort of thing: a scalar, a list or a map.
+fn has_form(node: Node<'_>, shape: Shape) -> bool {
+    match (shape, node.kind()) {
+        (Shape::Anything, _) => true,
+        (Shape::Sequence(_), kind) => matches!(kind, NodeKind::Sequence | NodeKind::Empty),
+        (Shape::Map(_) | Shape::TargetInfo, kind) => {
+            matches!(kind, NodeKind::Map | NodeKind::Empty)
+        }
+        (Shape::Body, NodeKind::BlockScalar { .. }) => true,
+        (_, kind) => matches!(kind, NodeKind::Plain | NodeKind::Quoted),
+    }
+}
+
+fn describe(shape: Shape) -> String {
+    match shape {
+        Shape::Boolean => "`true` or `false`".into(),
+        Shape::Unsigned { bits } => format!("an unsigned {bits}-bit integer"),
+        Shape::Id(_) => "an unsigned 32-bit integer".into(),
+        Shape::Signed { bits } => format!("a signed {bits}-bit integer"),
+        Shape::Alignment { .. } => "a power of two".into(),
+        Shape::Choice([only]) => format!("only `{only}`"),
+        Shape::Choice(choices) => format!("one of `{}`", choices.join("`, `")),
+        Shape::Sequence(_) => "a list".into(),
+        Shape::Map(_) | Shape::TargetInfo => "`key: value` pairs".into(),
+        Shape::Body => "a `|`, with the blocks on the lines after it".into(),
+        Shape::Text | Shape::Reference(_) | Shape::Anything => {
+            "a string; an empty one is `''`".into()
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Reads one function's document in a single pass, resolving names as it goes. It reports all that
+//! llc's `MIRParser` and `MIParser` reject, but carries on with the next line.
+
+mod blocks;
+mod cfi;
+pub(crate) mod codes;
+mod declarations;
+mod finish;
+mod inline_asm;
+mod instr;
+mod keys;
+mod literals;
+mod memory;
+mod metadata;
+mod names;
+mod operand;
+mod references;
+mod register;
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{BlockId, Environment, Fault, Function, Remedy, SourceMap, StackId, VReg};
+use crate::base::{Code, Span, did_you_mean, nearest};
+use crate::syntax::cursor::Parse;
+use crate::syntax::ir::{Globals, IrFunction};
+use crate::syntax::schema::Numbered;
+use crate::syntax::yaml::{self, NodeKind};
+use crate::syntax::{Versions, quoted};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Reading {
+    pub function: Arc<Function>,
+    pub map: SourceMap,
+    pub faults: Vec<Fault>,
+}
+
+/// What a function's text is read against.
+pub(crate) struct Scope<'s> {
+    pub env: Arc<Environment>,
+    /// Its namesake in the IR module, if that is known.
+    pub ir: Option<Arc<IrFunction>>,
+    /// Called only if the function names a global or metadata, so that one that does not is
+    /// independent of the rest of the file.
+    pub globals: &'s dyn Fn() -> &'s Globals,
+}
+
+pub(crate) fn read<'t>(text: &'t str, scope: Scope<'t>) -> Reading {
+    let yaml = yaml::parse(text);
+    let root = yaml.root();
+    let name = root.get(text, "name");
+    let mut reader = Reader::new(text, scope);
+    reader.function.name = name.and_then(|name| name.scalar(text)).unwrap_or_default().into_owned();
+    reader.map.name = name.unwrap_or(root).label();
+
+    for error in &yaml.errors {
+        reader.report(codes::INVALID_YAML, error.span, &error.message);
+    }
+    let references = reader.check_keys(root);
+    reader.function.header_is_sound = reader.faults.is_empty();
+    reader.declarations(root);
+    if let Some(body) = root.get(text, "body")
+        && let NodeKind::BlockScalar { indent, has_strays } = body.kind()
+    {
+        if has_strays {
+            reader.faults.extend(stray_line_faults(text, body.span(), indent as usize));
+        }
+        reader.body(body.span(), indent as usize);
+    }
+    reader.references(root, &references);
+    reader.finish(root);
+
+    let Reader { function, map, faults, .. } = reader;
+    Reading { function: Arc::new(function), map: SourceMap { yaml, ..map }, faults }
+}
+
+/// The lines that end a body or an IR module too early.
+pub(crate) fn stray_line_faults(
+    text: &str,
+    span: Span,
+    indent: usize,
+) -> impl Iterator<Item = Fault> {
+    yaml::stray_lines(text, span, indent).into_iter().map(move |stray| {
+        let fault = if stray.is_comment {
+            let message = "this `#` comment ends the block early; indent it and start it with `;`";
+            Fault::new(codes::BAD_INDENTATION, stray.span, message).fix(Remedy::IndentComment)
+        } else {
+            let message = format!(
+                "this line must start with {indent} spaces or more, like the block's first line"
+            );
+            Fault::new(codes::BAD_INDENTATION, stray.span, message)
+        };
+        if stray.next == stray.span {
+            fault
+        } else {
+            fault.see(stray.next, "llc takes this for YAML")
+        }
+    })
+}
+
+struct Reader<'t> {
+    text: &'t str,
+    scope: Scope<'t>,
+    function: Function,
+    map: SourceMap,
+    faults: Vec<Fault>,
+    /// The fault for each unknown name, which that name's later uses copy.
+    unknown_names: FxHashMap<(&'static str, &'t str), usize>,
+    /// Something on the current line is wrong or unknown.
+    line_is_broken: bool,
+    registers: register::RegisterNames<'t>,
+    body: blocks::BodyState,
+    blocks: FxHashMap<u32, BlockId>,
+    stack_objects: FxHashMap<(Numbered, u32), StackId>,
+    /// Where each `id:` was written.
+    ids: FxHashMap<(Numbered, u32), Span>,
+    machine_metadata: FxHashSet<u32>,
+    /// Virtual registers whose missing type has been reported.
+    untyped: FxHashSet<VReg>,
+}
+
+impl<'t> Reader<'t> {
+    fn new(text: &'t str, scope: Scope<'t>) -> Reader<'t> {
+        Reader {
+            text,
+            function: Function::empty(Arc::clone(&scope.env), scope.ir.clone()),
+            scope,
+            map: SourceMap::default(),
+            faults: Vec::new(),
+            unknown_names: FxHashMap::default(),
+            line_is_broken: false,
+            registers: register::RegisterNames::default(),
+            body: blocks::BodyState::default(),
+            blocks: FxHashMap::default(),
+            stack_objects: FxHashMap::default(),
+            ids: FxHashMap::default(),
+            machine_metadata: FxHashSet::default(),
+            untyped: FxHashSet::default(),
+        }
+    }
+
+    fn env(&self) -> &Environment {
+        &self.scope.env
+    }
+
+    #[cold]
+    fn add(&mut self, fault: Fault) {
+        self.line_is_broken = true;
+        self.faults.push(fault);
+    }
+
+    fn report(&mut self, code: &'static Code, span: Span, message: impl Into<String>) {
+        self.add(Fault::new(code, span, message));
+    }
+
+    fn report_syntax(&mut self, result: Parse<()>) {
+        if let Err(error) = result {
+            self.report(codes::SYNTAX_ERROR, error.span, error.message);
+        }
+    }
+
+    /// Reports the name at `span` as unknown, offering the nearest of `candidates`. That search is
+    /// slow on a large target, so it is made once for a name, and only for so many names.
+    #[cold]
+    fn unknown<'c>(
+        &mut self,
+        code: &'static Code,
+        span: Span,
+        message: impl Display,
+        candidates: impl IntoIterator<Item = &'c str>,
+    ) {
+        const MOST_SUGGESTIONS: usize = 50;
+        let name = &self.text[span];
+        self.line_is_broken = true;
+        let suggests = self.unknown_names.len() < MOST_SUGGESTIONS;
+        let key = (code.name, name);
+        if let Some(&first) = self.unknown_names.get(&key) {
+            let fault = Fault { place: span.into(), ..self.faults[first].clone() };
+            return self.faults.push(fault);
+        }
+        let suggestion = suggests.then(|| nearest(name, candidates)).flatten();
+        let message = format!("{message}{}", did_you_mean(suggestion));
+        self.unknown_names.insert(key, self.faults.len());
+        self.add(
+            Fault::new(code, span, message)
+                .fix(suggestion.map(|name| Remedy::Respell(name.into()))),
+        );
+    }
+
+    /// Reports the syntax at `span` if this version of LLVM lacks it.
+    fn require(&mut self, versions: Versions, span: Span) {
+        let dialect = self.env().dialect;
+        if !dialect.accepts(versions) {
+            self.report(
+                codes::WRONG_LLVM_VERSION,
+                span,
+                dialect.refusal(&self.quote(span), versions),
+            );
+        }
+    }
+
+    fn quote(&self, span: Span) -> String {
+        quoted(&self.text[span])
+    }
+}

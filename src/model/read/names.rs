@@ -1,0 +1,175 @@
+//! Resolves the names of blocks, frame objects and things in the IR module.
+
+use std::fmt::Display;
+
+use super::{Reader, codes};
+use crate::base::{Code, Span};
+use crate::model::{BlockId, Fault, Place, Remedy, StackId};
+use crate::syntax::cursor::{Cursor, Parse};
+use crate::syntax::ir::Local;
+use crate::syntax::lexer::{Kind, Token, unquote};
+use crate::syntax::schema::Numbered;
+use crate::syntax::{Versions, quoted};
+
+impl<'t> Reader<'t> {
+    /// Like `unknown`, for a name that only the target's tables can judge.
+    pub(super) fn unknown_to_target<'c>(
+        &mut self,
+        code: &'static Code,
+        span: Span,
+        what: &str,
+        candidates: impl IntoIterator<Item = &'c str>,
+    ) {
+        self.line_is_broken = true;
+        if self.env().knows_target() {
+            let message =
+                format!("{} has no {what} {}", self.env().target.name(), self.quote(span));
+            self.unknown(code, span, message, candidates);
+        }
+    }
+
+    pub(super) fn resolve_block(&mut self, number: u32, token: Token) -> Option<BlockId> {
+        let Some(&block) = self.blocks.get(&number) else {
+            self.undefined(
+                codes::UNDEFINED_BLOCK,
+                token,
+                format!("there is no block `bb.{number}` in this function"),
+            );
+            return None;
+        };
+        let name = self.function.blocks[block].name;
+        self.check_suffix(token, name, Place::Block(block), codes::UNDEFINED_BLOCK);
+        Some(block)
+    }
+
+    /// The name after the number in `%bb.1.name` or `%stack.1.name` must be the declared one.
+    fn check_suffix(
+        &mut self,
+        token: Token,
+        name: crate::model::Text,
+        declared: Place,
+        code: &'static Code,
+    ) {
+        let (_, suffix) = token.number_and_name(self.text);
+        if suffix.is_empty() {
+            return;
+        }
+        if self.text[suffix].starts_with('"') {
+            self.require(Versions::since(23), token.span);
+        }
+        let name = &self.function[name];
+        if unquote(&self.text[suffix]) == name {
+            return;
+        }
+        let bare = self.quote(Span { end: suffix.start - 1, ..token.span });
+        let fault = if name.is_empty() {
+            Fault::new(code, suffix, format!("{bare} has no name"))
+        } else {
+            let fault = Fault::new(code, suffix, format!("{bare} is named {}", quoted(name)));
+            fault.fix(
+                name.bytes()
+                    .all(crate::syntax::lexer::is_name_byte)
+                    .then(|| Remedy::Respell(name.into())),
+            )
+        };
+        self.add(fault.see(declared, "declared here"));
+    }
+
+    /// Reports a numbered thing that is not there. Its later uses join the first fault.
+    fn undefined(&mut self, code: &'static Code, token: Token, message: impl Display) {
+        let spelling =
+            &self.text[Span { end: token.number_and_name(self.text).0.end, ..token.span }];
+        self.line_is_broken = true;
+        match self.unknown_names.get(&(code.name, spelling)) {
+            Some(&first) => self.faults[first].add_related(token.span, "also used here"),
+            None => {
+                self.unknown_names.insert((code.name, spelling), self.faults.len());
+                self.report(code, token.span, message.to_string());
+            }
+        }
+    }
+
+    /// The id in a token such as `%const.0`, if the YAML declares it.
+    pub(super) fn declared_id(
+        &mut self,
+        cursor: &mut Cursor<'t>,
+        kind: Numbered,
+    ) -> Parse<Option<u32>> {
+        let token = cursor.bump();
+        let id = cursor.number_in(token)?;
+        if self.ids.contains_key(&(kind, id)) {
+            return Ok(Some(id));
+        }
+        self.line_is_broken = true;
+        if self.function.header_is_sound {
+            let message =
+                format!("`{}{id}` is not declared under `{}:`", kind.prefix(), kind.key());
+            self.undefined(codes::UNDEFINED_OBJECT, token, message);
+        }
+        Ok(None)
+    }
+
+    pub(super) fn stack_object(&mut self, cursor: &mut Cursor<'t>) -> Parse<Option<StackId>> {
+        let token = cursor.token;
+        let kind = if token.kind == Kind::StackObject {
+            Numbered::StackObject
+        } else {
+            Numbered::FixedStackObject
+        };
+        let Some(id) = self.declared_id(cursor, kind)? else { return Ok(None) };
+        let object = self.stack_objects[&(kind, id)];
+        let name = self.function.frame.objects[object].name;
+        self.check_suffix(token, name, self.ids[&(kind, id)].into(), codes::UNDEFINED_OBJECT);
+        Ok(Some(object))
+    }
+
+    pub(super) fn global(&mut self, token: Token) -> crate::model::Text {
+        let name = unquote(&self.text[token.payload()]);
+        self.check_global(&name, if name.is_empty() { token.span } else { token.payload() });
+        self.function.keep(&name)
+    }
+
+    pub(super) fn check_global(&mut self, name: &str, span: Span) {
+        let globals = (self.scope.globals)();
+        // llc declares, renames and removes intrinsics as it loads the module.
+        let may_be_intrinsic = name.starts_with("llvm.")
+            && globals.values.keys().any(|name| name.starts_with("llvm."));
+        if !globals.values.contains_key(name) && !globals.is_incomplete && !may_be_intrinsic {
+            let message = format!("the IR module has no global {}", quoted(&format!("@{name}")));
+            self.unknown(
+                codes::UNDEFINED_IR_NAME,
+                span,
+                message,
+                globals.values.keys().map(|name| &**name),
+            );
+        }
+    }
+
+    /// What `%ir.name` names.
+    pub(super) fn ir_value(&mut self, token: Token) -> Option<Local> {
+        let ir = self.function.ir.clone()?;
+        let local = ir.local(&self.text[token.payload()]);
+        if local.is_none() {
+            let message = format!("the IR function has no value {}", self.quote(token.span));
+            let values =
+                ir.named.iter().filter(|local| *local.1 != Local::Block).map(|local| &**local.0);
+            let span = if token.payload().is_empty() { token.span } else { token.payload() };
+            self.unknown(codes::UNDEFINED_IR_NAME, span, message, values);
+        }
+        local
+    }
+
+    /// `name` is what follows `%ir-block.`, or a block label's number.
+    pub(super) fn check_ir_block(&mut self, name: Span, is_label: bool) {
+        let Some(ir) = self.function.ir.clone() else { return };
+        let spelling = &self.text[name];
+        let local =
+            if is_label { ir.named.get(&*unquote(spelling)).copied() } else { ir.local(spelling) };
+        if local != Some(Local::Block) {
+            let message = format!("the IR function has no block {}", self.quote(name));
+            let blocks =
+                ir.named.iter().filter(|local| *local.1 == Local::Block).map(|local| &**local.0);
+            self.unknown(codes::UNDEFINED_IR_NAME, name, message, blocks);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Every place where a function's text names something. It works from tokens alone, so broken
+//! lines take part.
+
+use std::borrow::Cow;
+
+use super::lexer::{Kind, Token, tokens, unquote};
+use super::lines;
+use super::schema::{self, Numbered, Reference, Shape};
+use super::yaml::{Node, NodeKind, Yaml};
+use crate::base::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Symbol<'t> {
+    Numbered(Numbered, u32),
+    NamedRegister(&'t str),
+    PhysicalRegister(&'t str),
+    Block(u32),
+    Global(Cow<'t, str>),
+    /// An IR value or block, by name or number.
+    IrLocal(Cow<'t, str>),
+    Metadata(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Mention<'t> {
+    pub symbol: Symbol<'t>,
+    /// The name or number alone, which is what a rename replaces.
+    pub name: Span,
+    /// With its prefix.
+    pub token: Span,
+    /// A block's label, an `id:`, the function's `name:`, or a machine metadata node's number.
+    pub is_declaration: bool,
+}
+
+/// The mentions in a function's document, in order. `backend` names its target.
+pub(crate) fn mentions<'t>(text: &'t str, yaml: &Yaml, backend: &str) -> Vec<Mention<'t>> {
+    let mut finder = Finder { text, backend, found: Vec::new() };
+    finder.node(yaml.root(), Shape::Map(schema::FUNCTION));
+    finder.found
+}
+
+/// The mentions in a piece of one line in the body's syntax.
+pub(crate) fn mentions_in(text: &str, span: Span) -> impl Iterator<Item = Mention<'_>> {
+    tokens(text, span).flat_map(|token| token_mentions(text, token)).flatten()
+}
+
+/// `%bb.1.loop` names both a machine block and an IR block.
+fn token_mentions(text: &str, token: Token) -> [Option<Mention<'_>>; 2] {
+    let (digits, suffix) = token.number_and_name(text);
+    let number = text[digits].parse().ok();
+    let payload = &text[token.payload()];
+    let numbered = |kind| number.map(|number| (Symbol::Numbered(kind, number), digits));
+    let first = match token.kind {
+        Kind::VirtualRegister if digits.is_empty() => {
+            Some((Symbol::NamedRegister(payload), token.payload()))
+        }
+        Kind::VirtualRegister => numbered(Numbered::VirtualRegister),
+        Kind::StackObject => numbered(Numbered::StackObject),
+        Kind::FixedStackObject => numbered(Numbered::FixedStackObject),
+        Kind::Constant => numbered(Numbered::Constant),
+        Kind::JumpTable => numbered(Numbered::JumpTable),
+        Kind::Block | Kind::BlockLabel => number.map(|number| (Symbol::Block(number), digits)),
+        Kind::Metadata => number.map(|number| (Symbol::Metadata(number), digits)),
+        Kind::PhysicalRegister => Some((Symbol::PhysicalRegister(payload), token.payload())),
+        Kind::Global => Some((Symbol::Global(unquote(payload)), token.payload())),
+        Kind::IrValue | Kind::IrBlock => Some((Symbol::IrLocal(unquote(payload)), token.payload())),
+        _ => None,
+    };
+    let has_suffix = matches!(token.kind, Kind::Block | Kind::BlockLabel | Kind::StackObject)
+        && !suffix.is_empty();
+    let is_declaration = token.kind == Kind::BlockLabel;
+    [
+        first.map(|(symbol, name)| Mention { symbol, name, token: token.span, is_declaration }),
+        (has_suffix && number.is_some()).then(|| Mention {
+            symbol: Symbol::IrLocal(unquote(&text[suffix])),
+            name: suffix,
+            token: suffix,
+            is_declaration: false,
+        }),
+    ]
+}
+
+struct Finder<'t, 'b> {
+    text: &'t str,
+    backend: &'b str,
+    found: Vec<Mention<'t>>,
+}
+
+impl<'t> Finder<'t, '_> {
+    fn node(&mut self, node: Node<'_>, shape: Shape) {
+        let text = self.text;
+        match (shape, node.scalar(text)) {
+            (Shape::TargetInfo, _) => {
+                self.node(node, Shape::Map(schema::target_info(self.backend)))
+            }
+            (Shape::Map(fields), _) => {
+                for child in node.children() {
+                    for field in fields.iter().filter(|field| field.key == &text[child.key()]) {
+                        self.node(child, field.shape);
+                    }
+                }
+            }
+            (Shape::Sequence(item), _) => node.children().for_each(|child| self.node(child, *item)),
+            (Shape::Body, _) if matches!(node.kind(), NodeKind::BlockScalar { .. }) => {
+                self.found.extend(
+                    lines(text, node.span())
+                        .flat_map(|line| mentions_in(text, line.content_span())),
+                );
+            }
+            (_, None) => {}
+            (_, Some(value)) if value.is_empty() => {}
+            (Shape::Id(kind), Some(_)) => {
+                if let Some(id) = node.integer(text).and_then(|id| id.try_into().ok()) {
+                    self.whole(node, Symbol::Numbered(kind, id), true);
+                }
+            }
+            (Shape::Text, Some(name)) if &text[node.key()] == "name" => {
+                self.whole(node, Symbol::Global(name), true)
+            }
+            (Shape::Reference(Reference::Global), Some(name)) => {
+                self.whole(node, Symbol::Global(name), false)
+            }
+            (Shape::Reference(Reference::Alloca), Some(name)) => {
+                self.whole(node, Symbol::IrLocal(name), false)
+            }
+            (Shape::Reference(reference), Some(_)) => {
+                let declares = reference == Reference::MetadataDefinition;
+                let found = mentions_in(text, node.content()).enumerate();
+                self.found.extend(found.map(|(index, each)| Mention {
+                    is_declaration: declares && index == 0,
+                    ..each
+                }));
+            }
+            _ => {}
+        }
+    }
+
+    fn whole(&mut self, node: Node<'_>, symbol: Symbol<'t>, is_declaration: bool) {
+        self.found.push(Mention {
+            symbol,
+            name: node.content(),
+            token: node.content(),
+            is_declaration,
+        });
+    }
+}

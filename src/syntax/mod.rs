@@ -1,0 +1,35 @@
+//! Text to tokens and trees, with no knowledge of any target. Nothing here fails: broken input
+//! gives a partial result, with errors beside it.
+
+pub(crate) mod cursor;
+mod dialect;
+pub(crate) mod documents;
+pub(crate) mod ir;
+pub(crate) mod lexer;
+mod lines;
+mod llt;
+pub(crate) mod mentions;
+pub(crate) mod run_lines;
+pub(crate) mod schema;
+pub(crate) mod yaml;
+
+pub(crate) use dialect::{Dialect, Versions};
+pub(crate) use lines::{Line, lines};
+pub(crate) use llt::{FloatFormat, Llt, Scalar};
+
+use crate::base::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SyntaxError {
+    pub span: Span,
+    pub message: String,
+}
+
+/// `text` for a message: in backticks, and cut short if it is long.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("`{}…`", &text[..cut]),
+        None => format!("`{text}`"),
+    }
+}

@@ -1,0 +1,268 @@
+//! The `RUN:` lines of a lit test, read for what they say about llc. They are never run.
+
+use memchr::memmem;
+
+use super::Line;
+use crate::base::Span;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct RunLines {
+    /// Each call of llc, in order.
+    pub calls: Vec<LlcCall>,
+    pub splits_file: bool,
+    /// The fixed text in each pattern that `sed` replaces.
+    pub placeholders: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct LlcCall {
+    /// From `llc` to its last argument.
+    pub span: Span,
+    pub input: Input,
+    /// It stands after `not`.
+    pub expects_failure: bool,
+    pub options: Vec<LlcOption>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    /// `%s`
+    ThisFile,
+    /// `%s` after `sed`, `cat` or the like.
+    Filtered,
+    /// A file under `%t`.
+    Temporary(String),
+    /// Another llc's output, or some other file.
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct LlcOption {
+    /// Without dashes.
+    pub name: String,
+    /// Empty for a plain switch.
+    pub value: String,
+    /// The word that holds the value, or else the name.
+    pub span: Span,
+}
+
+impl RunLines {
+    /// Whether llc sees the file only after `sed` has changed it.
+    pub fn rewrites_file(&self) -> bool {
+        !self.placeholders.is_empty() && self.calls.iter().all(|call| call.input != Input::ThisFile)
+    }
+
+    /// The calls that say how llc reads the whole file, or the part of it named `part`.
+    pub fn calls_for(&self, part: Option<&str>) -> Vec<&LlcCall> {
+        let reading = |wanted: &dyn Fn(&Input) -> bool| -> Vec<_> {
+            self.calls.iter().filter(|call| wanted(&call.input)).collect()
+        };
+        if let Some(part) = part {
+            return reading(
+                &|input| matches!(input, Input::Temporary(path) if path.strip_suffix(part).is_some_and(|dir| dir.ends_with('/'))),
+            );
+        }
+        let direct = reading(&|input| *input == Input::ThisFile);
+        if !direct.is_empty() {
+            return direct;
+        }
+        reading(&|input| {
+            *input == Input::Filtered
+                || (self.rewrites_file() && matches!(input, Input::Temporary(_)))
+        })
+    }
+}
+
+/// Options whose value may be the next word.
+const TAKE_A_VALUE: &[&str] = &[
+    "o",
+    "x",
+    "p",
+    "mtriple",
+    "march",
+    "mcpu",
+    "mattr",
+    "target-abi",
+    "run-pass",
+    "passes",
+    "start-before",
+    "start-after",
+    "stop-before",
+    "stop-after",
+    "filetype",
+    "debug-only",
+    "frame-pointer",
+    "relocation-model",
+    "code-model",
+    "float-abi",
+    "regalloc",
+    "exception-model",
+];
+
+pub(crate) fn parse(text: &str) -> RunLines {
+    let mut run_lines = RunLines::default();
+    let mut words = Vec::new();
+    let mut passed = 0;
+    for at in memmem::find_iter(text.as_bytes(), "RUN:") {
+        if at < passed
+            || text[..at].ends_with(|before: char| {
+                before.is_alphanumeric() || before == '_' || before == '-'
+            })
+        {
+            continue;
+        }
+        let line = Line::at(text, at + "RUN:".len());
+        passed = line.next;
+        let command = line.content.trim_end();
+        split_words(command.strip_suffix('\\').unwrap_or(command), text, &mut words);
+        if !command.ends_with('\\') {
+            run_lines.add_pipeline(&std::mem::take(&mut words));
+        }
+    }
+    run_lines.add_pipeline(&words);
+    run_lines
+}
+
+struct Word {
+    text: String,
+    span: Span,
+}
+
+/// Splits as a shell would, with `|`, `;` and `&&` as words of their own. No shell-words crate
+/// gives positions.
+fn split_words(command: &str, text: &str, words: &mut Vec<Word>) {
+    let mut rest = command.trim_start();
+    while !rest.is_empty() && !rest.starts_with('#') {
+        let mut word = String::new();
+        let mut quote = None;
+        let mut len = rest.len();
+        for (at, next) in rest.char_indices() {
+            let separates = matches!(next, '|' | ';');
+            match quote {
+                Some(open) if next == open => quote = None,
+                None if next == '\'' || next == '"' => quote = Some(next),
+                None if next.is_whitespace() || (separates && at > 0) => {
+                    len = at;
+                    break;
+                }
+                None if separates => {
+                    (word, len) = (next.into(), 1);
+                    break;
+                }
+                _ => word.push(next),
+            }
+        }
+        words.push(Word { text: word, span: Span::of(&rest[..len], text) });
+        rest = rest[len..].trim_start();
+    }
+}
+
+impl RunLines {
+    fn add_pipeline(&mut self, words: &[Word]) {
+        let mut piped = Input::Other;
+        for command in words.split(|word| matches!(&*word.text, "|" | ";" | "&&")) {
+            let program = |name: &str| {
+                command.iter().position(|word| word.text.rsplit('/').next() == Some(name))
+            };
+            let reads_this_file = command.iter().any(|word| word.text == "%s");
+            if let Some(at) = program("llc").or_else(|| program("%llc_dwarf")) {
+                self.calls.push(llc_call(command, at, std::mem::replace(&mut piped, Input::Other)));
+            } else if program("split-file").is_some() {
+                self.splits_file |= reads_this_file;
+            } else if program("sed").is_some() {
+                if reads_this_file || piped == Input::Filtered {
+                    self.placeholders
+                        .extend(command.iter().flat_map(|word| placeholders(&word.text)));
+                    piped = Input::Filtered;
+                }
+            } else if program("cat").or_else(|| program("grep")).is_some() && reads_this_file {
+                piped = Input::Filtered;
+            }
+        }
+    }
+}
+
+fn llc_call(command: &[Word], llc: usize, piped: Input) -> LlcCall {
+    let mut call = LlcCall {
+        span: command[llc].span.to(command[command.len() - 1].span),
+        input: piped,
+        expects_failure: command[..llc].iter().any(|word| word.text == "not"),
+        options: Vec::new(),
+    };
+    let mut words = command[llc + 1..].iter();
+    while let Some(word) = words.next() {
+        let name = word.text.trim_start_matches('-');
+        if name.len() < word.text.len() && !name.is_empty() {
+            let (name, value, span) = match name.split_once('=') {
+                Some((name, value)) => (name, value, word.span),
+                None if TAKE_A_VALUE.contains(&name) => {
+                    words.next().map_or((name, "", word.span), |next| (name, &next.text, next.span))
+                }
+                None => (name, "", word.span),
+            };
+            call.options.push(LlcOption { name: name.into(), value: value.into(), span });
+            continue;
+        }
+        match word.text.trim_start_matches('<') {
+            ">" | "2>" | "&>" | ">>" => drop(words.next()),
+            "%s" => call.input = Input::ThisFile,
+            path if path.starts_with("%t") => call.input = Input::Temporary(path.into()),
+            _ => {}
+        }
+    }
+    call
+}
+
+/// The longest literal run in the pattern of each `s/pattern/text/` or `/pattern/d` in a script.
+fn placeholders(script: &str) -> impl Iterator<Item = String> {
+    script.split(';').filter_map(|command| {
+        let command = command.trim_start();
+        let rest = command.strip_prefix('s').or(command.starts_with('/').then_some(command))?;
+        let delimiter = rest.chars().next().filter(char::is_ascii_punctuation)?;
+        let (pattern, _) = rest[1..].split_once(delimiter)?;
+        let literal =
+            pattern.split(|c| r".*+?[](){}|^$\".contains(c)).max_by_key(|run| run.len())?;
+        (!literal.trim().is_empty()).then(|| literal.into())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn options(call: &LlcCall) -> String {
+        call.options.iter().map(|option| format!("{}={} ", option.name, option.value)).collect()
+    }
+
+    #[test]
+    fn joins_continuations_and_reads_every_spelling_of_an_option() {
+        let run = parse(
+            "# RUN: not --crash llc --mtriple ve \\\n# RUN:  -passes='a,b' -O0 < %s 2>&1|FileCheck -x %s\n",
+        );
+        let [call] = &run.calls_for(None)[..] else { panic!("{run:?}") };
+        assert_eq!(options(call), "mtriple=ve passes=a,b O0= ");
+        assert!(call.expects_failure);
+    }
+
+    #[test]
+    fn a_second_llc_in_a_pipe_does_not_read_this_file() {
+        let run = parse("# RUN: llc -march=a %s -o - | llc -march=b -x mir");
+        assert_eq!((run.calls.len(), run.calls_for(None).len()), (2, 1));
+    }
+
+    #[test]
+    fn follows_sed_and_split_file() {
+        let run = parse("# RUN: sed -e 's/SIZE/4/g' %s | llc -march=a");
+        assert_eq!(
+            (&run.placeholders[..], run.calls_for(None).len()),
+            (&["SIZE".to_owned()][..], 1)
+        );
+        let run = parse(
+            "# RUN: split-file %s %t\n# RUN: llc -march=a %t/one.mir\n# RUN: llc -march=b %t/e.mir",
+        );
+        assert_eq!(
+            run.calls_for(Some("e.mir")).into_iter().map(options).collect::<String>(),
+            "march=b "
+        );
+    }
+}
