@@ -1,33 +1,80 @@
-use crate::base::LineIndex;
-use crate::ide::{self, Host, Settings};
+//! The command line. Each subcommand is a module with an `Args` and a `run`.
+//!
+//! Start-up is most of the cost of checking one file, so nothing here starts a thread or reads
+//! a table that the command does not need.
 
-pub(crate) fn run() -> std::process::ExitCode {
-    let mut settings = Settings::default();
-    let mut args = std::env::args().skip(2);
-    let mut host = Host::new();
-    while let Some(arg) = args.next() {
-        match &*arg {
-            "--llvm" => settings.llvm = args.next().and_then(|version| version.parse().ok()),
-            "--format" => drop(args.next()),
-            path => {
-                let text =
-                    String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
-                let lines = LineIndex::new(&text);
-                let file = host.open(None, text, settings.clone());
-                for each in ide::diagnostics(&host.snapshot(file)) {
-                    let related: Vec<_> = each
-                        .related
-                        .iter()
-                        .map(|each| serde_json::json!({"line": lines.line(each.0.start) + 1}))
-                        .collect();
-                    println!(
-                        "{}",
-                        serde_json::json!({"file": path, "line": lines.line(each.span.start) + 1, "severity": each.severity.name(), "code": each.code.name, "message": each.message, "function": each.function, "related": related})
-                    );
-                }
-                host.close(file);
+mod cfg;
+mod check;
+mod explain;
+mod fix;
+mod flags;
+mod import;
+mod input;
+mod inspect;
+mod output;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A language server and checker for LLVM's textual Machine IR.
+///
+/// With no command, it serves the Language Server Protocol on standard input and output.
+#[derive(Parser)]
+#[command(name = "mir-lsp", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Run the language server (the default)
+    #[arg(long)]
+    stdio: bool,
+    /// Some editors pass this to every server.
+    #[arg(long = "clientProcessId", hide = true)]
+    _client_process_id: Option<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report the mistakes in files, folders or standard input
+    Check(check::Args),
+    /// Print what is known about each virtual register
+    Inspect(inspect::Args),
+    /// Apply a code action to a whole file
+    Fix(fix::Args),
+    /// Print a function's control-flow graph as Graphviz DOT
+    Cfg(cfg::Args),
+    /// Print the manual page of a diagnostic code, or list the codes
+    Explain(explain::Args),
+    /// Make target tables from an LLVM build folder or install prefix
+    Import(import::Args),
+}
+
+pub(crate) fn run() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.command {
+        Some(Command::Check(args)) => check::run(args),
+        Some(Command::Inspect(args)) => inspect::run(args),
+        Some(Command::Fix(args)) => fix::run(args),
+        Some(Command::Cfg(args)) => cfg::run(args),
+        Some(Command::Explain(args)) => explain::run(args),
+        Some(Command::Import(args)) => import::run(args),
+        None => {
+            if !cli.stdio && std::io::stdin().is_terminal() {
+                output::warn("waiting for an editor on standard input; see `mir-lsp --help`");
             }
+            serve()
         }
     }
-    std::process::ExitCode::SUCCESS
+}
+
+/// The server's own `run` shadows the fallback as soon as there is one.
+fn serve() -> ExitCode {
+    fn run() -> ExitCode {
+        output::fail("this build has no language server")
+    }
+    {
+        use crate::server::*;
+        run()
+    }
 }

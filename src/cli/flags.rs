@@ -1,0 +1,104 @@
+//! The options that several subcommands share.
+
+use super::output;
+use crate::base::{Code, did_you_mean, nearest};
+use crate::ide::Settings;
+use crate::target::import::Catalog;
+use crate::target::tables::Llvm;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Target (by default, from the file and its checkout)")]
+pub(super) struct TargetFlags {
+    /// The version of LLVM, such as 22
+    #[arg(long, value_name = "N", value_parser = major_version)]
+    llvm: Option<u32>,
+    /// The target triple, as for llc's -mtriple
+    #[arg(long)]
+    triple: Option<String>,
+    /// The processor, as for llc's -mcpu
+    #[arg(long)]
+    cpu: Option<String>,
+    /// Features to add or remove, as for llc's -mattr
+    #[arg(long, allow_hyphen_values = true)]
+    features: Option<String>,
+}
+
+impl TargetFlags {
+    /// Refuses a version that has no tables. An unknown target is an ordinary state, but on the
+    /// command line it may be a slip, so it gets a warning.
+    pub fn settings(&self) -> Result<Settings, String> {
+        let given = |flag: &Option<String>| flag.clone().filter(|value| !value.is_empty());
+        let settings = Settings {
+            llvm: self.llvm,
+            triple: given(&self.triple),
+            cpu: given(&self.cpu),
+            features: given(&self.features),
+            ..Settings::default()
+        };
+        if let Some(version) = settings.llvm {
+            check_version(version)?;
+        }
+        if let Some(triple) = &settings.triple {
+            check_triple(triple);
+        }
+        Ok(settings)
+    }
+}
+
+fn check_version(version: u32) -> Result<(), String> {
+    let bundled = Llvm::bundled();
+    if bundled.iter().any(|llvm| llvm.version() == version) {
+        return Ok(());
+    }
+    let catalog = Catalog::load();
+    if catalog.by_version(version).is_some() {
+        return Ok(());
+    }
+    let cure = "`mir-lsp import DIR` makes them from a build folder or install prefix";
+    let newest = bundled[0].version();
+    // We know the syntax of LLVM's main branch, though not its opcodes.
+    if version == newest + 1 {
+        output::warn(format_args!("LLVM {newest}'s tables stand in for LLVM {version}'s; {cure}"));
+        return Ok(());
+    }
+    let usable = catalog.versions().into_iter().filter(|&known| known != version);
+    let usable: Vec<_> = usable.map(|known| known.to_string()).collect();
+    let refusal =
+        format!("there are no tables for LLVM {version}, only for {}; {cure}", usable.join(", "));
+    Err([vec![refusal], catalog.problems()].concat().join("\n"))
+}
+
+fn check_triple(triple: &str) {
+    let has_target = |llvm: Llvm| llvm.target_for_triple(triple).is_some();
+    if !Llvm::bundled().iter().copied().any(has_target)
+        && !Catalog::load().newest_first().any(has_target)
+    {
+        output::warn(format_args!(
+            "there are no tables for the triple `{triple}`, so the checks that need a target are \
+             off; `mir-lsp import DIR` adds the targets of your own LLVM"
+        ));
+    }
+}
+
+/// Takes `22.1.8` too, so that `llvm-config --version` can be passed on.
+fn major_version(text: &str) -> Result<u32, String> {
+    let major = text.split('.').next().unwrap_or(text);
+    major.parse().map_err(|_| "expected a version of LLVM, such as 22".into())
+}
+
+pub(super) fn code_named(name: &str) -> Result<&'static Code, String> {
+    Code::named(name).ok_or_else(|| {
+        let advice = match nearest(name, Code::all().iter().map(|code| code.name)) {
+            None => "; `mir-lsp explain` lists them all".into(),
+            suggestion => did_you_mean(suggestion),
+        };
+        format!("there is no diagnostic code `{name}`{advice}")
+    })
+}

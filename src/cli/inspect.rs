@@ -1,0 +1,12 @@
+//! `mir-lsp inspect`: one row for each virtual register.
+
+use std::process::ExitCode;
+
+use super::output;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> ExitCode {
+    output::fail("this build has no `inspect` command")
+}

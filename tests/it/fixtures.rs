@@ -1,0 +1,82 @@
+//! Checks every file under `fixtures/` against the comments in it.
+//!
+//! A line that must get a diagnostic ends in `; error: CODE` (or `#`, `warning:`, `hint:`), with
+//! `, ` between several. Missing and surplus diagnostics both fail.
+
+use std::path::PathBuf;
+
+use crate::support::{Diagnostic, assert_none, check_files, files_under, read, repository};
+
+/// Every fixture that the bundled tables can judge.
+pub fn all() -> Vec<PathBuf> {
+    let others = [repository("fixtures/llvm-19"), repository("fixtures/ir")];
+    let mut fixtures = files_under("fixtures", "mir");
+    fixtures.retain(|path| !others.iter().any(|folder| path.starts_with(folder)));
+    fixtures
+}
+
+#[test]
+fn each_fixture_gets_exactly_the_diagnostics_in_its_comments() {
+    assert_none(&mismatches(&[], &all()));
+}
+
+/// Where `check`, given `flags`, disagrees with the comments in `fixtures`.
+pub fn mismatches(flags: &[&str], fixtures: &[PathBuf]) -> Vec<String> {
+    let found = check_files(flags, fixtures);
+    let compare_one = |path: &PathBuf| {
+        let name = path.to_str().unwrap();
+        compare(name, &read(path), found.iter().filter(|found| found.file == name))
+    };
+    fixtures.iter().flat_map(compare_one).collect()
+}
+
+fn compare<'d>(name: &str, text: &str, found: impl Iterator<Item = &'d Diagnostic>) -> Vec<String> {
+    let mut wanted: Vec<_> = (1..)
+        .zip(text.lines())
+        .flat_map(|(number, line)| marks(line).into_iter().map(move |mark| (number, mark)))
+        .collect();
+    let mut problems = Vec::new();
+    for found in found {
+        let key = (found.line, (&*found.severity, &*found.code));
+        match wanted.iter().position(|wanted| *wanted == key) {
+            Some(index) => _ = wanted.remove(index),
+            None => problems.push(format!("surplus  {found}")),
+        }
+    }
+    let missing = |(line, (severity, code))| format!("missing  {name}:{line}: {severity}: {code}");
+    problems.extend(wanted.into_iter().map(missing));
+    problems
+}
+
+/// The severities and codes that the comment at the end of `line` asks for. A code without a
+/// severity has the one before it.
+fn marks(line: &str) -> Vec<(&str, &str)> {
+    let Some((_, comment)) = line.rsplit_once([';', '#']) else { return Vec::new() };
+    let mut severity = "";
+    let marks = comment.trim().split(", ").map(|mut code| {
+        if let Some(mark) = code.split_once(": ") {
+            (severity, code) = mark;
+        }
+        let is_mark = ["error", "warning", "hint"].contains(&severity) && !code.contains(' ');
+        is_mark.then_some((severity, code))
+    });
+    marks.collect::<Option<_>>().unwrap_or_default()
+}
+
+#[test]
+fn marks_are_told_from_other_comments() {
+    assert_eq!(marks("A ; error: a, b, hint: c"), [("error", "a"), ("error", "b"), ("hint", "c")]);
+    assert_eq!(marks("key: 1 # warning: a-b"), [("warning", "a-b")]);
+    assert_eq!(marks("# CHECK: error: a"), []);
+    assert_eq!(marks("; error: some prose"), []);
+}
+
+#[test]
+fn missing_and_surplus_diagnostics_both_fail() {
+    let text =
+        "# RUN: llc -mtriple=ve %s\nname: f\nbody: |\n  bb.0: ; error: made-up\n    NO_SUCH\n";
+    let problems = compare("a.mir", text, crate::support::check(&[], text).iter());
+    let [surplus, missing] = &problems[..] else { panic!("{problems:?}") };
+    assert!(surplus.starts_with("surplus  <stdin>:5:5: error"), "{surplus}");
+    assert_eq!(missing, "missing  a.mir:4: error: made-up");
+}

@@ -1,0 +1,1 @@
+//! `mir-lsp import`.

@@ -1,0 +1,25 @@
+//! Tests that drive the `mir-lsp` binary. They share one executable, to save link time.
+//!
+//! Those that need llc or an editor are ignored by default: run them with `-- --ignored`.
+
+mod support;
+
+mod banks;
+mod clean_ups;
+mod cli;
+mod differential;
+mod editors;
+mod fixtures;
+mod hover;
+mod import;
+mod inspect;
+mod layers;
+mod lowering;
+mod navigation;
+mod pages;
+mod protocol;
+mod quick_fixes;
+mod second_opinion;
+mod spirv;
+mod target_rules;
+mod uniformity;

@@ -1,0 +1,1 @@
+//! The protocol, over real standard input and output.

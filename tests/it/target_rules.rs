@@ -1,0 +1,1 @@
+//! Targets' own rules.
