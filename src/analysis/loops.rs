@@ -1,1 +1,226 @@
-//! Loops.
+//! The nest of cycles, irreducible ones included: the counterpart of LLVM's `CycleInfo`.
+//!
+//! A cycle is a largest strongly connected set of blocks. Its header is the block that a
+//! depth-first walk meets first, and its children are the cycles that remain without the header.
+//! This is Havlak's algorithm with Ramalingam's refinement, which is near linear on any graph.
+
+use std::ops::Range;
+
+use super::{Cfg, Grouped};
+use crate::base::{IdVec, define_id};
+use crate::model::BlockId;
+
+define_id!(
+    /// Inner cycles have lower ids than those around them.
+    CycleId
+);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Loops {
+    cycles: IdVec<CycleId, Cycle>,
+    innermost: IdVec<BlockId, Option<CycleId>>,
+    /// The blocks that lie in cycles, so ordered that those of each cycle are adjacent.
+    members: Vec<BlockId>,
+    /// Where each of them is in `members`.
+    positions: IdVec<BlockId, u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Cycle {
+    header: BlockId,
+    parent: Option<CycleId>,
+    depth: u32,
+    is_reducible: bool,
+    members: Range<u32>,
+}
+
+impl Loops {
+    /// Unreachable blocks lie in no cycle.
+    pub fn new(cfg: &Cfg, block_count: usize) -> Loops {
+        let mut loops = Loops {
+            cycles: IdVec::default(),
+            innermost: IdVec::filled(None, block_count),
+            members: Vec::new(),
+            positions: IdVec::filled(u32::MAX, block_count),
+        };
+        if block_count > 0 {
+            let walk = Walk::new(cfg, block_count);
+            loops.find_cycles(&walk);
+            loops.lay_out_members(&walk);
+            loops.find_side_entries(cfg, &walk);
+        }
+        loops
+    }
+
+    /// Inner cycles come before those around them.
+    pub fn cycles(&self) -> impl DoubleEndedIterator<Item = CycleId> + ExactSizeIterator + use<> {
+        self.cycles.ids()
+    }
+
+    pub fn innermost(&self, block: BlockId) -> Option<CycleId> {
+        self.innermost[block]
+    }
+
+    /// The cycles that hold `block`, from the inside out.
+    pub fn around(&self, block: BlockId) -> impl Iterator<Item = CycleId> {
+        std::iter::successors(self.innermost(block), |&cycle| self.parent(cycle))
+    }
+
+    pub fn header(&self, cycle: CycleId) -> BlockId {
+        self.cycles[cycle].header
+    }
+
+    pub fn parent(&self, cycle: CycleId) -> Option<CycleId> {
+        self.cycles[cycle].parent
+    }
+
+    /// An outermost cycle has depth 1.
+    pub fn depth(&self, cycle: CycleId) -> u32 {
+        self.cycles[cycle].depth
+    }
+
+    /// Whether it can be entered only through its header.
+    pub fn is_reducible(&self, cycle: CycleId) -> bool {
+        self.cycles[cycle].is_reducible
+    }
+
+    /// Whether `block` is in it, at any depth.
+    pub fn contains(&self, cycle: CycleId, block: BlockId) -> bool {
+        self.cycles[cycle].members.contains(&self.positions[block])
+    }
+
+    /// Its blocks at every depth, the header first.
+    pub fn blocks(&self, cycle: CycleId) -> &[BlockId] {
+        let Range { start, end } = self.cycles[cycle].members;
+        &self.members[start as usize..end as usize]
+    }
+
+    /// Tries each block as a header, the last found first, and shrinks each cycle to its header.
+    fn find_cycles(&mut self, walk: &Walk) {
+        let mut merged_into: IdVec<BlockId, _> = self.innermost.ids().collect();
+        let mut sources = IdVec::<BlockId, Vec<BlockId>>::filled(Vec::new(), merged_into.len());
+        for &header in walk.preorder.iter().rev() {
+            for &(from, to) in &walk.edges_below[header] {
+                sources[representative(&mut merged_into, to)].push(from);
+            }
+            let mut pending = std::mem::take(&mut sources[header]);
+            if pending.is_empty() {
+                continue;
+            }
+            let cycle = Cycle { header, parent: None, depth: 1, is_reducible: true, members: 0..0 };
+            let cycle = self.cycles.push(cycle);
+            self.innermost[header] = Some(cycle);
+            while let Some(source) = pending.pop() {
+                let block = representative(&mut merged_into, source);
+                if block == header {
+                    continue;
+                }
+                merged_into[block] = header;
+                match self.innermost[block] {
+                    Some(child) => self.cycles[child].parent = Some(cycle),
+                    None => self.innermost[block] = Some(cycle),
+                }
+                pending.append(&mut sources[block]);
+            }
+        }
+    }
+
+    fn lay_out_members(&mut self, walk: &Walk) {
+        let mut own_counts = IdVec::<CycleId, u32>::filled(0, self.cycles.len());
+        self.innermost.iter().flatten().for_each(|&cycle| own_counts[cycle] += 1);
+        let mut sizes = own_counts.clone();
+        for cycle in self.cycles() {
+            if let Some(parent) = self.parent(cycle) {
+                sizes[parent] += sizes[cycle];
+            }
+        }
+        // A cycle's own blocks come first, then its children's.
+        let (mut total, mut next_free) = (0, own_counts);
+        for cycle in self.cycles().rev() {
+            let parent = self.parent(cycle);
+            let cursor = parent.map_or(&mut total, |parent| &mut next_free[parent]);
+            let start = std::mem::replace(cursor, *cursor + sizes[cycle]);
+            next_free[cycle] += start;
+            self.cycles[cycle].members = start..start + sizes[cycle];
+            self.cycles[cycle].depth += parent.map_or(0, |parent| self.depth(parent));
+        }
+        self.members = vec![BlockId(0); total as usize];
+        let mut cursors: IdVec<CycleId, _> =
+            self.cycles.iter().map(|cycle| cycle.members.start).collect();
+        for &block in &walk.preorder {
+            if let Some(cycle) = self.innermost[block] {
+                self.positions[block] = cursors[cycle];
+                self.members[cursors[cycle] as usize] = block;
+                cursors[cycle] += 1;
+            }
+        }
+    }
+
+    /// A cycle is reducible if the predecessors of all its blocks but the header are its members.
+    fn find_side_entries(&mut self, cfg: &Cfg, walk: &Walk) {
+        let mut extremes = IdVec::<CycleId, _>::filled((u32::MAX, 0), self.cycles.len());
+        let widen = |extremes: &mut (u32, u32), (least, most): (u32, u32)| {
+            *extremes = (extremes.0.min(least), extremes.1.max(most));
+        };
+        for &block in &walk.preorder {
+            let Some(cycle) = self.around(block).find(|&cycle| self.header(cycle) != block) else {
+                continue;
+            };
+            for &from in cfg.predecessors[block].iter().filter(|&&from| cfg.is_reachable(from)) {
+                widen(&mut extremes[cycle], (self.positions[from], self.positions[from]));
+            }
+        }
+        for id in self.cycles() {
+            let (cycle, (least, most)) = (&mut self.cycles[id], extremes[id]);
+            cycle.is_reducible = cycle.members.start <= least && most < cycle.members.end;
+            if let Some(parent) = cycle.parent {
+                widen(&mut extremes[parent], (least, most));
+            }
+        }
+    }
+}
+
+/// The header of the outermost cycle found so far around `block`, or `block` itself.
+fn representative(merged_into: &mut IdVec<BlockId, BlockId>, mut block: BlockId) -> BlockId {
+    while merged_into[block] != block {
+        merged_into[block] = merged_into[merged_into[block]];
+        block = merged_into[block];
+    }
+    block
+}
+
+/// A depth-first walk that takes each block's last successor first. LLVM's does, and that decides
+/// which entry of an irreducible cycle is its header.
+struct Walk {
+    preorder: Vec<BlockId>,
+    /// Each edge, under the lowest block that the walk reached both its ends from. No cycle with a
+    /// lower header can use it.
+    edges_below: Grouped<BlockId, (BlockId, BlockId)>,
+}
+
+impl Walk {
+    fn new(cfg: &Cfg, block_count: usize) -> Walk {
+        let entry = BlockId(0);
+        let mut numbers = IdVec::<BlockId, _>::filled(None, block_count);
+        numbers[entry] = Some(0);
+        let (mut preorder, mut edges) = (vec![entry], Vec::new());
+        let mut path = vec![(entry, cfg.successors[entry].iter())];
+        while let Some((from, successors)) = path.last_mut() {
+            let from = *from;
+            let Some(&to) = successors.next_back() else {
+                path.pop();
+                continue;
+            };
+            if numbers[to].is_some() {
+                let above = path.partition_point(|&(block, _)| numbers[block] <= numbers[to]);
+                edges.push((path[above - 1].0, (from, to)));
+            } else {
+                numbers[to] = Some(preorder.len());
+                preorder.push(to);
+                edges.push((from, (from, to)));
+                path.push((to, cfg.successors[to].iter()));
+            }
+        }
+        Walk { preorder, edges_below: Grouped::new(block_count, edges.iter().copied()) }
+    }
+}
