@@ -12,7 +12,7 @@ namespace probe {
 inline std::set<std::string> candidateSpellings() {
   SmallVector<StringRef, 0> aliases, versions;
   StringRef("i486 i586 i686 i786 i886 i986 amd64 x86_64h powerpcspe ppc ppc32 ppcle ppc32le ppu "
-            "ppc64 ppc64le xscale xscaleeb arm64 arm64_32 arm64e arm64ec aarch64_lfi mipseb "
+            "ppc64 ppc64le xscale xscaleeb arm64 arm64_32 arm64e arm64eb arm64ec aarch64_lfi mipseb "
             "mipsallegrex mipsisa32r6 mipsr6 mipsallegrexel mipsisa32r6el mipsr6el mips64eb "
             "mipsn32 mipsisa64r6 mips64r6 mipsn32r6 mipsn32el mipsisa64r6el mips64r6el "
             "mipsn32r6el systemz sparc64 bpf bpf_le bpf_be")

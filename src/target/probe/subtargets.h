@@ -5,20 +5,38 @@
 #include <map>
 #include <random>
 
+#if __has_include("llvm/TargetParser/AArch64TargetParser.h")
+#include "llvm/TargetParser/AArch64TargetParser.h"
+#endif
+
+// Declared so that the name exists in every LLVM; no call can match this.
+namespace llvm::AArch64 {
+void fillValidCPUArchList();
+}
+
 namespace probe {
 
 // The platforms that backends tell apart. `platform_of` maps any triple to one of these names.
 struct Platform {
   const char *name, *suffix;
 };
+const Platform darwin = {"darwin", "-apple-ios"};
 const Platform platforms[] = {
-    {"none", "-unknown-unknown"},         {"linux", "-unknown-linux-gnu"},
-    {"android", "-unknown-linux-android"}, {"ohos", "-unknown-linux-ohos"},
-    {"x32", "-unknown-linux-gnux32"},     {"n32", "-unknown-linux-gnuabin32"},
-    {"darwin", "-apple-ios"},             {"macho", "-unknown-none-macho"},
-    {"windows", "-pc-windows-msvc"},      {"fuchsia", "-unknown-fuchsia"},
-    {"aix", "-ibm-aix"},                  {"zos", "-ibm-zos"},
-    {"amdhsa", "-amd-amdhsa"},            {"amdpal", "-amd-amdpal"}};
+    {"none", "-unknown-unknown"},
+    {"linux", "-unknown-linux-gnu"},
+    {"android", "-unknown-linux-android"},
+    {"ohos", "-unknown-linux-ohos"},
+    {"x32", "-unknown-linux-gnux32"},
+    {"n32", "-unknown-linux-gnuabin32"},
+    darwin,
+    {"macho", "-unknown-none-macho"},
+    {"windows", "-pc-windows-msvc"},
+    {"fuchsia", "-unknown-fuchsia"},
+    {"aix", "-ibm-aix"},
+    {"zos", "-ibm-zos"},
+    {"amdhsa", "-amd-amdhsa"},
+    {"amdpal", "-amd-amdpal"},
+};
 
 class Sampler {
   KnownAnswers known;
@@ -92,7 +110,89 @@ template <class Entry> std::string keyOf(const Entry &entry) {
   return StringRef(firstOf(entry, TRY(it.key()), TRY(it.Key))).str();
 }
 
-inline void printSubtargets(const std::vector<std::string> &spellings) {
+// AArch64 keeps other names for CPUs, such as `apple-m1`, outside its processor table.
+inline std::vector<std::string> listCpus(const MCSubtargetInfo &info) {
+  std::set<std::string> cpus;
+  for (const auto &cpu : info.getAllProcessorDescriptions())
+    cpus.insert(keyOf(cpu));
+  SmallVector<StringRef, 0> aliases;
+  if (info.getTargetTriple().isAArch64())
+    firstOf(aliases, TRY(AArch64::fillValidCPUArchList(it)), TRY(void()));
+  for (StringRef alias : aliases)
+    cpus.insert(alias.str());
+  return {cpus.begin(), cpus.end()};
+}
+
+// Turns each feature on, or off if it is on, and collects those that have an effect.
+inline void sampleFeatures(Sampler &sampler, const std::string &arch, ArrayRef<unsigned> base,
+                           std::set<std::string> &effective) {
+  std::string text = isolated([&](Out &out) {
+    const TargetSubtargetInfo &subtarget = Machine(Triple(arch)).subtarget();
+    for (const auto &feature : subtarget.getAllProcessorFeatures())
+      out << (subtarget.getFeatureBits()[feature.Value] ? '-' : '+') << keyOf(feature) << '\n';
+  });
+  SmallVector<StringRef, 0> toggles;
+  StringRef(text).split(toggles, '\n', -1, false);
+  // Neighbours in the list are often related and could cancel out, so a group takes from afar.
+  size_t groups = (toggles.size() + 3) / 4;
+  for (size_t first = 0; first < groups; ++first) {
+    std::vector<std::string> group;
+    for (size_t index = first; index < toggles.size(); index += groups)
+      group.push_back(toggles[index].str());
+    sampler.findEffective(arch, base, group, effective);
+  }
+}
+
+// Changes one thing at a time. Returns the features that have an effect.
+inline std::set<std::string> sampleSingly(Sampler &sampler, ArrayRef<std::string> spellings,
+                                          ArrayRef<std::string> cpus) {
+  std::set<std::string> effective;
+  // Architectures that differ only in byte order get the same features from each CPU.
+  std::map<std::tuple<unsigned, unsigned, bool>, std::vector<std::vector<unsigned>>> cpuSamples;
+  for (const std::string &arch : spellings) {
+    std::vector<unsigned> base = sampler.sample(arch, platforms[0]);
+    if (arch != canonicalArch(arch)) {
+      // Apple's ABIs and default CPUs go by the spelling.
+      sampler.sample(arch, darwin);
+      continue;
+    }
+    for (const Platform &platform : platforms) {
+      bool isBase = &platform == platforms;
+      std::vector<unsigned> ids = isBase ? base : sampler.sample(arch, platform);
+      // Only a platform that changes the default features can change a CPU's.
+      if (base.empty() || ids.empty() || (!isBase && ids[0] == base[0]))
+        continue;
+      auto [entry, isNew] = cpuSamples.try_emplace({base[0], ids[0], Triple(arch).isArch64Bit()});
+      for (size_t cpu = 0; cpu < cpus.size(); ++cpu)
+        if (isNew)
+          entry->second.push_back(sampler.sample(arch, platform, cpus[cpu]));
+        else
+          sampler.print(arch, platform, cpus[cpu], "", ArrayRef(entry->second[cpu]).take_front());
+      if (isBase && isNew)
+        sampleFeatures(sampler, arch, base, effective);
+    }
+  }
+  return effective;
+}
+
+// Mixes what had an effect, to see how the causes combine. The sequence is fixed.
+inline void sampleMixes(Sampler &sampler, ArrayRef<std::string> spellings, ArrayRef<std::string> cpus,
+                        ArrayRef<std::string> features) {
+  std::mt19937 random(1);
+  size_t mixes = std::min<size_t>(300, 4 * features.size() + 2 * spellings.size());
+  for (size_t mix = 0; mix < mixes; ++mix) {
+    const std::string &arch = spellings[random() % spellings.size()];
+    const Platform &platform = platforms[random() % std::size(platforms)];
+    std::string cpu = !cpus.empty() && random() % 2 ? cpus[random() % cpus.size()] : "", list;
+    for (unsigned count = features.empty() ? 0 : random() % 4; count > 0; --count) {
+      list += random() % 3 ? '+' : '-';
+      list += features[random() % features.size()] + (count > 1 ? "," : "");
+    }
+    sampler.sample(arch, platform, cpu, list);
+  }
+}
+
+inline void printSubtargets(ArrayRef<std::string> spellings) {
   auto info = createSubtargetInfo(Triple(spellings[0]));
   auto features = info->getAllProcessorFeatures();
   for (const auto &feature : features) {
@@ -102,61 +202,17 @@ inline void printSubtargets(const std::vector<std::string> &spellings) {
         outs() << ' ' << index;
     outs() << '\n';
   }
-  std::vector<std::string> cpus;
-  for (const auto &cpu : info->getAllProcessorDescriptions()) {
-    cpus.push_back(keyOf(cpu));
-    outs() << "cpu " << cpus.back() << '\n';
-  }
+  std::vector<std::string> cpus = listCpus(*info);
+  for (const std::string &cpu : cpus)
+    outs() << "cpu " << cpu << '\n';
 
-  // First change one thing at a time.
   Sampler sampler;
-  std::map<std::pair<unsigned, bool>, std::vector<std::vector<unsigned>>> cpuSamples;
-  std::set<std::string> effective;
-  for (const std::string &arch : spellings) {
-    std::vector<unsigned> base = sampler.sample(arch, platforms[0]);
-    if (base.empty() || arch != canonicalArch(arch))
-      continue;
-    for (const Platform &platform : ArrayRef<Platform>(platforms).drop_front())
-      sampler.sample(arch, platform);
-    // Architectures that differ only in byte order get the same features from each CPU.
-    auto [entry, isNew] = cpuSamples.try_emplace({base[0], Triple(arch).isArch64Bit()});
-    for (size_t cpu = 0; cpu < cpus.size(); ++cpu)
-      if (isNew)
-        entry->second.push_back(sampler.sample(arch, platforms[0], cpus[cpu]));
-      else
-        sampler.print(arch, platforms[0], cpus[cpu], "", ArrayRef(entry->second[cpu]).take_front());
-    if (!isNew)
-      continue;
-    std::string signs = isolated([&](Out &out) {
-      const TargetSubtargetInfo &subtarget = Machine(Triple(arch)).subtarget();
-      for (const auto &feature : features)
-        out << (subtarget.getFeatureBits()[feature.Value] ? '-' : '+');
-      out << '\n';
-    });
-    // Neighbours in the list are often related and could cancel out, so a group takes from afar.
-    size_t groups = (features.size() + 3) / 4;
-    for (size_t group = 0; group < groups && !signs.empty(); ++group) {
-      std::vector<std::string> toggles;
-      for (size_t index = group; index < features.size(); index += groups)
-        toggles.push_back(signs[index] + keyOf(features[index]));
-      sampler.findEffective(arch, base, toggles, effective);
-    }
-  }
-
-  // Then mix what had an effect, to see how the causes combine. The sequence is fixed.
-  std::vector<std::string> toggles(effective.begin(), effective.end());
-  std::mt19937 random(1);
-  size_t mixes = std::min<size_t>(300, 4 * toggles.size() + 2 * spellings.size());
-  for (size_t mix = 0; mix < mixes; ++mix) {
-    const std::string &arch = spellings[random() % spellings.size()];
-    const Platform &platform = platforms[random() % std::size(platforms)];
-    std::string cpu = !cpus.empty() && random() % 2 ? cpus[random() % cpus.size()] : "", list;
-    for (unsigned count = toggles.empty() ? 0 : random() % 4; count > 0; --count) {
-      list += random() % 3 ? '+' : '-';
-      list += toggles[random() % toggles.size()] + (count > 1 ? "," : "");
-    }
-    sampler.sample(arch, platform, cpu, list);
-  }
+  std::set<std::string> effective = sampleSingly(sampler, spellings, cpus);
+  // AMDGPU's register budget goes by both the CPU and the wave size.
+  if (any_of(features, [](const auto &feature) { return keyOf(feature) == "wavefrontsize64"; }))
+    for (const std::string &cpu : cpus)
+      sampler.sample(spellings[0], platforms[0], cpu, "+wavefrontsize64");
+  sampleMixes(sampler, spellings, cpus, std::vector<std::string>(effective.begin(), effective.end()));
   if (sampler.knowsOperandClasses())
     outs() << "known subtargets\n";
 }

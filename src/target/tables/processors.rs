@@ -25,10 +25,8 @@ impl Features {
     }
 
     /// Adds what `new` has and `old` lacks.
-    fn add_gain(&mut self, old: &Features, new: &Features) {
-        for (index, word) in self.0.iter_mut().enumerate() {
-            *word |= new.0[index] & !old.0[index];
-        }
+    fn with_gain(&self, old: &Features, new: &Features) -> Features {
+        Features(std::array::from_fn(|index| self.0[index] | new.0[index] & !old.0[index]))
     }
 }
 
@@ -116,6 +114,11 @@ impl Processors {
         configuration
     }
 
+    /// The row of `cpu_features` for an architecture on a platform.
+    pub fn cpu_row(architecture: u16, platform: u16) -> u16 {
+        architecture << 8 | platform
+    }
+
     fn defaults(&self, configuration: &Configuration, cpu: &str) -> Features {
         let &Configuration { architecture, platform, spelling, .. } = configuration;
         let of_triple = |spelling, platform| {
@@ -123,18 +126,20 @@ impl Processors {
         };
         let bare = of_triple(architecture, NO_PLATFORM).unwrap_or_default();
         let spelled = of_triple(spelling, NO_PLATFORM).unwrap_or(bare);
-        let of_cpu =
-            self.cpus.find(cpu).and_then(|cpu| lookup(self.cpu_features, architecture, cpu as u16));
-        let mut features = match (of_cpu, of_triple(spelling, platform)) {
-            (Some(row), _) => self.feature_set(row),
-            (None, Some(exact)) => return exact,
-            (None, None) => spelled,
-        };
-        if cpu == "generic" {
-            features.add_gain(&bare, &spelled);
+        let of_cpu = self.cpus.find(cpu).and_then(|cpu| {
+            let on = |platform| {
+                lookup(self.cpu_features, Self::cpu_row(architecture, platform), cpu as u16)
+            };
+            on(platform).or_else(|| on(NO_PLATFORM))
+        });
+        match of_cpu.map(|row| self.feature_set(row)) {
+            // On ARM, the generic CPU leaves the architecture's version to the triple.
+            Some(features) if cpu == "generic" => features.with_gain(&bare, &spelled),
+            Some(features) => features,
+            None => of_triple(spelling, platform).unwrap_or_else(|| {
+                spelled.with_gain(&bare, &of_triple(architecture, platform).unwrap_or(bare))
+            }),
         }
-        features.add_gain(&bare, &of_triple(architecture, platform).unwrap_or(bare));
-        features
     }
 
     fn feature_set(&self, row: u16) -> Features {

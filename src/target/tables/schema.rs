@@ -161,7 +161,7 @@ record! {
         platforms: Names,
         /// By spelling and platform, the row of `feature_sets` that holds without a CPU.
         triple_features: Sparse,
-        /// By architecture and CPU.
+        /// By `cpu_row` and CPU. A platform that is absent makes no difference.
         cpu_features: Sparse,
         feature_sets: Lists<u32>,
     }

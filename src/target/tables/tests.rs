@@ -78,6 +78,8 @@ fn features_have_their_defaults_and_implications() {
     assert!(!subtarget(22, "amdgcn", "gfx1010", "+wavefrontsize64").has_feature("wavefrontsize32"));
     assert!(subtarget(22, "amdgcn", "gfx900", "").has_feature("wavefrontsize64"));
     assert!(subtarget(22, "thumbv7m-none-eabi", "", "").has_feature("thumb2"));
+    assert!(subtarget(22, "arm64-apple-macos", "apple-m1", "").has_feature("aes"));
+    assert!(!subtarget(22, "powerpc-ibm-aix", "pwr4", "").has_feature("vsx"));
     assert!(subtarget(22, "x86_64", "", "+avx2").has_feature("sse4.1"));
     assert!(!subtarget(22, "x86_64", "haswell", "-sse4.1").has_feature("avx2"));
 }
@@ -88,6 +90,8 @@ fn reserved_registers_follow_the_subtarget() {
         ("aarch64-linux", "", "", "x18", Reserved::Never),
         ("arm64-apple-macosx", "apple-m1", "", "x18", Reserved::Always),
         ("aarch64", "cortex-a57", "+sve,+reserve-x18", "w18", Reserved::Always),
+        ("aarch64", "", "", "fp", Reserved::Maybe),
+        ("thumbv7-apple-ios", "", "", "r9", Reserved::Never),
         ("x86_64-linux", "", "", "rsp", Reserved::Always),
         ("x86_64-linux", "", "", "rbx", Reserved::Maybe),
         ("x86_64-linux", "", "", "xmm16", Reserved::Always),

@@ -208,21 +208,17 @@ fn processors(
         };
         let row = narrow(draft.feature_sets.intern(&Set::encode(&{ values[features].1 }.list()?)))?;
         let spelling = position(&draft.spellings, sample.spelling)?;
+        let platform = position(&draft.platforms, sample.platform)?;
         if sample.cpu.is_empty() {
-            draft.triple_features.push([
-                spelling,
-                position(&draft.platforms, sample.platform)?,
-                row,
-            ]);
-        } else if sample.platform == "none"
-            && draft.architectures[usize::from(spelling)] == spelling
-        {
-            draft.cpu_features.push([spelling, position(&draft.cpus, sample.cpu)?, row]);
+            draft.triple_features.push([spelling, platform, row]);
+        } else if draft.architectures[usize::from(spelling)] == spelling {
+            let cpu = position(&draft.cpus, sample.cpu)?;
+            draft.cpu_features.push([Processors::cpu_row(spelling, platform), cpu, row]);
         }
     }
     for table in [&mut draft.triple_features, &mut draft.cpu_features] {
-        table.sort_unstable();
-        table.dedup();
+        table.sort_by_key(|entry| (entry[0], entry[1]));
+        table.dedup_by_key(|entry| (entry[0], entry[1]));
     }
     Ok(draft)
 }
