@@ -118,7 +118,7 @@ fn what_llc_prints_gets_no_error_unless_llc_rejects_it_too() {
     let (ours_alone, shared): (Vec<_>, Vec<_>) =
         errors.par_iter().partition(|error| llc_load(&read(error.file.as_ref())).succeeded());
     assert_none(&ours_alone.iter().map(|error| format!("llc accepts {error}")).collect::<Vec<_>>());
-    assert!(shared.len() * 4 < files.len(), "llc rejects {} of its own files", shared.len());
+    assert!(shared.len() * 5 < files.len(), "llc rejects {} of its own files", shared.len());
 }
 
 fn print_mir(folder: &Path, target: &str, stage: &str, module: &str) -> PathBuf {
