@@ -3,12 +3,14 @@
 mod assign_types;
 mod compact_registers;
 mod fold_phis;
+mod line_references;
+mod lines;
 mod lower_copies;
 mod quick_fixes;
 mod simplify;
 
-use super::Snapshot;
-use crate::base::{Code, Span, TextEdit};
+use super::{FileId, Host, Snapshot};
+use crate::base::{Code, Span, TextEdit, apply_edits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Action {
@@ -48,5 +50,60 @@ pub(crate) fn code_actions(snapshot: &Snapshot, range: Span, is_asking: bool) ->
         compact_registers::offer,
         simplify::offer,
     ];
-    offers.into_iter().flat_map(|offer| offer(snapshot, range, is_asking)).collect()
+    let guard = |action: Action| {
+        let guard = |edits| guarded(snapshot.text(), edits).map_err(|(_, reason)| reason);
+        Action { edits: action.edits.and_then(guard), ..action }
+    };
+    offers.into_iter().flat_map(|offer| offer(snapshot, range, is_asking)).map(guard).collect()
+}
+
+/// An action as `mir-lsp fix` applies it, to a whole file.
+#[derive(Clone, Copy)]
+pub(crate) struct BulkAction {
+    pub name: &'static str,
+    apply: fn(&Snapshot) -> Outcome,
+}
+
+impl BulkAction {
+    pub const ALL: [BulkAction; 6] = [
+        BulkAction { name: "lower-copies", apply: lower_copies::apply },
+        BulkAction { name: "quick-fixes", apply: quick_fixes::apply },
+        BulkAction { name: "compact-registers", apply: compact_registers::apply },
+        BulkAction { name: "simplify", apply: simplify::apply },
+        BulkAction { name: "fold-phis", apply: fold_phis::apply },
+        BulkAction { name: "assign-types", apply: assign_types::apply },
+    ];
+
+    /// Applies the action again and again until the file's text stays the same, since one edit can
+    /// make way for another. Returns the places in the new text that it left alone, and why.
+    pub fn run(self, host: &mut Host, file: FileId) -> Vec<(Span, String)> {
+        const MOST_ROUNDS: usize = 100;
+        for _ in 0..MOST_ROUNDS {
+            let snapshot = host.snapshot(file);
+            let Outcome { edits, mut declined } = (self.apply)(&snapshot);
+            let edits = guarded(snapshot.text(), edits).unwrap_or_else(|refusal| {
+                declined.push(refusal);
+                Vec::new()
+            });
+            let text = apply_edits(snapshot.text(), &edits);
+            if text == snapshot.text() {
+                declined.sort();
+                declined.dedup();
+                return declined;
+            }
+            // The host waits for live snapshots before it changes a file.
+            drop(snapshot);
+            host.set_text(file, text);
+        }
+        vec![(Span::default(), format!("the text was still changing after {MOST_ROUNDS} rounds"))]
+    }
+}
+
+/// Makes any action's edits safe to apply: in order, apart, and true to each `@LINE`.
+fn guarded(text: &str, mut edits: Vec<TextEdit>) -> Result<Vec<TextEdit>, (Span, String)> {
+    edits.sort_by_key(|edit| edit.span);
+    if let Some([_, second]) = edits.array_windows().find(|[a, b]| a.span.end > b.span.start) {
+        return Err((second.span, "two of the action's edits overlap".into()));
+    }
+    line_references::keep(text, edits)
 }

@@ -1,0 +1,101 @@
+//! Minimal edits in a file's own style. Spans index the `text` that is passed in, which may be the
+//! file's or one function's. An `instr` is an instruction's `InstrSpans::whole`.
+
+use crate::base::{Span, TextEdit, line_at};
+
+/// The line end of the line at `offset`, or of the one before it if the text ends there.
+pub(super) fn line_ending(text: &str, offset: u32) -> &'static str {
+    let line = line_at(text, offset);
+    let (before, after) = (&text[..line.start as usize], &text[line.end as usize..]);
+    ["\r\n", "\n", "\r"]
+        .into_iter()
+        .find(|&end| if after.is_empty() { before.ends_with(end) } else { after.starts_with(end) })
+        .unwrap_or("\n")
+}
+
+/// The blanks that start the line at `offset`.
+pub(super) fn indentation(text: &str, offset: u32) -> &str {
+    let line = &text[line_at(text, offset)];
+    &line[..line.len() - line.trim_start_matches(BLANKS).len()]
+}
+
+/// What goes between two lines that are indented like the one at `offset`.
+fn separator(text: &str, offset: u32) -> String {
+    [line_ending(text, offset), indentation(text, offset)].concat()
+}
+
+/// Adds a line before an instruction, or before anything else that starts a line.
+pub(super) fn insert_before(text: &str, instr: Span, line: &str) -> TextEdit {
+    let start = line_at(text, instr.start).start;
+    let indentation = indentation(text, start);
+    if start as usize + indentation.len() < instr.start as usize {
+        // It shares its line with a label or a bundle's first instruction.
+        return TextEdit::insert(instr.start, [line, &separator(text, start)].concat());
+    }
+    TextEdit::insert(start, [indentation, line, line_ending(text, start)].concat())
+}
+
+/// Adds a line after the one on which `instr` ends, so a comment or brace stays where it is.
+pub(super) fn insert_after(text: &str, instr: Span, line: &str) -> TextEdit {
+    TextEdit::insert(line_at(text, instr.end).end, [&separator(text, instr.start), line].concat())
+}
+
+/// Deletes the lines that `span` is on, with their line ends.
+pub(super) fn delete_lines(text: &str, span: Span) -> TextEdit {
+    let (start, end) = (line_at(text, span.start).start, line_at(text, span.end).end);
+    let line_end = if end as usize == text.len() { 0 } else { line_ending(text, end).len() };
+    TextEdit::delete(Span { start, end: end + line_end as u32 })
+}
+
+/// Deletes an instruction, and its line too unless a comment, brace or label is on it.
+pub(super) fn delete_instr(text: &str, instr: Span) -> TextEdit {
+    let before = &text[Span { start: line_at(text, instr.start).start, end: instr.start }];
+    let after = &text[Span { start: instr.end, end: line_at(text, instr.end).end }];
+    let rest = after.trim_start_matches(BLANKS);
+    if rest.is_empty() && before.trim_start_matches(BLANKS).is_empty() {
+        return delete_lines(text, instr);
+    }
+    TextEdit::delete(Span { start: instr.start, end: instr.end + (after.len() - rest.len()) as u32 })
+}
+
+/// Puts `lines` in an instruction's place. A comment or brace after it follows the last of them.
+pub(super) fn replace_instr(text: &str, instr: Span, lines: &[String]) -> TextEdit {
+    match lines {
+        [] => delete_instr(text, instr),
+        _ => TextEdit::replace(instr, lines.join(&separator(text, instr.start))),
+    }
+}
+
+const BLANKS: [char; 2] = [' ', '\t'];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::apply_edits;
+
+    #[track_caller]
+    fn check(text: &str, edit: impl Fn(&str, Span) -> TextEdit, expected: &str) {
+        let start = text.find("OLD").unwrap();
+        assert_eq!(apply_edits(text, &[edit(text, Span::new(start, start + 3))]), expected);
+    }
+
+    #[test]
+    fn new_lines_take_the_style_of_their_neighbour() {
+        let before = |text: &str, instr| insert_before(text, instr, "NEW");
+        let after = |text: &str, instr| insert_after(text, instr, "NEW");
+        check("a\r\n \tOLD ; c\r\n", before, "a\r\n \tNEW\r\n \tOLD ; c\r\n");
+        check("a\r\n  OLD ; c\r\n", after, "a\r\n  OLD ; c\r\n  NEW\r\n");
+        check("a\r\n  OLD", after, "a\r\n  OLD\r\n  NEW");
+        check("  bb.0: OLD\n", before, "  bb.0: NEW\n  OLD\n");
+    }
+
+    #[test]
+    fn comments_and_braces_survive() {
+        check("a\r\n  OLD \r\nb", delete_instr, "a\r\nb");
+        check("a\n  OLD", delete_instr, "a\n");
+        check("a\n  OLD  ; c\n", delete_instr, "a\n  ; c\n");
+        check("  B { OLD\n  }\n", delete_instr, "  B { \n  }\n");
+        let two = |text: &str, instr| replace_instr(text, instr, &["A".into(), "B".into()]);
+        check("  OLD { ; c\r", two, "  A\r  B { ; c\r");
+    }
+}
