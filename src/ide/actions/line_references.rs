@@ -69,7 +69,10 @@ fn references(text: &str) -> Vec<Reference> {
         let distance = if offset.is_empty() { Some(0) } else { offset.parse::<i32>().ok() };
         let span = Span::of(expression[before.len()..].trim_end(), text);
         if found.last().is_none_or(|last: &Reference| last.span != span) {
-            found.push(Reference { span, distance: distance.filter(|_| stands_alone).map(i64::from) });
+            found.push(Reference {
+                span,
+                distance: distance.filter(|_| stands_alone).map(i64::from),
+            });
         }
     }
     found
@@ -130,7 +133,8 @@ mod tests {
 
     #[test]
     fn references_across_an_edit_are_adjusted() {
-        let text = "; [[@LINE+2]] [[@LINE+1]]\r\n a\r\n b\r\n; [[# @LINE - 3 ]] [[#N:@LINE-1]] [[@LINE]]";
+        let text =
+            "; [[@LINE+2]] [[@LINE+1]]\r\n a\r\n b\r\n; [[# @LINE - 3 ]] [[#N:@LINE-1]] [[@LINE]]";
         let expected = "; [[@LINE+3]] [[@LINE+1]]\r\n x\r\n y\r\n b\r\n; [[# @LINE-4 ]] [[#N:@LINE-1]] [[@LINE]]";
         assert_eq!(replaced(text, "a", "x\r\n y").unwrap(), expected);
         assert_eq!(replaced("[[@LINE+2]]\na\nb\n", "a\n", "").unwrap(), "[[@LINE+1]]\nb\n");

@@ -55,7 +55,10 @@ pub(super) fn delete_instr(text: &str, instr: Span) -> TextEdit {
     if rest.is_empty() && before.trim_start_matches(BLANKS).is_empty() {
         return delete_lines(text, instr);
     }
-    TextEdit::delete(Span { start: instr.start, end: instr.end + (after.len() - rest.len()) as u32 })
+    TextEdit::delete(Span {
+        start: instr.start,
+        end: instr.end + (after.len() - rest.len()) as u32,
+    })
 }
 
 /// Puts `lines` in an instruction's place. A comment or brace after it follows the last of them.
