@@ -40,9 +40,10 @@ impl Target {
         Set(self.0.classes.subclasses.row(class.index()))
     }
 
-    /// Whether `sub` is `class` or one of its subclasses.
+    /// Whether `sub` is `class` or one of its subclasses. Where that is unknown, it may be.
     pub fn has_subclass_eq(self, class: RegClass, sub: RegClass) -> bool {
-        class == sub || self.subclasses(class).contains(sub.0)
+        let subclasses = self.subclasses(class);
+        subclasses.0.is_empty() || subclasses.contains(sub.0)
     }
 
     /// The largest class within both.

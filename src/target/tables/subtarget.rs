@@ -102,10 +102,11 @@ impl Subtarget {
         (value != u32::MAX && value != u32::from(u16::MAX)).then_some(value)
     }
 
-    /// The largest subclass whose members all have a sub-register at `index`.
+    /// The largest subclass whose members all have a sub-register at `index`. Where that is
+    /// unknown, `class` itself.
     pub fn sub_class_with_sub_index(&self, class: RegClass, index: SubIndex) -> Option<RegClass> {
         let table = self.target.0.variants.sub_classes.row(self.row(Fact::SubClasses));
-        lookup(table, class.0, index.0).map(RegClass)
+        if table.is_empty() { Some(class) } else { lookup(table, class.0, index.0).map(RegClass) }
     }
 
     /// The largest subclass of `a` whose sub-registers at `index` are all in `b`.

@@ -115,6 +115,7 @@ fn opcodes_and_registers_need_no_other_section() {
     let llvm = Llvm::from_file(format::leak(&toy_tables("7.0.0", core))).unwrap();
     let toy = Subtarget::new(llvm.target_for_triple("toy").unwrap(), "toy", "giant", "+big");
     let (add, r0) = (toy.opcode("TOY_ADD_SATURATING").unwrap(), toy.register("r0").unwrap());
+    assert!(toy.classes().all(|class| toy.has_subclass_eq(class, toy.class("gpr").unwrap())));
     assert!(Section::OF_TARGET.iter().all(|&section| !toy.knows(section)));
     assert_eq!((toy.operand_class(add, 0), toy.register_bits(r0)), (None, None));
     assert_eq!((toy.is_reserved(r0), toy.has_dwarf_number(r0)), (Reserved::Maybe, true));
