@@ -39,11 +39,12 @@ impl<T: Plain> Column for &'static [T] {
     }
 }
 
-/// Declares a record of columns and its draft. Add fields at the end only.
+/// Declares a record of columns and its draft. Add fields at the end only, and remove none: a
+/// column keeps its place even if only the derived comparison still reads it.
 macro_rules! record {
     ($(#[$doc:meta])* $name:ident, $draft:ident { $($(#[$field_doc:meta])* $field:ident: $column:ty,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy)]
+        #[derive(Clone, Copy, PartialEq)]
         pub(crate) struct $name {
             $($(#[$field_doc])* pub $field: $column,)*
         }
@@ -70,7 +71,7 @@ macro_rules! record {
 pub(super) use record;
 
 /// A sequence of byte strings, each aligned to 8 bytes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Parts {
     bytes: &'static [u8],
     extents: &'static [[u32; 2]],
@@ -122,7 +123,7 @@ impl Column for Parts {
 }
 
 /// Numbered lists. A row that does not exist is empty.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Lists<T: 'static> {
     ends: &'static [u32],
     items: &'static [T],
@@ -200,7 +201,7 @@ impl<T: Plain> Column for Lists<T> {
 }
 
 /// Numbered names with a hash index. Of equal names the first is found; empty ones never are.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Names {
     names: Lists<u8>,
     /// Open addressing. A slot holds 0, or the name's number plus 1 above 8 bits of its hash.
