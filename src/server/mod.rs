@@ -1,1 +1,92 @@
-//! The language server.
+//! The language server: the only layer that knows the protocol.
+//!
+//! | Thread | Does | Never |
+//! | --- | --- | --- |
+//! | dispatch | reads messages and applies edits, in order | writes, so a client that is not reading cannot stop it |
+//! | publisher | analyses changed documents and pushes the results | |
+//! | workers | answer requests, each from a snapshot | lock the workspace while they hold a snapshot |
+//! | runtime | writes answers and runs requests to the client | analyses |
+
+mod backend;
+mod capabilities;
+mod config;
+mod dispatch;
+mod document;
+#[cfg(debug_assertions)]
+mod faults;
+mod frames;
+mod imports;
+mod output;
+mod plain_text;
+mod positions;
+mod publisher;
+mod second_opinion;
+mod session;
+mod target;
+mod to_lsp;
+mod worker;
+mod workspace;
+
+use std::io;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use futures::StreamExt;
+use tower_lsp::LspService;
+
+use backend::Backend;
+use dispatch::Dispatcher;
+use output::Output;
+use session::Session;
+
+const STACK_BYTES: usize = 16 << 20;
+const WORKERS: usize = 4;
+
+/// Serves one client on standard input and output, until it leaves.
+pub(crate) fn run() -> ExitCode {
+    serve().unwrap_or_else(|error| {
+        eprintln!("error: the language server cannot start: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn serve() -> io::Result<ExitCode> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .max_blocking_threads(WORKERS)
+        .thread_name("worker")
+        .thread_stack_size(STACK_BYTES)
+        .build()?;
+    let output = Arc::new(Output::stdout()?);
+    let service = LspService::build(|client| {
+        Backend(Arc::new(Session::new(client, output.clone(), runtime.handle().clone())))
+    })
+    .custom_method(target::REQUEST, Backend::target);
+    #[cfg(debug_assertions)]
+    let service = faults::register(service);
+    let (service, socket) = service.finish();
+    let (mut to_client, from_client) = socket.split();
+
+    let session = service.inner().0.clone();
+    runtime.spawn(imports::watch(session.clone()));
+    spawn("publisher", move || publisher::run(&session))?;
+    spawn("runtime", move || {
+        runtime.block_on(async {
+            while let Some(message) = to_client.next().await {
+                output.send(&message);
+            }
+        });
+    })?;
+    // Only this thread is joined: the process ends with it, whatever the others are doing.
+    let dispatch =
+        spawn("dispatch", || Dispatcher::new(service, from_client).run(io::stdin().lock()))?;
+    Ok(dispatch.join().unwrap_or(ExitCode::FAILURE))
+}
+
+fn spawn<T: Send + 'static>(
+    name: &str,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<JoinHandle<T>> {
+    thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES).spawn(work)
+}

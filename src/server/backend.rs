@@ -1,0 +1,132 @@
+//! The protocol's methods. Each takes what it needs from the workspace before its first `await`.
+
+use std::sync::Arc;
+
+use lsp_types::*;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tower_lsp::LanguageServer;
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+
+use super::capabilities::{self, ClientSupport};
+use super::config::SECTION;
+use super::document::DocumentKey;
+use super::session::Session;
+use super::{imports, second_opinion, target, to_lsp};
+
+pub(super) struct Backend(pub Arc<Session>);
+
+#[tower_lsp::async_trait]
+impl LanguageServer for Backend {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let support = *self.0.support.get_or_init(|| ClientSupport::new(&params.capabilities));
+        let options = params.initialization_options.unwrap_or_default();
+        self.0.configure(|sources| sources.initialization_options = options);
+        Ok(InitializeResult {
+            capabilities: capabilities::offered(support),
+            server_info: Some(ServerInfo {
+                name: env!("CARGO_PKG_NAME").to_owned(),
+                version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+            }),
+        })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        self.0.watch_section();
+        self.0.fetch_section();
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_change_configuration(&self, mut params: DidChangeConfigurationParams) {
+        match params.settings.get_mut(SECTION) {
+            Some(section) => self.0.set_section(section.take()),
+            None if self.0.support().serves_configuration => self.0.fetch_section(),
+            None => self.0.set_section(params.settings),
+        }
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        let encoding = self.0.support().encoding;
+        let uri = params.text_document.uri.clone();
+        self.0.change(|workspace| workspace.open(params.text_document, encoding));
+        imports::consider(&self.0, &uri);
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
+        let key = DocumentKey::new(&uri);
+        self.0.change(|workspace| workspace.edit(key, version, &params.content_changes));
+    }
+
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        second_opinion::start(&self.0, &params.text_document.uri);
+        imports::consider(&self.0, &params.text_document.uri);
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.0.change(|workspace| workspace.close(DocumentKey::new(&params.text_document.uri)));
+    }
+
+    async fn diagnostic(
+        &self,
+        params: DocumentDiagnosticParams,
+    ) -> Result<DocumentDiagnosticReportResult> {
+        // A report replaces the last one, so after an edit the newer text is the better answer.
+        let items = loop {
+            let uri = &params.text_document.uri;
+            match self.0.query(uri, |view| Some(to_lsp::diagnostics(view))).await {
+                Err(failure) if failure.code == ErrorCode::ContentModified => {}
+                outcome => break outcome?.unwrap_or_default(),
+            }
+        };
+        let report = RelatedFullDocumentDiagnosticReport {
+            related_documents: None,
+            full_document_diagnostic_report: FullDocumentDiagnosticReport {
+                result_id: None,
+                items,
+            },
+        };
+        Ok(DocumentDiagnosticReport::Full(report).into())
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        self.0.query_at(params.text_document_position_params, to_lsp::hover).await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        let (range, options) = (params.range, self.0.workspace().config.inlay_hints);
+        let uri = &params.text_document.uri;
+        self.0.query(uri, move |view| Some(to_lsp::inlay_hints(view, range, options))).await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let uri = params.text_document.uri.clone();
+        self.0.query(&uri, move |view| Some(to_lsp::code_actions(view, &params))).await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        let uri = || argument::<Url>(&params, 0, "a document's URI");
+        match params.command.as_str() {
+            target::SELECT_RUN_LINE => {
+                let index = argument(&params, 1, "a RUN line's index or null")?;
+                target::select_run_line(&self.0, &uri()?, index).map(|()| None)
+            }
+            imports::COMMAND => imports::command(&self.0, &uri()?).map(|()| None),
+            unknown => Err(Error::invalid_params(format!("there is no command `{unknown}`"))),
+        }
+    }
+}
+
+fn argument<T: DeserializeOwned>(
+    params: &ExecuteCommandParams,
+    index: usize,
+    expected: &str,
+) -> Result<T> {
+    serde_json::from_value(params.arguments.get(index).cloned().unwrap_or_default()).map_err(|_| {
+        let (number, command) = (index + 1, &params.command);
+        Error::invalid_params(format!("argument {number} of `{command}` must be {expected}"))
+    })
+}

@@ -1,0 +1,100 @@
+//! What the client can do, and what we offer it.
+
+use lsp_types::*;
+use serde_json::Value;
+
+use super::positions::Encoding;
+use super::{imports, target};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct ClientSupport {
+    pub encoding: Encoding,
+    pub pulls_diagnostics: bool,
+    pub refreshes_diagnostics: bool,
+    pub refreshes_inlay_hints: bool,
+    pub refreshes_semantic_tokens: bool,
+    pub serves_configuration: bool,
+    pub registers_for_configuration: bool,
+    pub markdown_hovers: bool,
+    pub disabled_actions: bool,
+    pub versioned_edits: bool,
+    pub shows_progress: bool,
+}
+
+impl ClientSupport {
+    pub fn new(capabilities: &ClientCapabilities) -> ClientSupport {
+        let json = serde_json::to_value(capabilities).unwrap_or_default();
+        let flag = |pointer| json.pointer(pointer) == Some(&Value::Bool(true));
+        let lists = |pointer, item: &str| {
+            json.pointer(pointer)
+                .and_then(Value::as_array)
+                .is_some_and(|list| list.contains(&item.into()))
+        };
+        let has_utf8 = lists("/general/positionEncodings", "utf-8");
+        ClientSupport {
+            encoding: if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
+            pulls_diagnostics: json["textDocument"]["diagnostic"].is_object(),
+            refreshes_diagnostics: flag("/workspace/diagnostic/refreshSupport"),
+            refreshes_inlay_hints: flag("/workspace/inlayHint/refreshSupport"),
+            refreshes_semantic_tokens: flag("/workspace/semanticTokens/refreshSupport"),
+            serves_configuration: flag("/workspace/configuration"),
+            registers_for_configuration: flag(
+                "/workspace/didChangeConfiguration/dynamicRegistration",
+            ),
+            markdown_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
+            disabled_actions: flag("/textDocument/codeAction/disabledSupport"),
+            shows_progress: flag("/window/workDoneProgress"),
+            versioned_edits: flag("/workspace/workspaceEdit/documentChanges"),
+        }
+    }
+}
+
+/// lsp-types looks for the client's `workspace.diagnostics` under `workspace.diagnostic`.
+pub(super) fn mend(initialize_params: &mut Value) {
+    if let Some(Value::Object(workspace)) = initialize_params.pointer_mut("/capabilities/workspace")
+        && let Some(diagnostics) = workspace.remove("diagnostics")
+    {
+        workspace.insert("diagnostic".to_owned(), diagnostics);
+    }
+}
+
+pub(super) fn offered(client: ClientSupport) -> ServerCapabilities {
+    let strings = |items: &[&str]| items.iter().map(|&item| item.to_owned()).collect::<Vec<_>>();
+    ServerCapabilities {
+        position_encoding: Some(match client.encoding {
+            Encoding::Utf8 => PositionEncodingKind::UTF8,
+            Encoding::Utf16 => PositionEncodingKind::UTF16,
+        }),
+        text_document_sync: Some(
+            TextDocumentSyncOptions {
+                open_close: Some(true),
+                change: Some(TextDocumentSyncKind::INCREMENTAL),
+                save: Some(true.into()),
+                ..Default::default()
+            }
+            .into(),
+        ),
+        diagnostic_provider: Some(DiagnosticServerCapabilities::Options(DiagnosticOptions {
+            identifier: Some(env!("CARGO_PKG_NAME").to_owned()),
+            ..Default::default()
+        })),
+        hover_provider: Some(true.into()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        code_action_provider: Some(
+            CodeActionOptions {
+                code_action_kinds: Some(vec![
+                    CodeActionKind::QUICKFIX,
+                    CodeActionKind::REFACTOR_REWRITE,
+                    CodeActionKind::SOURCE,
+                ]),
+                ..Default::default()
+            }
+            .into(),
+        ),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: strings(&[imports::COMMAND, target::SELECT_RUN_LINE]),
+            ..Default::default()
+        }),
+        ..Default::default()
+    }
+}

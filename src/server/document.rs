@@ -1,0 +1,44 @@
+//! An open document, and its identity.
+
+use lsp_types::Url;
+use percent_encoding::percent_decode_str;
+
+use super::positions::Text;
+use crate::base::Diagnostic;
+use crate::ide::FileId;
+
+/// A URI without the differences in how editors spell it. The scheme and query keep a `git:` view
+/// of a file apart from the file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct DocumentKey(Vec<u8>);
+
+impl DocumentKey {
+    pub fn new(uri: &Url) -> DocumentKey {
+        let mut key: Vec<u8> = percent_decode_str(uri.as_str()).collect();
+        if key.starts_with(b"file:///")
+            && let Some([drive, b':']) = key.get_mut(8..10)
+        {
+            drive.make_ascii_lowercase();
+        }
+        DocumentKey(key)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Document {
+    /// As the client spelt it.
+    pub uri: Url,
+    pub version: i32,
+    /// Identifies this text. Unlike the client's version, it never repeats.
+    pub edition: u64,
+    pub text: Text,
+    pub file: FileId,
+    /// The RUN line that the user chose.
+    pub run_line: Option<usize>,
+    /// What llc found when this text was saved.
+    pub second_opinion: Vec<Diagnostic>,
+}
+
+pub(super) fn file_path(uri: &Url) -> Option<std::path::PathBuf> {
+    (uri.scheme() == "file").then(|| uri.to_file_path().ok())?
+}

@@ -1,0 +1,175 @@
+//! Tables for the user's own LLVM: noticing new ones, and offering to make them.
+//!
+//! An import runs programs from the build folder, so it starts only on the user's word.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use lsp_types::request::WorkDoneProgressCreate;
+use lsp_types::*;
+use rustc_hash::FxHashSet;
+use tower_lsp::jsonrpc::{Error, Result};
+
+use super::document::file_path;
+use super::session::Session;
+use super::worker::{REQUEST_FAILED, error};
+use crate::target::import::{self, Catalog, Checkout};
+
+pub(super) const COMMAND: &str = "mir-lsp.import";
+const WATCH_PERIOD: Duration = Duration::from_secs(2);
+const AGREE: &str = "Import";
+
+#[derive(Default)]
+pub(super) struct Imports {
+    /// The roots of the checkouts that the user has been asked about.
+    offered: Mutex<FxHashSet<PathBuf>>,
+    is_running: AtomicBool,
+}
+
+/// Picks up what `mir-lsp import` stores, and reports each damaged import once.
+pub(super) async fn watch(session: Arc<Session>) {
+    let mut reported = FxHashSet::default();
+    loop {
+        tokio::time::sleep(WATCH_PERIOD).await;
+        reload(&session);
+        let problems = session.workspace().catalog().problems();
+        for problem in problems {
+            if session.support.get().is_some() && reported.insert(problem.clone()) {
+                session.warn(problem);
+            }
+        }
+    }
+}
+
+fn reload(session: &Session) {
+    if session.change(|workspace| workspace.reload_tables()) {
+        session.refresh();
+    }
+}
+
+/// Offers an import, once for each checkout, if this document's checkout needs one.
+pub(super) fn consider(session: &Arc<Session>, uri: &Url) {
+    let Some(checkout) = enclosing_checkout(uri) else { return };
+    let session = session.clone();
+    session.runtime.clone().spawn_blocking(move || {
+        let offered = || session.imports.offered.lock().unwrap_or_else(PoisonError::into_inner);
+        if offered().contains(checkout.root()) || session.workspace().config.analysis.llvm.is_some()
+        {
+            return;
+        }
+        reload(&session);
+        let catalog = session.workspace().catalog();
+        let Some(reason) = reason_to_import(&catalog, &checkout) else { return };
+        let Some(folder) = build_folder(&catalog, &checkout) else { return };
+        if offered().insert(checkout.root().to_owned()) {
+            session.runtime.spawn(offer(session.clone(), reason, folder));
+        }
+    });
+}
+
+/// Starts an import and returns at once; its result is shown as a message.
+pub(super) fn command(session: &Arc<Session>, uri: &Url) -> Result<()> {
+    const OTHERWISE: &str = "run `mir-lsp import DIR` with an LLVM build folder or install prefix";
+    let checkout = enclosing_checkout(uri).ok_or_else(|| {
+        Error::invalid_params(format!("this file is not in an llvm-project checkout; {OTHERWISE}"))
+    })?;
+    let catalog = session.workspace().catalog();
+    let folder = build_folder(&catalog, &checkout).ok_or_else(|| {
+        let root = checkout.root().display();
+        error(REQUEST_FAILED, format!("found no build folder for {root}; {OTHERWISE}"))
+    })?;
+    session.runtime.spawn(start(session.clone(), folder));
+    Ok(())
+}
+
+fn enclosing_checkout(uri: &Url) -> Option<Checkout> {
+    Checkout::enclosing(&file_path(uri)?)
+}
+
+fn reason_to_import(catalog: &Catalog, checkout: &Checkout) -> Option<String> {
+    if let Some(import) = catalog.import_for(checkout) {
+        let reason = "LLVM has been rebuilt since its tables were imported.";
+        return import.is_older_than_build().then(|| reason.to_owned());
+    }
+    let (version, newest) = (checkout.version(), *catalog.versions().first()?);
+    (version > newest).then(|| {
+        format!("This checkout is LLVM {version}, but the newest tables are for LLVM {newest}.")
+    })
+}
+
+/// The folder that the user imported before, if it is still there.
+fn build_folder(catalog: &Catalog, checkout: &Checkout) -> Option<PathBuf> {
+    let earlier = catalog.import_for(checkout).map(|import| import.folder().to_owned());
+    earlier.filter(|folder| folder.is_dir()).or_else(|| checkout.build_folder())
+}
+
+async fn offer(session: Arc<Session>, reason: String, folder: PathBuf) {
+    let question = format!(
+        "mir-lsp: {reason} Import tables from {}? This runs its llvm-config and llvm-tblgen, and \
+         compiles and runs a small program against its libraries.",
+        folder.display()
+    );
+    let action =
+        |title: &str| MessageActionItem { title: title.into(), properties: Default::default() };
+    let actions = vec![action(AGREE), action("Not now")];
+    let answer =
+        session.client.show_message_request(MessageType::INFO, question, Some(actions)).await;
+    if answer.is_ok_and(|action| action.is_some_and(|action| action.title == AGREE)) {
+        start(session, folder).await;
+    }
+}
+
+async fn start(session: Arc<Session>, folder: PathBuf) {
+    if session.imports.is_running.swap(true, Ordering::SeqCst) {
+        return session.show(MessageType::INFO, "an import is running already".to_owned());
+    }
+    let token = ProgressToken::String(format!("import-{}", session.client.next_request_id()));
+    let create = WorkDoneProgressCreateParams { token: token.clone() };
+    let has_progress = session.support().shows_progress
+        && session.client.send_request::<WorkDoneProgressCreate>(create).await.is_ok();
+    session.in_background("import", move |session| {
+        let outcome = import_with_progress(session, &folder, has_progress.then_some(token));
+        session.imports.is_running.store(false, Ordering::SeqCst);
+        reload(session);
+        match outcome {
+            Ok(imported) => {
+                let done = format!(
+                    "imported LLVM {} from {}",
+                    imported.import.full_version(),
+                    folder.display()
+                );
+                session.show(MessageType::INFO, [vec![done], imported.notes].concat().join("\n"));
+            }
+            Err(cause) => session.show(MessageType::ERROR, format!("the import failed: {cause}")),
+        }
+    });
+}
+
+fn import_with_progress(
+    session: &Session,
+    folder: &Path,
+    token: Option<ProgressToken>,
+) -> std::result::Result<import::Imported, String> {
+    let report = |progress| {
+        if let Some(token) = token.clone() {
+            let value = ProgressParamsValue::WorkDone(progress);
+            session.output.notify("$/progress", ProgressParams { token, value });
+        }
+    };
+    report(WorkDoneProgress::Begin(WorkDoneProgressBegin {
+        title: "Importing LLVM's tables".to_owned(),
+        percentage: Some(0),
+        ..Default::default()
+    }));
+    let outcome = import::import(folder, |step| {
+        report(WorkDoneProgress::Report(WorkDoneProgressReport {
+            cancellable: None,
+            message: Some(step.message),
+            percentage: Some(step.percent),
+        }));
+    });
+    report(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
+    outcome
+}

@@ -1,0 +1,106 @@
+//! Converts between byte offsets and the protocol's positions. What is out of range is clamped.
+
+use lsp_types::{Position, Range};
+use ropey::Rope;
+
+use crate::base::Span;
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Encoding {
+    Utf8,
+    #[default]
+    Utf16,
+}
+
+/// A document's text. A clone is cheap, and later edits do not change it.
+#[derive(Clone)]
+pub(super) struct Text {
+    rope: Rope,
+    pub encoding: Encoding,
+}
+
+impl Text {
+    pub fn new(text: &str, encoding: Encoding) -> Text {
+        Text { rope: Rope::from_str(text), encoding }
+    }
+
+    pub fn contents(&self) -> String {
+        String::from(&self.rope)
+    }
+
+    /// Replaces `range`, or else everything.
+    pub fn replace(&mut self, range: Option<Range>, text: &str) {
+        let Some(range) = range else {
+            self.rope = Rope::from_str(text);
+            return;
+        };
+        let (start, end) = (self.char_index(range.start), self.char_index(range.end));
+        self.rope.remove(start.min(end)..start.max(end));
+        self.rope.insert(start.min(end), text);
+    }
+
+    pub fn offset(&self, position: Position) -> u32 {
+        self.rope.char_to_byte(self.char_index(position)) as u32
+    }
+
+    pub fn span(&self, range: Range) -> Span {
+        let (start, end) = (self.offset(range.start), self.offset(range.end));
+        Span { start: start.min(end), end: start.max(end) }
+    }
+
+    pub fn line(&self, offset: u32) -> u32 {
+        self.rope.byte_to_line((offset as usize).min(self.rope.len_bytes())) as u32
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let offset = (offset as usize).min(self.rope.len_bytes());
+        let line = self.rope.byte_to_line(offset);
+        let start = self.rope.line_to_byte(line);
+        let is_ascii = self.rope.len_bytes() == self.rope.len_chars();
+        let column = if is_ascii || self.encoding == Encoding::Utf8 {
+            offset - start
+        } else {
+            let units = |offset| self.rope.char_to_utf16_cu(self.rope.byte_to_char(offset));
+            units(offset) - units(start)
+        };
+        Position::new(line as u32, column as u32)
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        Range::new(self.position(span.start), self.position(span.end))
+    }
+
+    fn char_index(&self, position: Position) -> usize {
+        let Some(line) = self.rope.get_line(position.line as usize) else {
+            return self.rope.len_chars();
+        };
+        let column = position.character as usize;
+        let chars = match self.encoding {
+            Encoding::Utf8 => line.byte_to_char(column.min(line.len_bytes())),
+            Encoding::Utf16 => line.utf16_cu_to_char(column.min(line.len_utf16_cu())),
+        };
+        let backwards = line.chars_at(line.len_chars()).reversed();
+        let line_end = backwards.take_while(|c| matches!(c, '\n' | '\r')).count();
+        self.rope.line_to_char(position.line as usize) + chars.min(line.len_chars() - line_end)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_the_agreed_units() {
+        let source = "a\r\nb\r\u{2028}é😀x\n";
+        let x = source.find('x').unwrap() as u32;
+        for (encoding, column) in [(Encoding::Utf8, 9), (Encoding::Utf16, 4)] {
+            let text = Text::new(source, encoding);
+            assert_eq!(text.position(x), Position::new(2, column));
+            assert_eq!(text.offset(Position::new(2, column)), x);
+            assert_eq!(text.offset(Position::new(2, column - 1)), x - 4, "inside a character");
+            assert_eq!(text.offset(Position::new(0, 99)), 1, "past the line's end");
+            assert_eq!(text.offset(Position::new(99, 0)), x + 2, "past the last line");
+        }
+    }
+}

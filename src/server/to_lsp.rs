@@ -1,0 +1,143 @@
+//! Diagnostics, hovers, inlay hints and code actions, in the protocol's terms.
+
+use lsp_types::*;
+
+use super::plain_text;
+use super::worker::View;
+use crate::base::{self, Severity, Span};
+use crate::ide;
+use crate::ide::actions::{Action, ActionKind};
+
+impl View<'_> {
+    pub fn range(&self, span: Span) -> Range {
+        self.document.text.range(span)
+    }
+
+    pub fn location(&self, span: Span) -> Location {
+        Location::new(self.document.uri.clone(), self.range(span))
+    }
+
+    pub fn workspace_edit(&self, edits: Vec<base::TextEdit>) -> WorkspaceEdit {
+        let uri = self.document.uri.clone();
+        let edits = edits.into_iter().map(|edit| TextEdit::new(self.range(edit.span), edit.text));
+        if !self.support.versioned_edits {
+            return WorkspaceEdit::new([(uri, edits.collect())].into());
+        }
+        let edit = TextDocumentEdit {
+            text_document: OptionalVersionedTextDocumentIdentifier::new(uri, self.document.version),
+            edits: edits.map(OneOf::Left).collect(),
+        };
+        WorkspaceEdit {
+            document_changes: Some(DocumentChanges::Edits(vec![edit])),
+            ..Default::default()
+        }
+    }
+}
+
+pub(super) fn diagnostics(view: &View) -> Vec<Diagnostic> {
+    let ours = ide::diagnostics(&view.snapshot);
+    let all = ours.into_iter().chain(view.document.second_opinion.iter().cloned());
+    all.map(|each| diagnostic(view, each)).collect()
+}
+
+fn diagnostic(view: &View, diagnostic: base::Diagnostic) -> Diagnostic {
+    let related: Vec<_> = (diagnostic.related.into_iter())
+        .map(|(span, message)| DiagnosticRelatedInformation {
+            location: view.location(span),
+            message,
+        })
+        .collect();
+    Diagnostic {
+        range: view.range(diagnostic.span),
+        severity: Some(match diagnostic.severity {
+            Severity::Error if diagnostic.expected => DiagnosticSeverity::INFORMATION,
+            Severity::Error => DiagnosticSeverity::ERROR,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+            Severity::Hint => DiagnosticSeverity::HINT,
+        }),
+        code: Some(NumberOrString::String(diagnostic.code.name.to_owned())),
+        source: Some(env!("CARGO_PKG_NAME").to_owned()),
+        message: diagnostic.message,
+        related_information: (!related.is_empty()).then_some(related),
+        ..Default::default()
+    }
+}
+
+pub(super) fn hover(view: &View, offset: u32) -> Option<Hover> {
+    let hover = ide::hover(&view.snapshot, offset)?;
+    let (kind, value) = if view.support.markdown_hovers {
+        (MarkupKind::Markdown, hover.markdown)
+    } else {
+        (MarkupKind::PlainText, plain_text::from_markdown(&hover.markdown))
+    };
+    let contents = HoverContents::Markup(MarkupContent { kind, value });
+    Some(Hover { contents, range: Some(view.range(hover.span)) })
+}
+
+pub(super) fn inlay_hints(view: &View, range: Range, options: ide::InlayOptions) -> Vec<InlayHint> {
+    let text = &view.document.text;
+    let hints = ide::inlay_hints(&view.snapshot, text.span(range), options);
+    let convert = |hint: ide::InlayHint| InlayHint {
+        position: text.position(hint.offset),
+        label: hint.label.into(),
+        tooltip: hint.tooltip.map(InlayHintTooltip::String),
+        kind: Some(if hint.is_before { InlayHintKind::PARAMETER } else { InlayHintKind::TYPE }),
+        text_edits: None,
+        padding_left: Some(!hint.is_before),
+        padding_right: Some(hint.is_before),
+        data: None,
+    };
+    hints.into_iter().map(convert).collect()
+}
+
+pub(super) fn code_actions(view: &View, params: &CodeActionParams) -> CodeActionResponse {
+    let is_wanted = |kind: &str| {
+        let covers = |wanted: &CodeActionKind| {
+            let rest = kind.strip_prefix(wanted.as_str());
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.') || rest == kind)
+        };
+        params.context.only.as_ref().is_none_or(|only| only.iter().any(covers))
+    };
+    let convert = |action: Action| {
+        let kind = match action.kind {
+            ActionKind::QuickFix => CodeActionKind::QUICKFIX,
+            ActionKind::Rewrite => CodeActionKind::REFACTOR_REWRITE,
+            ActionKind::Source => CodeActionKind::SOURCE,
+        };
+        if !is_wanted(kind.as_str()) {
+            return None;
+        }
+        let (edit, disabled) = match action.edits {
+            Ok(edits) => (Some(view.workspace_edit(edits)), None),
+            Err(reason) if view.support.disabled_actions => {
+                (None, Some(CodeActionDisabled { reason }))
+            }
+            Err(_) => return None,
+        };
+        let diagnostics = action.fixes.map(|(code, span)| {
+            let (code, range) = (NumberOrString::String(code.name.to_owned()), view.range(span));
+            let shown = params.context.diagnostics.iter();
+            shown
+                .filter(|each| each.range == range && each.code.as_ref() == Some(&code))
+                .cloned()
+                .collect()
+        });
+        let (title, kind, is_preferred) =
+            (action.title, Some(kind), action.is_preferred.then_some(true));
+        Some(
+            CodeAction {
+                title,
+                kind,
+                diagnostics,
+                edit,
+                is_preferred,
+                disabled,
+                ..Default::default()
+            }
+            .into(),
+        )
+    };
+    let span = view.document.text.span(params.range);
+    let is_asking = params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
+    ide::code_actions(&view.snapshot, span, is_asking).into_iter().filter_map(convert).collect()
+}

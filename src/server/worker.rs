@@ -1,0 +1,94 @@
+//! Runs a feature on a snapshot of one document, surviving cancellation and panics.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use lsp_types::{TextDocumentPositionParams, Url};
+use tokio::sync::oneshot;
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+
+use super::capabilities::ClientSupport;
+use super::document::{Document, DocumentKey};
+use super::session::Session;
+use crate::ide::Snapshot;
+
+pub(super) const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
+
+/// What a feature sees: a snapshot, and the document that matches it.
+pub(super) struct View<'a> {
+    pub snapshot: Snapshot,
+    pub document: &'a Document,
+    pub support: ClientSupport,
+}
+
+impl Session {
+    pub fn edition(&self, key: &DocumentKey) -> Option<u64> {
+        self.workspace().document(key).map(|document| document.edition)
+    }
+
+    /// Answers a request on a worker, about the document as it is now. `None` if it is not open.
+    pub async fn query<T: Send + 'static>(
+        self: &Arc<Self>,
+        uri: &Url,
+        feature: impl Fn(&View) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let key = DocumentKey::new(uri);
+        let Some(edition) = self.edition(&key) else { return Ok(None) };
+        let (sender, receiver) = oneshot::channel();
+        let session = self.clone();
+        self.runtime.spawn_blocking(move || {
+            // Cancelling the request drops the receiver.
+            if !sender.is_closed() {
+                let _ = sender.send(session.analyse(&key, edition, feature));
+            }
+        });
+        receiver.await.unwrap_or(Err(Error::internal_error()))
+    }
+
+    /// Like `query`, for a feature that takes a byte offset.
+    pub async fn query_at<T: Send + 'static>(
+        self: &Arc<Self>,
+        place: TextDocumentPositionParams,
+        feature: impl Fn(&View, u32) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let TextDocumentPositionParams { text_document, position } = place;
+        self.query(&text_document.uri, move |view| {
+            feature(view, view.document.text.offset(position))
+        })
+        .await
+    }
+
+    /// Runs `feature` on this thread. Any write cancels it, so it starts again unless its own
+    /// document was edited.
+    pub fn analyse<T>(
+        &self,
+        key: &DocumentKey,
+        edition: u64,
+        feature: impl Fn(&View) -> T,
+    ) -> Result<T> {
+        loop {
+            let workspace = self.workspace();
+            let document =
+                &workspace.unedited(key, edition).ok_or(Error::content_modified())?.clone();
+            let view =
+                View { snapshot: workspace.snapshot(document), document, support: self.support() };
+            drop(workspace);
+            match catch_unwind(AssertUnwindSafe(|| feature(&view))) {
+                Ok(result) => return Ok(result),
+                Err(panic) if panic.is::<salsa::Cancelled>() => {}
+                Err(panic) => return Err(panicked(&*panic)),
+            }
+        }
+    }
+}
+
+pub(super) fn error(code: ErrorCode, message: impl Into<String>) -> Error {
+    Error { code, message: message.into().into(), data: None }
+}
+
+pub(super) fn panicked(panic: &(dyn Any + Send)) -> Error {
+    let cause = panic.downcast_ref::<String>().map(String::as_str);
+    let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause");
+    error(ErrorCode::InternalError, format!("mir-lsp hit a bug of its own: {cause}"))
+}

@@ -1,0 +1,167 @@
+//! The open documents, kept in step with the analysis host, and the publisher's queue.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
+
+use super::config::{Config, ConfigSources};
+use super::document::{Document, DocumentKey, file_path};
+use super::positions::{Encoding, Text};
+use crate::base::Diagnostic;
+use crate::ide::{Host, Snapshot};
+use crate::target::import::Catalog;
+
+pub(super) struct Workspace {
+    host: Host,
+    documents: BTreeMap<DocumentKey, Document>,
+    editions: u64,
+    pub config: Config,
+    pub config_sources: ConfigSources,
+    pub unpublished: VecDeque<Unpublished>,
+}
+
+#[derive(PartialEq)]
+pub(super) enum Unpublished {
+    Changed(DocumentKey),
+    Closed(Url),
+}
+
+impl Workspace {
+    pub fn new() -> Workspace {
+        Workspace {
+            host: Host::new(),
+            documents: BTreeMap::new(),
+            editions: 0,
+            config: Config::default(),
+            config_sources: ConfigSources::default(),
+            unpublished: VecDeque::new(),
+        }
+    }
+
+    pub fn document(&self, key: &DocumentKey) -> Option<&Document> {
+        self.documents.get(key)
+    }
+
+    /// The document, if it still has the text of `edition`.
+    pub fn unedited(&self, key: &DocumentKey, edition: u64) -> Option<&Document> {
+        self.document(key).filter(|document| document.edition == edition)
+    }
+
+    /// Every write waits until the snapshot is dropped.
+    pub fn snapshot(&self, document: &Document) -> Snapshot {
+        self.host.snapshot(document.file)
+    }
+
+    pub fn open(&mut self, item: TextDocumentItem, encoding: Encoding) {
+        let TextDocumentItem { uri, version, text: contents, .. } = item;
+        let key = DocumentKey::new(&uri);
+        if let Some(earlier) = self.documents.remove(&key) {
+            self.host.close(earlier.file);
+        }
+        self.editions += 1;
+        let document = Document {
+            text: Text::new(&contents, encoding),
+            file: self.host.open(
+                file_path(&uri).as_deref(),
+                contents,
+                self.config.analysis.clone(),
+            ),
+            uri,
+            version,
+            edition: self.editions,
+            run_line: None,
+            second_opinion: Vec::new(),
+        };
+        self.documents.insert(key.clone(), document);
+        self.republish(key);
+    }
+
+    pub fn edit(
+        &mut self,
+        key: DocumentKey,
+        version: i32,
+        changes: &[TextDocumentContentChangeEvent],
+    ) {
+        let Some(document) = self.documents.get_mut(&key) else { return };
+        for change in changes {
+            document.text.replace(change.range, &change.text);
+        }
+        self.editions += 1;
+        document.edition = self.editions;
+        document.version = version;
+        document.second_opinion.clear();
+        self.host.set_text(document.file, document.text.contents());
+        self.republish(key);
+    }
+
+    pub fn close(&mut self, key: DocumentKey) {
+        let Some(document) = self.documents.remove(&key) else { return };
+        self.host.close(document.file);
+        let changed = Unpublished::Changed(key);
+        self.unpublished.retain(|queued| *queued != changed);
+        self.unpublished.push_back(Unpublished::Closed(document.uri));
+    }
+
+    pub fn select_run_line(&mut self, key: DocumentKey, run_line: Option<usize>) {
+        if let Some(document) = self.documents.get_mut(&key) {
+            document.run_line = run_line;
+            self.apply_settings(key);
+        }
+    }
+
+    /// Returns whether anything changed.
+    pub fn set_second_opinion(&mut self, key: DocumentKey, found: Vec<Diagnostic>) -> bool {
+        let document = self.documents.get_mut(&key);
+        let Some(document) = document.filter(|document| document.second_opinion != found) else {
+            return false;
+        };
+        document.second_opinion = found;
+        self.republish(key);
+        true
+    }
+
+    /// Returns whether anything changed.
+    pub fn set_config(&mut self, config: Config) -> bool {
+        if config == self.config {
+            return false;
+        }
+        self.config = config;
+        for key in self.keys() {
+            self.apply_settings(key);
+        }
+        true
+    }
+
+    /// Returns whether anything changed.
+    pub fn reload_tables(&mut self) -> bool {
+        let changed = self.host.reload_tables();
+        if changed {
+            self.keys().into_iter().for_each(|key| self.republish(key));
+        }
+        changed
+    }
+
+    pub fn catalog(&self) -> Catalog {
+        self.host.catalog().clone()
+    }
+
+    pub fn keys(&self) -> Vec<DocumentKey> {
+        self.documents.keys().cloned().collect()
+    }
+
+    fn apply_settings(&mut self, key: DocumentKey) {
+        let Some(document) = self.documents.get_mut(&key) else { return };
+        let mut settings = self.config.analysis.clone();
+        settings.run_line = document.run_line;
+        document.second_opinion.clear();
+        self.host.set_settings(document.file, settings);
+        self.republish(key);
+    }
+
+    fn republish(&mut self, key: DocumentKey) {
+        let changed = Unpublished::Changed(key);
+        if !self.unpublished.contains(&changed) {
+            self.unpublished.push_back(changed);
+        }
+    }
+}
