@@ -63,18 +63,7 @@ pub(crate) fn run() -> ExitCode {
             if !cli.stdio && std::io::stdin().is_terminal() {
                 output::warn("waiting for an editor on standard input; see `mir-lsp --help`");
             }
-            serve()
+            crate::server::run()
         }
-    }
-}
-
-/// The server's own `run` shadows the fallback as soon as there is one.
-fn serve() -> ExitCode {
-    fn run() -> ExitCode {
-        output::fail("this build has no language server")
-    }
-    {
-        use crate::server::*;
-        run()
     }
 }

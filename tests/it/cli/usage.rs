@@ -58,3 +58,13 @@ fn explain_prints_the_page() {
     let page = read(&repository("docs/diagnostics/unknown-opcode.md"));
     assert_eq!(mir_lsp(&["explain", "unknown-opcode"], "").stdout, page);
 }
+
+#[test]
+fn the_server_runs_with_the_flags_that_editors_pass() {
+    let request = r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{}}}"#;
+    let frame = format!("Content-Length: {}\r\n\r\n{request}", request.len());
+    for args in [&[][..], &["--stdio", "--clientProcessId=1"], &["--clientProcessId", "1"]] {
+        let finished = mir_lsp(args, &frame);
+        assert!(finished.stdout.contains("\"capabilities\""), "{args:?}: {finished:?}");
+    }
+}
