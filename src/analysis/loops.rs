@@ -19,7 +19,8 @@ define_id!(
 pub(crate) struct Loops {
     cycles: IdVec<CycleId, Cycle>,
     innermost: IdVec<BlockId, Option<CycleId>>,
-    /// The blocks that lie in cycles, so ordered that those of each cycle are adjacent.
+    /// The reachable blocks. Those of each cycle are adjacent, and only an edge to a cycle's header
+    /// from within it leads backwards.
     members: Vec<BlockId>,
     /// Where each of them is in `members`.
     positions: IdVec<BlockId, u32>,
@@ -68,6 +69,19 @@ impl Loops {
 
     pub fn header(&self, cycle: CycleId) -> BlockId {
         self.cycles[cycle].header
+    }
+
+    pub fn headed_by(&self, block: BlockId) -> Option<CycleId> {
+        self.innermost(block).filter(|&cycle| self.header(cycle) == block)
+    }
+
+    /// A key that sorts reachable blocks in the order of the flow, except that a header comes just
+    /// after the rest of its cycle, where the next iteration meets it.
+    pub fn rank(&self, block: BlockId) -> (u32, u32) {
+        match self.headed_by(block) {
+            Some(cycle) => (self.cycles[cycle].members.end - 1, u32::MAX - self.depth(cycle)),
+            None => (self.positions[block], 0),
+        }
     }
 
     pub fn parent(&self, cycle: CycleId) -> Option<CycleId> {
@@ -125,33 +139,29 @@ impl Loops {
         }
     }
 
+    /// Takes the blocks in reverse postorder, and sets room aside for a cycle at its header.
     fn lay_out_members(&mut self, walk: &Walk) {
-        let mut own_counts = IdVec::<CycleId, u32>::filled(0, self.cycles.len());
-        self.innermost.iter().flatten().for_each(|&cycle| own_counts[cycle] += 1);
-        let mut sizes = own_counts.clone();
+        let mut sizes = IdVec::<CycleId, u32>::filled(0, self.cycles.len());
+        self.innermost.iter().flatten().for_each(|&cycle| sizes[cycle] += 1);
         for cycle in self.cycles() {
             if let Some(parent) = self.parent(cycle) {
                 sizes[parent] += sizes[cycle];
             }
         }
-        // A cycle's own blocks come first, then its children's.
-        let (mut total, mut next_free) = (0, own_counts);
-        for cycle in self.cycles().rev() {
-            let parent = self.parent(cycle);
-            let cursor = parent.map_or(&mut total, |parent| &mut next_free[parent]);
-            let start = std::mem::replace(cursor, *cursor + sizes[cycle]);
-            next_free[cycle] += start;
-            self.cycles[cycle].members = start..start + sizes[cycle];
-            self.cycles[cycle].depth += parent.map_or(0, |parent| self.depth(parent));
-        }
-        self.members = vec![BlockId(0); total as usize];
-        let mut cursors: IdVec<CycleId, _> =
-            self.cycles.iter().map(|cycle| cycle.members.start).collect();
-        for &block in &walk.preorder {
-            if let Some(cycle) = self.innermost[block] {
-                self.positions[block] = cursors[cycle];
-                self.members[cursors[cycle] as usize] = block;
-                cursors[cycle] += 1;
+        self.members = vec![BlockId(0); walk.postorder.len()];
+        let (mut next_outside, mut next_inside) = (0, IdVec::filled(0, self.cycles.len()));
+        for &block in walk.postorder.iter().rev() {
+            let headed = self.headed_by(block);
+            let owner = headed.map_or(self.innermost(block), |cycle| self.parent(cycle));
+            let next = owner.map_or(&mut next_outside, |owner| &mut next_inside[owner]);
+            let position = *next;
+            *next += headed.map_or(1, |cycle| sizes[cycle]);
+            self.positions[block] = position;
+            self.members[position as usize] = block;
+            if let Some(cycle) = headed {
+                next_inside[cycle] = position + 1;
+                self.cycles[cycle].members = position..position + sizes[cycle];
+                self.cycles[cycle].depth += owner.map_or(0, |parent| self.depth(parent));
             }
         }
     }
@@ -193,6 +203,7 @@ fn representative(merged_into: &mut IdVec<BlockId, BlockId>, mut block: BlockId)
 /// which entry of an irreducible cycle is its header.
 struct Walk {
     preorder: Vec<BlockId>,
+    postorder: Vec<BlockId>,
     /// Each edge, under the lowest block that the walk reached both its ends from. No cycle with a
     /// lower header can use it.
     edges_below: Grouped<BlockId, (BlockId, BlockId)>,
@@ -203,11 +214,12 @@ impl Walk {
         let entry = BlockId(0);
         let mut numbers = IdVec::<BlockId, _>::filled(None, block_count);
         numbers[entry] = Some(0);
-        let (mut preorder, mut edges) = (vec![entry], Vec::new());
+        let (mut preorder, mut postorder, mut edges) = (vec![entry], Vec::new(), Vec::new());
         let mut path = vec![(entry, cfg.successors[entry].iter())];
         while let Some((from, successors)) = path.last_mut() {
             let from = *from;
             let Some(&to) = successors.next_back() else {
+                postorder.push(from);
                 path.pop();
                 continue;
             };
@@ -221,6 +233,6 @@ impl Walk {
                 path.push((to, cfg.successors[to].iter()));
             }
         }
-        Walk { preorder, edges_below: Grouped::new(block_count, edges.iter().copied()) }
+        Walk { preorder, postorder, edges_below: Grouped::new(block_count, edges.iter().copied()) }
     }
 }

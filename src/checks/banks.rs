@@ -1,1 +1,125 @@
-//! banks
+//! Written banks that instruction selection cannot honour.
+//!
+//! llc's verifier only asks whether a bank is wide enough. These are faults once `regBankSelected`
+//! is set, since before that RegBankSelect mends them with copies:
+//!
+//! - On AMDGPU, a scalar result or condition made from a vector register, a comparison or a
+//!   condition in `vgpr`, and anything but `s1` in `vcc`.
+//! - On AArch64, RISC-V and X86, floating-point arithmetic in general registers, and integer
+//!   multiplication or division of scalars outside them.
+
+use crate::analysis::banks::is_boolean;
+use crate::base::declare_codes;
+use crate::model::{Fault, Function, Instr, Remedy};
+
+declare_codes! {
+    WRONG_BANK: Warning = "wrong-bank";
+}
+
+pub(crate) fn check(function: &Function) -> Vec<Fault> {
+    let properties = function.properties;
+    if !properties.banks_selected || properties.selected || properties.failed_isel {
+        return Vec::new();
+    }
+    let has = |feature| function.env.subtarget.has_feature(feature);
+    let (general, float) = match function.env.target.name() {
+        "AMDGPU" => return check_each(function, check_amdgpu),
+        "AArch64" => ("gpr", "fpr"),
+        // Zfinx does floating-point arithmetic in the general registers.
+        "RISCV" if function.env.knows_subtarget() && !has("zfinx") => ("gprb", "fprb"),
+        "X86" => ("gpr", if has("sse2") { "vecr" } else { "psr" }),
+        _ => return Vec::new(),
+    };
+    check_each(function, |instr| check_unit(instr, general, float))
+}
+
+fn check_each(function: &Function, check: impl Fn(Instr<'_>) -> Option<Fault>) -> Vec<Fault> {
+    let generic = |instr: &Instr<'_>| instr.is_sound() && instr.name.starts_with("G_");
+    function.all_instrs().filter(generic).filter_map(check).collect()
+}
+
+fn check_unit(instr: Instr<'_>, general: &'static str, float: &'static str) -> Option<Fault> {
+    let (needed, work) = match instr.name {
+        "G_FADD" | "G_FSUB" | "G_FMUL" | "G_FDIV" | "G_FMA" | "G_FSQRT" | "G_FPEXT" | "G_FPTRUNC"
+        | "G_SITOFP" | "G_UITOFP" => (float, "floating-point"),
+        "G_MUL" | "G_SDIV" | "G_UDIV" | "G_FRAME_INDEX" => (general, "integer"),
+        _ => return None,
+    };
+    let (bank, ty) = (written_bank(instr, 0)?, instr.ty(0)?);
+    if ty.is_vector() || ty.bits() > 64 || (bank == general) == (needed == general) {
+        return None;
+    }
+    let why = format!("`{}` leaves its {work} result in `{needed}`", instr.name);
+    wrong_bank(instr, 0, &why, Some(needed))
+}
+
+fn check_amdgpu(instr: Instr<'_>) -> Option<Fault> {
+    check_amdgpu_result(instr).or_else(|| {
+        let index = match instr.name {
+            "G_SELECT" => 1,
+            "G_BRCOND" => 0,
+            _ => return None,
+        };
+        // A comparison in the wrong bank is reported where it is made.
+        let def = instr.function.only_def(instr.vreg(index)?)?;
+        if !is_vector_bank(written_bank(instr, index)?) || check_amdgpu_result(def).is_some() {
+            return None;
+        }
+        let why = format!("`{}` reads its condition from `vcc` or `sgpr`", instr.name);
+        wrong_bank(instr, index, &why, None)
+    })
+}
+
+fn check_amdgpu_result(instr: Instr<'_>) -> Option<Fault> {
+    let is_def = instr.reg(0)?.is_def();
+    let (bank, ty) = (written_bank(instr, 0).filter(|_| is_def)?, instr.ty(0)?);
+    let is_comparison = matches!(instr.name, "G_ICMP" | "G_FCMP");
+    if bank == "vcc" && !is_boolean(ty) {
+        let why = format!("that bank holds one bit for each lane, which is `s1`, not `{ty}`");
+        return wrong_bank(instr, 0, &why, None);
+    }
+    let per_lane = if is_boolean(ty) { "vcc" } else { "vgpr" };
+    if is_comparison && is_vector_bank(bank) && !ty.is_vector() {
+        let why = "a comparison gives a mask of lanes in `vcc`, or one bit in `sgpr`";
+        return wrong_bank(instr, 0, why, is_boolean(ty).then_some(per_lane));
+    }
+    if bank != "sgpr" || !(is_comparison || is_computed_lane_by_lane(instr.name)) {
+        return None;
+    }
+    let is_per_lane = |index: &usize| written_bank(instr, *index).is_some_and(|it| it != "sgpr");
+    let index = (instr.def_count()..instr.explicit_count()).find(is_per_lane)?;
+    let (operand, operand_bank) = (instr.vreg(index)?, written_bank(instr, index)?);
+    let name = instr.function.vreg_name(operand);
+    let why = format!("it is computed from `{name}`, which has a value for each lane");
+    let remedy = (is_comparison == is_boolean(ty)).then_some(per_lane);
+    let fault = wrong_bank(instr, 0, &why, remedy)?;
+    Some(fault.see(instr.place(index), format!("`{name}` is in `{operand_bank}`")))
+}
+
+fn is_vector_bank(bank: &str) -> bool {
+    matches!(bank, "vgpr" | "agpr")
+}
+
+fn is_computed_lane_by_lane(opcode: &str) -> bool {
+    matches!(
+        opcode,
+        "G_ADD" | "G_SUB" | "G_MUL" | "G_AND" | "G_OR" | "G_XOR" | "G_SHL" | "G_LSHR" | "G_ASHR"
+            | "G_SMIN" | "G_SMAX" | "G_UMIN" | "G_UMAX" | "G_PTR_ADD" | "G_SELECT" | "G_LOAD"
+            | "G_FADD" | "G_FSUB" | "G_FMUL" | "G_FMA" | "G_PHI"
+    )
+}
+
+fn written_bank(instr: Instr<'_>, index: usize) -> Option<&'static str> {
+    let register = &instr.function.vregs[instr.vreg(index)?];
+    let bank = register.bank().filter(|_| !register.has_conflict)?;
+    Some(instr.function.env.target.bank_name(bank))
+}
+
+fn wrong_bank(instr: Instr<'_>, index: usize, why: &str, right: Option<&str>) -> Option<Fault> {
+    let (function, vreg) = (instr.function, instr.vreg(index)?);
+    let (name, bank) = (function.vreg_name(vreg), written_bank(instr, index)?);
+    let message = format!("`{name}` cannot be in `{bank}`: {why}");
+    let right = right.and_then(|bank| function.env.target.bank(bank));
+    let remedy = right.map(|bank| Remedy::SetBank(vreg, bank));
+    Some(Fault::new(WRONG_BANK, instr.place(index), message).fix(remedy))
+}

@@ -1,20 +1,39 @@
-use super::{Db, Unit, function};
-use crate::analysis::{Basis, Fact, banks};
-use crate::model::{Fault, VReg};
+//! The queries for register banks.
+
+use super::{Db, Unit, cfg, function, uniformity, uses};
+use crate::analysis::banks::{self, Predictions};
+use crate::analysis::{Basis, Fact};
+use crate::checks;
+use crate::model::{Constraint, Fault, VReg};
 
 pub(crate) fn fact<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) -> Option<Fact> {
     let function = function(db, unit);
-    let target = function.env.target;
-    let value = target.bank_name(banks::of_virtual(function, vreg)?).into();
-    Some(match function.vregs[vreg].class() {
-        Some(class) => {
-            let reason = format!("from its class `{}`", target.class_name(class));
-            Fact { value, basis: Basis::Deduced, reason }
-        }
-        None => Fact { value, basis: Basis::Written, reason: String::new() },
-    })
+    let (target, register) = (function.env.target, &function.vregs[vreg]);
+    if register.constraint == Constraint::Generic {
+        return predictions(db, unit).as_ref()?.fact(function, vreg);
+    }
+    let bank = banks::of_virtual(function, vreg)?;
+    let value = target.bank_name(bank).into();
+    let Some(class) = register.class() else {
+        return Some(Fact { value, basis: Basis::Written, reason: String::new() });
+    };
+    let mut reason = format!("from its class `{}`", target.class_name(class));
+    if let Some(ty) = register.ty.filter(|_| target.bank_of_class(class) != Some(bank)) {
+        reason += &format!(" and its type `{ty}`");
+    }
+    Some(Fact { value, basis: Basis::Deduced, reason })
 }
 
-pub(super) fn faults<'db>(_db: &'db dyn Db, _unit: Unit<'db>) -> Vec<Fault> {
-    Vec::new()
+#[salsa::tracked]
+fn predictions<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Predictions> {
+    let (function, uses) = (function(db, unit), uses(db, unit));
+    if banks::selects_by_uniformity(&function.env) {
+        let uniformity = uniformity::uniformity(db, unit).as_ref()?;
+        return Some(Predictions::by_uniformity(function, uses, uniformity));
+    }
+    Predictions::new(function, cfg(db, unit), uses)
+}
+
+pub(super) fn faults<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
+    checks::banks::check(function(db, unit))
 }

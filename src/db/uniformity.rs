@@ -1,14 +1,32 @@
-use super::{Db, Unit, cfg, function};
+//! The queries for cycles and uniformity.
+
+use super::{Db, Unit, cfg, dominators, function, uses};
 use crate::analysis::Fact;
 use crate::analysis::loops::Loops;
+use crate::analysis::uniformity::{Inputs, Uniformity, applies_to};
+use crate::checks;
 use crate::model::{Fault, VReg};
 
-pub(crate) fn fact<'db>(_db: &'db dyn Db, _unit: Unit<'db>, _vreg: VReg) -> Option<Fact> {
-    None
+pub(crate) fn fact<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) -> Option<Fact> {
+    uniformity(db, unit).as_ref()?.fact(function(db, unit), vreg)
 }
 
 pub(crate) fn is_divergent<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) -> bool {
-    fact(db, unit, vreg).is_some_and(|fact| fact.value == "divergent")
+    uniformity(db, unit).as_ref().is_some_and(|uniformity| uniformity.is_divergent(vreg))
+}
+
+#[salsa::tracked]
+pub(super) fn uniformity<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Uniformity> {
+    let function = function(db, unit);
+    applies_to(function).then(|| {
+        let inputs = Inputs {
+            cfg: cfg(db, unit),
+            dominators: dominators(db, unit),
+            loops: loops(db, unit),
+            uses: uses(db, unit),
+        };
+        Uniformity::new(function, inputs)
+    })
 }
 
 #[salsa::tracked]
@@ -16,6 +34,6 @@ pub(crate) fn loops<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Loops {
     Loops::new(cfg(db, unit), function(db, unit).blocks.len())
 }
 
-pub(super) fn faults<'db>(_db: &'db dyn Db, _unit: Unit<'db>) -> Vec<Fault> {
-    Vec::new()
+pub(super) fn faults<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
+    checks::uniformity::check(function(db, unit), cfg(db, unit))
 }

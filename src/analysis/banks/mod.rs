@@ -1,8 +1,29 @@
-//! The register bank of each register.
+//! The register bank of each register: written, implied by its class, or predicted.
+//!
+//! Prediction retraces RegBankSelect's fast mode, which visits the blocks in reverse postorder and
+//! picks each result's bank from what it has picked so far. Each target's rules have a file.
 
-use crate::model::{Constraint, Environment, Function, VReg};
+mod aarch64;
+mod amdgpu;
+mod amdgpu_by_uniformity;
+mod floats;
+mod predict;
+mod riscv;
+mod x86;
+
+pub(crate) use predict::{Predictions, selects_by_uniformity};
+
+use crate::model::{Constraint, Environment, Function, Reg, VReg};
 use crate::syntax::Llt;
 use crate::target::tables::{Bank, PhysReg, RegClass};
+
+pub(crate) fn of_register(function: &Function, reg: Reg) -> Option<Bank> {
+    match reg {
+        Reg::Virtual(vreg) => of_virtual(function, vreg),
+        Reg::Physical(register) => of_physical(&function.env, register),
+        Reg::None | Reg::Unknown => None,
+    }
+}
 
 /// The bank that is written, or that follows from the class and type.
 pub(crate) fn of_virtual(function: &Function, vreg: VReg) -> Option<Bank> {

@@ -1,1 +1,81 @@
-//! uniformity
+//! Which values are the same in all lanes of an AMDGPU wave: the counterpart of LLVM's
+//! `MachineUniformityAnalysis`.
+//!
+//! Divergence starts at the [`sources`] and spreads to the users of a value. Once it reaches a
+//! branch it also spreads to the phis where the branch's paths meet ([`joins`]), to the users
+//! outside a cycle that lanes leave at different times, and to the whole of an irreducible cycle
+//! that they enter by different blocks.
+
+mod joins;
+pub(crate) mod phis;
+mod sources;
+mod spread;
+mod wording;
+
+pub(crate) use sources::Source;
+
+use super::loops::Loops;
+use super::{Basis, Cfg, Dominators, Uses};
+use crate::base::IdVec;
+use crate::model::{BlockId, Function, VReg};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Uniformity {
+    /// Nothing for a uniform value.
+    causes: IdVec<VReg, Option<Cause>>,
+    /// Why the verdicts are only guesses, if they are.
+    doubt: Option<&'static str>,
+}
+
+/// Why a value is divergent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Cause {
+    Source(Source),
+    /// It is computed from `operand`, whose divergence began at `origin`.
+    Operand { operand: VReg, origin: VReg },
+    /// It is a phi where the paths from this block's divergent branch meet.
+    Join { branch: BlockId },
+    /// It reads `operand` after lanes have left its cycle at different times.
+    Temporal { operand: VReg, header: BlockId },
+    Irreducible { header: BlockId, branch: BlockId },
+    /// Following each branch would have taken too long.
+    Assumed,
+}
+
+/// What the analysis reads besides the function.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'a> {
+    pub cfg: &'a Cfg,
+    pub dominators: &'a Dominators,
+    pub loops: &'a Loops,
+    pub uses: &'a Uses,
+}
+
+/// Only AMDGPU tells LLVM which of its machine instructions diverge.
+pub(crate) fn applies_to(function: &Function) -> bool {
+    function.env.target.name() == "AMDGPU"
+}
+
+impl Uniformity {
+    pub fn new(function: &Function, inputs: Inputs<'_>) -> Uniformity {
+        let (causes, is_exact) = spread::spread(function, inputs);
+        let doubt = if !inputs.cfg.is_complete || !function.all_instrs().all(|it| it.is_sound()) {
+            Some("part of the function could not be read")
+        } else if !function.properties.is_ssa {
+            Some("the function is not in SSA form")
+        } else if !is_exact {
+            Some("the function has too many nested branches to follow each")
+        } else {
+            None
+        };
+        Uniformity { causes, doubt }
+    }
+
+    pub fn is_divergent(&self, vreg: VReg) -> bool {
+        self.causes[vreg].is_some()
+    }
+
+    pub fn basis(&self) -> Basis {
+        if self.doubt.is_some() { Basis::Guessed } else { Basis::Deduced }
+    }
+}

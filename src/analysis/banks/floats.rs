@@ -1,0 +1,115 @@
+//! Whether a value is a floating-point one. Its type does not say, so AArch64, RISC-V and X86 all
+//! look at the instructions next to it.
+
+use std::cell::Cell;
+
+use super::predict::{Choice, Selector, Why};
+use crate::model::Instr;
+
+/// Whether the opcode's operands and result are all floating-point values, by the list that LLVM
+/// consults when it picks banks.
+pub(super) fn is_float_opcode(name: &str) -> bool {
+    const NAMES: &str = "FABS FACOS FADD FASIN FATAN FATAN2 FCANONICALIZE FCEIL FCONSTANT \
+        FCOPYSIGN FCOS FCOSH FDIV FEXP FEXP2 FFLOOR FLOG FLOG10 FLOG2 FMA FMAD FMAXIMUM \
+        FMAXIMUMNUM FMAXNUM FMAXNUM_IEEE FMINIMUM FMINIMUMNUM FMINNUM FMINNUM_IEEE FMUL FNEARBYINT \
+        FNEG FPEXT FPOW FPTRUNC FREM FRINT FSIN FSINH FSQRT FSUB FTAN FTANH INTRINSIC_ROUND \
+        INTRINSIC_ROUNDEVEN INTRINSIC_TRUNC";
+    let name = name.strip_prefix("G_").filter(|name| name.starts_with(['F', 'I']));
+    name.is_some_and(|name| is_among(name, NAMES))
+}
+
+/// Whether `name` is one of the words of `list`.
+pub(super) fn is_among(name: &str, list: &str) -> bool {
+    list.split(' ').any(|word| word == name)
+}
+
+pub(super) const FLOAT_OPERATION: Why = Why::Opcode("gives a floating-point value");
+pub(super) const INTEGER_OPERATION: Why = Why::Opcode("gives an integer or a pointer");
+pub(super) const NO_FLOAT_USER: Why = Why::Plain("nothing next to it needs a floating-point value");
+pub(super) const VECTOR: Why = Why::Type("is a vector");
+
+/// What a target takes for signs of a floating-point value.
+pub(super) struct Signs {
+    /// A copy into this bank is one.
+    pub bank: &'static str,
+    pub looks_through_phis: bool,
+    /// Beyond the floating-point opcodes and the conversions, which all targets know.
+    pub reads: fn(Instr<'_>) -> bool,
+    pub writes: fn(Instr<'_>) -> bool,
+}
+
+/// One question about an instruction's neighbours.
+pub(super) struct Search<'s, 'f> {
+    selector: &'s Selector<'f>,
+    signs: &'s Signs,
+    /// Many values may lead to the same wide phi, so each question may look only so far.
+    steps_left: Cell<u32>,
+}
+
+/// How many phis in a row LLVM looks through.
+const PHI_DEPTH: u32 = 3;
+
+impl<'s, 'f> Search<'s, 'f> {
+    pub fn new(selector: &'s Selector<'f>, signs: &'s Signs) -> Self {
+        Search { selector, signs, steps_left: Cell::new(128) }
+    }
+
+    /// The first user of the result that reads floating-point values.
+    pub fn float_user(&self, instr: Instr<'_>) -> Option<Why> {
+        let user = self.selector.users(instr).find(|&user| self.reads_floats(user, 0))?;
+        Some(Why::User(user.id))
+    }
+
+    /// A select is done on floats if two of its inputs and its users are floats.
+    pub fn float_select(&self, select: Instr<'_>) -> Option<Choice> {
+        let is_float = |index| {
+            self.selector.bank(select, index) == Some(self.signs.bank)
+                || self.selector.def(select, index).is_some_and(|def| self.writes_floats(def, 0))
+        };
+        let why = match (is_float(2), is_float(3)) {
+            (true, true) => Why::Plain("both its inputs are floating-point values"),
+            (false, false) => return None,
+            _ => self.float_user(select)?,
+        };
+        Some((self.signs.bank, why))
+    }
+
+    /// Whether `instr` is a phi that leads to a floating-point use.
+    pub fn leads_to_floats(&self, instr: Instr<'_>, depth: u32) -> bool {
+        let mut users = self.selector.users(instr).take_while(|_| self.step());
+        instr.is_phi()
+            && depth < PHI_DEPTH
+            && users.any(|user| {
+                self.reads_floats(user, depth + 1) || self.leads_to_floats(user, depth + 1)
+            })
+    }
+
+    pub fn reads_floats(&self, instr: Instr<'_>, depth: u32) -> bool {
+        matches!(instr.name, "G_FPTOSI" | "G_FPTOUI" | "G_FCMP")
+            || (self.signs.reads)(instr)
+            || self.works_on_floats(instr, depth)
+    }
+
+    pub fn writes_floats(&self, instr: Instr<'_>, depth: u32) -> bool {
+        matches!(instr.name, "G_SITOFP" | "G_UITOFP")
+            || (self.signs.writes)(instr)
+            || self.works_on_floats(instr, depth)
+    }
+
+    fn works_on_floats(&self, instr: Instr<'_>, depth: u32) -> bool {
+        let is_phi = instr.is_phi() && self.signs.looks_through_phis;
+        if !is_phi && instr.name != "COPY" {
+            return is_float_opcode(instr.name);
+        }
+        if let Some(bank) = self.selector.bank(instr, 0) {
+            return bank == self.signs.bank;
+        }
+        let inputs = instr.phi_inputs().take_while(|_| self.step());
+        let mut defs = inputs.filter_map(|(index, ..)| self.selector.def(instr, index));
+        is_phi && depth < PHI_DEPTH && defs.any(|def| self.writes_floats(def, depth + 1))
+    }
+
+    fn step(&self) -> bool {
+        self.steps_left.replace(self.steps_left.get().saturating_sub(1)) > 0
+    }
+}

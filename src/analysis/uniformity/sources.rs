@@ -1,0 +1,130 @@
+//! The AMDGPU instructions whose uniformity does not follow from their operands.
+
+use crate::analysis::banks;
+use crate::model::{Function, Instr, Reg, VReg};
+use crate::target::tables::{Bank, InstrFlags, IntrinsicUniformity, PhysReg};
+
+/// Why an instruction gives each lane its own result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    CopyOf(PhysReg),
+    Intrinsic,
+    Opcode,
+    Atomic,
+    /// It may load from the memory that each lane has to itself.
+    PrivateLoad,
+    AddressCast,
+    /// LLVM does not follow values through the vector registers of selected instructions.
+    VectorOperand(Reg),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Behaviour {
+    Divergent(Source),
+    AlwaysUniform,
+    LikeOperands,
+}
+
+// Bits of the backend's flags, as they are in LLVM 19 to 22.
+const IS_FLAT: u64 = 1 << 24;
+const IS_ATOMIC: u64 = 0b11 << 57;
+const IS_NEVER_UNIFORM: u64 = 1 << 61;
+
+const FLAT_SPACE: u32 = 0;
+const PRIVATE_SPACE: u32 = 5;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sources<'f> {
+    function: &'f Function,
+    sgpr: Option<Bank>,
+}
+
+impl<'f> Sources<'f> {
+    pub fn new(function: &'f Function) -> Sources<'f> {
+        Sources { function, sgpr: function.env.target.bank("sgpr") }
+    }
+
+    /// A scalar register has room for only one value, whatever defines it.
+    pub fn is_scalar(self, vreg: VReg) -> bool {
+        banks::of_virtual(self.function, vreg).is_some_and(|bank| Some(bank) == self.sgpr)
+    }
+
+    pub fn behaviour(self, instr: Instr<'_>) -> Behaviour {
+        let flags = instr.desc().map_or(0, |desc| desc.ts_flags());
+        match instr.name {
+            _ if flags & IS_NEVER_UNIFORM != 0 => Behaviour::Divergent(Source::Opcode),
+            "V_READLANE_B32" | "V_READFIRSTLANE_B32" | "SI_RESTORE_S32_FROM_VGPR" => {
+                Behaviour::AlwaysUniform
+            }
+            "COPY" | "WWM_COPY" => match instr.reg(1).and_then(|source| source.physical()) {
+                Some(source) if self.has_lanes(Reg::Physical(source)) => {
+                    Behaviour::Divergent(Source::CopyOf(source))
+                }
+                Some(_) => Behaviour::AlwaysUniform,
+                None => Behaviour::LikeOperands,
+            },
+            _ if instr.is(InstrFlags::PRE_ISEL_OPCODE) => self.generic(instr),
+            _ if flags & IS_ATOMIC != 0 => Behaviour::Divergent(Source::Atomic),
+            _ if flags & IS_FLAT != 0 && instr.is(InstrFlags::MAY_LOAD) => load(instr),
+            _ => {
+                let read = instr.registers().filter(|(_, operand)| operand.reads());
+                match read.map(|(_, operand)| operand.reg).find(|&reg| self.has_lanes(reg)) {
+                    Some(reg) => Behaviour::Divergent(Source::VectorOperand(reg)),
+                    None => Behaviour::LikeOperands,
+                }
+            }
+        }
+    }
+
+    fn generic(self, instr: Instr<'_>) -> Behaviour {
+        let env = &self.function.env;
+        match instr.name {
+            "G_LOAD" => load(instr),
+            "G_SEXTLOAD" | "G_ZEXTLOAD" if env.version() >= 22 => load(instr),
+            "G_ADDRSPACE_CAST" => self.address_cast(instr, 1),
+            name if name.starts_with("G_INTRINSIC") => {
+                let Some(intrinsic) = instr.intrinsic().and_then(|name| env.llvm.intrinsic(name))
+                else {
+                    return Behaviour::LikeOperands;
+                };
+                match env.target.intrinsic_uniformity(intrinsic) {
+                    _ if intrinsic.name() == "llvm.amdgcn.addrspacecast.nonnull" => {
+                        self.address_cast(instr, 2)
+                    }
+                    IntrinsicUniformity::Divergent => Behaviour::Divergent(Source::Intrinsic),
+                    IntrinsicUniformity::AlwaysUniform => Behaviour::AlwaysUniform,
+                    IntrinsicUniformity::Default => Behaviour::LikeOperands,
+                }
+            }
+            name if name.contains("_ATOMIC") => Behaviour::Divergent(Source::Atomic),
+            _ => Behaviour::LikeOperands,
+        }
+    }
+
+    /// Where private memory has flat addresses, they include the lane's number.
+    fn address_cast(self, instr: Instr<'_>, source: usize) -> Behaviour {
+        let space = |index| instr.ty(index)?.address_space();
+        if (space(source), space(0)) == (Some(PRIVATE_SPACE), Some(FLAT_SPACE))
+            && self.function.env.subtarget.has_feature("globally-addressable-scratch")
+        {
+            return Behaviour::Divergent(Source::AddressCast);
+        }
+        Behaviour::LikeOperands
+    }
+
+    fn has_lanes(self, reg: Reg) -> bool {
+        banks::of_register(self.function, reg).is_some_and(|bank| Some(bank) != self.sgpr)
+    }
+}
+
+fn load(instr: Instr<'_>) -> Behaviour {
+    let mut spaces = instr.memory().iter().map(|memory| {
+        memory.address_space.or_else(|| instr.ty(1)?.address_space())
+    });
+    if instr.memory().is_empty()
+        || spaces.any(|space| matches!(space, Some(FLAT_SPACE | PRIVATE_SPACE)))
+    {
+        return Behaviour::Divergent(Source::PrivateLoad);
+    }
+    Behaviour::LikeOperands
+}
