@@ -40,8 +40,8 @@ fn check_each(function: &Function, check: impl Fn(Instr<'_>) -> Option<Fault>) -
 
 fn check_unit(instr: Instr<'_>, general: &'static str, float: &'static str) -> Option<Fault> {
     let (needed, work) = match instr.name {
-        "G_FADD" | "G_FSUB" | "G_FMUL" | "G_FDIV" | "G_FMA" | "G_FSQRT" | "G_FPEXT" | "G_FPTRUNC"
-        | "G_SITOFP" | "G_UITOFP" => (float, "floating-point"),
+        "G_FADD" | "G_FSUB" | "G_FMUL" | "G_FDIV" | "G_FMA" | "G_FSQRT" | "G_FPEXT"
+        | "G_FPTRUNC" | "G_SITOFP" | "G_UITOFP" => (float, "floating-point"),
         "G_MUL" | "G_SDIV" | "G_UDIV" | "G_FRAME_INDEX" => (general, "integer"),
         _ => return None,
     };
@@ -103,9 +103,27 @@ fn is_vector_bank(bank: &str) -> bool {
 fn is_computed_lane_by_lane(opcode: &str) -> bool {
     matches!(
         opcode,
-        "G_ADD" | "G_SUB" | "G_MUL" | "G_AND" | "G_OR" | "G_XOR" | "G_SHL" | "G_LSHR" | "G_ASHR"
-            | "G_SMIN" | "G_SMAX" | "G_UMIN" | "G_UMAX" | "G_PTR_ADD" | "G_SELECT" | "G_LOAD"
-            | "G_FADD" | "G_FSUB" | "G_FMUL" | "G_FMA" | "G_PHI"
+        "G_ADD"
+            | "G_SUB"
+            | "G_MUL"
+            | "G_AND"
+            | "G_OR"
+            | "G_XOR"
+            | "G_SHL"
+            | "G_LSHR"
+            | "G_ASHR"
+            | "G_SMIN"
+            | "G_SMAX"
+            | "G_UMIN"
+            | "G_UMAX"
+            | "G_PTR_ADD"
+            | "G_SELECT"
+            | "G_LOAD"
+            | "G_FADD"
+            | "G_FSUB"
+            | "G_FMUL"
+            | "G_FMA"
+            | "G_PHI"
     )
 }
 

@@ -13,7 +13,12 @@ const FPR: &str = "fpr";
 
 const SIGNS: Signs = Signs { bank: FPR, looks_through_phis: true, reads, writes };
 
-pub(super) fn choose(selector: &Selector<'_>, instr: Instr<'_>, index: usize, ty: Llt) -> Option<Choice> {
+pub(super) fn choose(
+    selector: &Selector<'_>,
+    instr: Instr<'_>,
+    index: usize,
+    ty: Llt,
+) -> Option<Choice> {
     let search = Search::new(selector, &SIGNS);
     let carried = match instr.name {
         "G_PHI" | "PHI" | "REG_SEQUENCE" => selector.like_first(instr),
@@ -51,7 +56,9 @@ pub(super) fn choose(selector: &Selector<'_>, instr: Instr<'_>, index: usize, ty
         name if name.starts_with("G_VECREDUCE") || (index == 0 && writes(instr)) => {
             (FPR, Why::Opcode("leaves its result in a vector register"))
         }
-        _ if neon_name(instr).is_some_and(|name| name.starts_with("vcvtf")) => (FPR, FLOAT_OPERATION),
+        _ if neon_name(instr).is_some_and(|name| name.starts_with("vcvtf")) => {
+            (FPR, FLOAT_OPERATION)
+        }
         "COPY" | "G_BITCAST" | "G_IMPLICIT_DEF" | "G_FREEZE" => {
             (GPR, Why::Type("fits a general register"))
         }

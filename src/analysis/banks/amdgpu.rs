@@ -15,7 +15,12 @@ const AGPR: &str = "agpr";
 const ALL_SCALAR: Choice = (SGPR, Why::Plain("all its operands are in `sgpr`"));
 const ONE_PER_WAVE: Choice = (SGPR, Why::Opcode("gives one value for the whole wave"));
 
-pub(super) fn choose(selector: &Selector<'_>, instr: Instr<'_>, _: usize, ty: Llt) -> Option<Choice> {
+pub(super) fn choose(
+    selector: &Selector<'_>,
+    instr: Instr<'_>,
+    _: usize,
+    ty: Llt,
+) -> Option<Choice> {
     let source_bits = || instr.ty(1).map_or(0, Llt::bits);
     let is_short_float = ty.is_scalar() && matches!(ty.bits(), 16 | 32);
     let has = |feature| selector.has_feature(feature);
@@ -28,9 +33,17 @@ pub(super) fn choose(selector: &Selector<'_>, instr: Instr<'_>, _: usize, ty: Ll
         | "PTRTOINT" | "FABS" | "FNEG" | "CTPOP" | "CTLZ_ZERO_UNDEF" | "CTTZ_ZERO_UNDEF"
         | "AMDGPU_FFBH_U32" | "AMDGPU_FFBL_B32" => selector.like(instr, 1),
         "PHI" => Some(phi(selector, instr)),
-        "CONSTANT" | "FCONSTANT" | "IMPLICIT_DEF" | "GLOBAL_VALUE" | "FRAME_INDEX"
-        | "BLOCK_ADDR" | "READCYCLECOUNTER" | "READSTEADYCOUNTER" | "DYN_STACKALLOC"
-        | "AMDGPU_WAVE_ADDRESS" | "SI_CALL" => Some(ONE_PER_WAVE),
+        "CONSTANT"
+        | "FCONSTANT"
+        | "IMPLICIT_DEF"
+        | "GLOBAL_VALUE"
+        | "FRAME_INDEX"
+        | "BLOCK_ADDR"
+        | "READCYCLECOUNTER"
+        | "READSTEADYCOUNTER"
+        | "DYN_STACKALLOC"
+        | "AMDGPU_WAVE_ADDRESS"
+        | "SI_CALL" => Some(ONE_PER_WAVE),
         "MERGE_VALUES" | "UNMERGE_VALUES" | "BUILD_VECTOR" | "BUILD_VECTOR_TRUNC"
         | "CONCAT_VECTORS" | "INSERT" | "EXTRACT_VECTOR_ELT" => Some(regrouping(selector, instr)),
         "AND" | "OR" | "XOR" if is_boolean(ty) => {
@@ -40,22 +53,62 @@ pub(super) fn choose(selector: &Selector<'_>, instr: Instr<'_>, _: usize, ty: Ll
         "SELECT" | "ZEXT" | "SEXT" | "ANYEXT" | "SEXT_INREG" | "REG_SEQUENCE" => {
             Some(vector_operand(selector, instr).map_or(ALL_SCALAR, |why| (VGPR, why)))
         }
-        "ADD" | "SUB" | "MUL" | "AND" | "OR" | "XOR" | "SHL" | "LSHR" | "ASHR" | "PTR_ADD"
-        | "PTRMASK" | "UADDO" | "USUBO" | "UADDE" | "USUBE" | "SADDE" | "SSUBE" | "ABS" | "SBFX"
-        | "UBFX" | "SHUFFLE_VECTOR" | "INSERT_VECTOR_ELT" | "SMIN" | "SMAX" | "UMIN" | "UMAX"
-        | "AMDGPU_S_MUL_I64_I32" | "AMDGPU_S_MUL_U64_U32" | "AMDGPU_MAD_U64_U32"
+        "ADD"
+        | "SUB"
+        | "MUL"
+        | "AND"
+        | "OR"
+        | "XOR"
+        | "SHL"
+        | "LSHR"
+        | "ASHR"
+        | "PTR_ADD"
+        | "PTRMASK"
+        | "UADDO"
+        | "USUBO"
+        | "UADDE"
+        | "USUBE"
+        | "SADDE"
+        | "SSUBE"
+        | "ABS"
+        | "SBFX"
+        | "UBFX"
+        | "SHUFFLE_VECTOR"
+        | "INSERT_VECTOR_ELT"
+        | "SMIN"
+        | "SMAX"
+        | "UMIN"
+        | "UMAX"
+        | "AMDGPU_S_MUL_I64_I32"
+        | "AMDGPU_S_MUL_U64_U32"
+        | "AMDGPU_MAD_U64_U32"
         | "AMDGPU_MAD_I64_I32" => scalar_if(true),
         name if name.starts_with("AMDGPU_S_BUFFER_LOAD") => scalar_if(true),
         "UMULH" | "SMULH" => scalar_if(has("gfx9-insts")),
-        "FADD" | "FSUB" | "FMUL" | "FMA" | "FFLOOR" | "FCEIL" | "FMINNUM" | "FMAXNUM"
-        | "FMINIMUM" | "FMAXIMUM" | "FMINIMUMNUM" | "FMAXIMUMNUM" | "INTRINSIC_ROUNDEVEN"
-        | "INTRINSIC_TRUNC" | "STRICT_FADD" | "STRICT_FSUB" | "STRICT_FMUL" | "STRICT_FMA" => {
-            scalar_if(is_short_float && has("salu-float"))
-        }
+        "FADD"
+        | "FSUB"
+        | "FMUL"
+        | "FMA"
+        | "FFLOOR"
+        | "FCEIL"
+        | "FMINNUM"
+        | "FMAXNUM"
+        | "FMINIMUM"
+        | "FMAXIMUM"
+        | "FMINIMUMNUM"
+        | "FMAXIMUMNUM"
+        | "INTRINSIC_ROUNDEVEN"
+        | "INTRINSIC_TRUNC"
+        | "STRICT_FADD"
+        | "STRICT_FSUB"
+        | "STRICT_FMUL"
+        | "STRICT_FMA" => scalar_if(is_short_float && has("salu-float")),
         "FPTOSI" | "FPTOUI" | "SITOFP" | "UITOFP" => {
             scalar_if(ty.bits() == 32 && source_bits() == 32 && has("salu-float"))
         }
-        "FPEXT" | "FPTRUNC" => scalar_if(ty.bits() != 64 && source_bits() != 64 && has("salu-float")),
+        "FPEXT" | "FPTRUNC" => {
+            scalar_if(ty.bits() != 64 && source_bits() != 64 && has("salu-float"))
+        }
         "FSQRT" | "FEXP2" | "FLOG2" => scalar_if(is_short_float && has("pseudo-scalar-trans")),
         "ICMP" | "FCMP" => Some(comparison(selector, instr)),
         "LOAD" | "SEXTLOAD" | "ZEXTLOAD" => Some(load(selector, instr)),
@@ -87,7 +140,11 @@ fn vector_operand(selector: &Selector<'_>, instr: Instr<'_>) -> Option<Why> {
 }
 
 /// The first operand whose bank passes `test`.
-fn operand_where(selector: &Selector<'_>, instr: Instr<'_>, test: impl Fn(&str) -> bool) -> Option<Why> {
+fn operand_where(
+    selector: &Selector<'_>,
+    instr: Instr<'_>,
+    test: impl Fn(&str) -> bool,
+) -> Option<Why> {
     // An unmerge has one input, after any number of results.
     let count = instr.operands().len();
     let first = if instr.name == "G_UNMERGE_VALUES" { count - 1 } else { instr.def_count() };
@@ -147,18 +204,24 @@ fn load(selector: &Selector<'_>, instr: Instr<'_>) -> Choice {
     }
 }
 
-fn scalar_load_obstacle(selector: &Selector<'_>, memory: &MemoryOperand, space: Option<u32>) -> Option<&'static str> {
+fn scalar_load_obstacle(
+    selector: &Selector<'_>,
+    memory: &MemoryOperand,
+    space: Option<u32>,
+) -> Option<&'static str> {
     let bytes = memory.ty.map_or(1, Llt::bytes);
     let alignment = memory.alignment.unwrap_or(bytes.next_power_of_two());
     let alignment = alignment.min(1 << memory.offset.trailing_zeros().min(32));
     let needed = if selector.has_feature("gfx12-insts") { bytes.min(4) } else { 4 };
     let is_constant = matches!(space, Some(4 | 6));
-    let is_invariant = memory.flags & (MemoryFlags::INVARIANT | MemoryFlags::VOLATILE)
-        == MemoryFlags::INVARIANT;
+    let is_invariant =
+        memory.flags & (MemoryFlags::INVARIANT | MemoryFlags::VOLATILE) == MemoryFlags::INVARIANT;
     // Of an IR value LLVM wants proof, which a kernel's arguments have.
-    let is_kernel = selector.function.ir.as_ref().is_some_and(|ir| {
-        ir.keywords.iter().any(|keyword| keyword.ends_with("_kernel"))
-    });
+    let is_kernel = selector
+        .function
+        .ir
+        .as_ref()
+        .is_some_and(|ir| ir.keywords.iter().any(|keyword| keyword.ends_with("_kernel")));
     if alignment < needed {
         Some("the load is not aligned enough to be scalar")
     } else if memory.ordering.is_some() {

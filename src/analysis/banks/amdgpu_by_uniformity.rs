@@ -8,10 +8,19 @@ use crate::analysis::Uses;
 use crate::model::{Instr, VReg};
 use crate::syntax::Llt;
 
-pub(super) fn choose(def: Instr<'_>, vreg: VReg, ty: Llt, uses: &Uses, is_divergent: bool) -> Choice {
+pub(super) fn choose(
+    def: Instr<'_>,
+    vreg: VReg,
+    ty: Llt,
+    uses: &Uses,
+    is_divergent: bool,
+) -> Choice {
     let per_lane = if is_boolean(ty) { VCC } else { VGPR };
     if def.name == "COPY" && def.operands().len() == 3 && def.explicit_count() == 2 {
-        return (per_lane, Why::Plain("a copy that reads the execution mask is made for each lane"));
+        return (
+            per_lane,
+            Why::Plain("a copy that reads the execution mask is made for each lane"),
+        );
     }
     if !is_divergent {
         return (SGPR, Why::Plain("it is uniform, and `amdgpu-regbankselect` goes by that"));

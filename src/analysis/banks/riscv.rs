@@ -18,7 +18,12 @@ const SIGNS: Signs = Signs {
     writes: |_| false,
 };
 
-pub(super) fn choose(selector: &Selector<'_>, instr: Instr<'_>, _: usize, ty: Llt) -> Option<Choice> {
+pub(super) fn choose(
+    selector: &Selector<'_>,
+    instr: Instr<'_>,
+    _: usize,
+    ty: Llt,
+) -> Option<Choice> {
     let search = Search::new(selector, &SIGNS);
     let is_too_wide = ty.bits() == 64 && !selector.has_feature("64bit");
     let undecided = (GPR, NO_FLOAT_USER);

@@ -20,7 +20,12 @@ const SIGNS: Signs = Signs {
     writes: |instr| instr.name == "G_FILD",
 };
 
-pub(super) fn choose(selector: &Selector<'_>, instr: Instr<'_>, _: usize, ty: Llt) -> Option<Choice> {
+pub(super) fn choose(
+    selector: &Selector<'_>,
+    instr: Instr<'_>,
+    _: usize,
+    ty: Llt,
+) -> Option<Choice> {
     let float = |why| match ty.bits() {
         32 if selector.has_feature("sse") => (VECR, why),
         64 if selector.has_feature("sse2") => (VECR, why),
@@ -33,7 +38,9 @@ pub(super) fn choose(selector: &Selector<'_>, instr: Instr<'_>, _: usize, ty: Ll
         _ if ty.bits() >= 128 => (VECR, Why::Type("is too wide for a general register")),
         _ if ty.is_pointer() => (GPR, Why::Type("is a pointer")),
         "G_FADD" | "G_FSUB" | "G_FMUL" | "G_FDIV" | "G_FSQRT" | "G_FABS" | "G_FNEG" | "G_FPEXT"
-        | "G_FPTRUNC" | "G_FCONSTANT" | "G_SITOFP" | "G_UITOFP" | "G_FILD" => float(FLOAT_OPERATION),
+        | "G_FPTRUNC" | "G_FCONSTANT" | "G_SITOFP" | "G_UITOFP" | "G_FILD" => {
+            float(FLOAT_OPERATION)
+        }
         "G_TRUNC" if instr.ty(1)?.bits() == 128 && matches!(ty.bits(), 32 | 64) => {
             float(Why::Opcode("takes it out of a vector register"))
         }

@@ -32,12 +32,23 @@ pub(crate) struct Uniformity {
 enum Cause {
     Source(Source),
     /// It is computed from `operand`, whose divergence began at `origin`.
-    Operand { operand: VReg, origin: VReg },
+    Operand {
+        operand: VReg,
+        origin: VReg,
+    },
     /// It is a phi where the paths from this block's divergent branch meet.
-    Join { branch: BlockId },
+    Join {
+        branch: BlockId,
+    },
     /// It reads `operand` after lanes have left its cycle at different times.
-    Temporal { operand: VReg, header: BlockId },
-    Irreducible { header: BlockId, branch: BlockId },
+    Temporal {
+        operand: VReg,
+        header: BlockId,
+    },
+    Irreducible {
+        header: BlockId,
+        branch: BlockId,
+    },
     /// Following each branch would have taken too long.
     Assumed,
 }

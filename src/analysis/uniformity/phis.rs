@@ -17,9 +17,8 @@ pub(crate) fn only_value(
     let mut values = values(phi, &mut resolve);
     let (index, value) = values.next()?;
     let sub = phi.reg(index)?.sub;
-    let is_plain = |index| {
-        phi.reg(index).is_some_and(|input| input.sub == sub && !input.has(RegFlags::UNDEF))
-    };
+    let is_plain =
+        |index| phi.reg(index).is_some_and(|input| input.sub == sub && !input.has(RegFlags::UNDEF));
     let is_only = is_plain(index)
         && values.all(|(index, other)| other == value && is_plain(index))
         && phi.vreg(0).is_some_and(|result| result != value)

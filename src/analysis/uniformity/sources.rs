@@ -118,9 +118,10 @@ impl<'f> Sources<'f> {
 }
 
 fn load(instr: Instr<'_>) -> Behaviour {
-    let mut spaces = instr.memory().iter().map(|memory| {
-        memory.address_space.or_else(|| instr.ty(1)?.address_space())
-    });
+    let mut spaces = instr
+        .memory()
+        .iter()
+        .map(|memory| memory.address_space.or_else(|| instr.ty(1)?.address_space()));
     if instr.memory().is_empty()
         || spaces.any(|space| matches!(space, Some(FLAT_SPACE | PRIVATE_SPACE)))
     {

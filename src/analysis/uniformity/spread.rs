@@ -75,8 +75,10 @@ impl Spread<'_> {
         // The results of a terminator are masks of the whole wave.
         if instr.is(InstrFlags::TERMINATOR) {
             let Inputs { cfg, .. } = self.inputs;
-            let parts_lanes = cfg.is_reachable(instr.block) && cfg.successors[instr.block].len() > 1;
-            if parts_lanes && !std::mem::replace(&mut self.has_divergent_branch[instr.block], true) {
+            let parts_lanes =
+                cfg.is_reachable(instr.block) && cfg.successors[instr.block].len() > 1;
+            if parts_lanes && !std::mem::replace(&mut self.has_divergent_branch[instr.block], true)
+            {
                 self.branches.push_back(instr.block);
             }
             return;

@@ -99,5 +99,7 @@ fn why_uniform(def: Instr<'_>, vreg: VReg) -> String {
 }
 
 fn maker(def: Instr<'_>) -> &str {
-    def.intrinsic().and_then(|name| def.function.env.llvm.intrinsic(name)).map_or(def.name, |it| it.name())
+    def.intrinsic()
+        .and_then(|name| def.function.env.llvm.intrinsic(name))
+        .map_or(def.name, |it| it.name())
 }

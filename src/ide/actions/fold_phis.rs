@@ -1,11 +1,189 @@
-use super::{Action, Outcome};
-use crate::base::Span;
-use crate::ide::Snapshot;
+//! Replaces a phi that has one value by that value, where its definition dominates the phi.
 
-pub(super) fn offer(_snapshot: &Snapshot, _range: Span, _is_asking: bool) -> Vec<Action> {
-    Vec::new()
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Action, ActionKind, Outcome, lines};
+use crate::analysis::uniformity::phis::only_value;
+use crate::base::{Span, TextEdit};
+use crate::checks::uniformity::SINGLE_VALUE_PHI;
+use crate::db;
+use crate::ide::{FunctionView, Snapshot};
+use crate::model::{Instr, InstrId, OperandId, RegFlags, VReg};
+use crate::syntax::lexer::tokens;
+use crate::syntax::mentions::mentions_in;
+
+pub(super) fn offer(snapshot: &Snapshot, range: Span, _is_asking: bool) -> Vec<Action> {
+    let offer_in = |view: FunctionView<'_>| {
+        let folding = Folding::new(view, range);
+        let (title, edits, phi) = match (&folding.phis[..], folding.declined.first()) {
+            ([], None) => return None,
+            ([], Some((_, why))) => {
+                ("Replace this phi by its value".into(), Err(why.clone()), None)
+            }
+            (&[(phi, result)], _) => {
+                let value = view.function.vreg_name(folding.resolve(result));
+                (format!("Replace this phi by {value}"), Ok(folding.edits()), Some(phi))
+            }
+            (phis, _) => {
+                (format!("Replace {} phis by their values", phis.len()), Ok(folding.edits()), None)
+            }
+        };
+        let opcode = phi.map(|phi| view.map.instrs[phi].opcode);
+        let is_hinted = |&span: &Span| {
+            view.faults().iter().any(|it| it.span == span && it.fault.code == SINGLE_VALUE_PHI)
+        };
+        let fixes = opcode.filter(is_hinted).map(|it| (SINGLE_VALUE_PHI, it.shifted(view.offset)));
+        let kind = if fixes.is_some() { ActionKind::QuickFix } else { ActionKind::Rewrite };
+        Some(Action { title, kind, edits, fixes, is_preferred: fixes.is_some() })
+    };
+    snapshot.functions_in(range).filter_map(offer_in).collect()
 }
 
-pub(super) fn apply(_snapshot: &Snapshot) -> Outcome {
-    Outcome::default()
+pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
+    let mut outcome = Outcome::default();
+    for view in snapshot.functions() {
+        let folding = Folding::new(view, view.span());
+        outcome.edits.extend(folding.edits());
+        outcome.declined.extend(folding.declined);
+    }
+    outcome
+}
+
+/// The phis of one function that are to go.
+struct Folding<'s> {
+    view: FunctionView<'s>,
+    /// Each with its result.
+    phis: Vec<(InstrId, VReg)>,
+    /// What replaces each result. That is never itself replaced.
+    values: FxHashMap<VReg, VReg>,
+    declined: Vec<(Span, String)>,
+}
+
+impl<'s> Folding<'s> {
+    fn new(view: FunctionView<'s>, range: Span) -> Folding<'s> {
+        let mut folding =
+            Folding { view, phis: Vec::new(), values: FxHashMap::default(), declined: Vec::new() };
+        let (function, cfg) = (view.function, db::cfg(view.db, view.unit));
+        // In this order a value is settled before the phis that it dominates.
+        let unreachable = function.blocks.ids().filter(|&block| !cfg.is_reachable(block));
+        for block in cfg.reverse_postorder.iter().copied().chain(unreachable) {
+            for phi in function.instrs_in(block).take_while(|instr| instr.is_phi()) {
+                let span = view.map.instrs[phi.id].whole.shifted(view.offset);
+                if span.meets(range)
+                    && let Some(result) = phi.vreg(0)
+                    && let Some((operand, value)) = only_value(phi, |vreg| folding.resolve(vreg))
+                {
+                    match folding.obstacle(phi, result, operand, value) {
+                        Some(why) => folding.declined.push((span, why)),
+                        None => {
+                            folding.phis.push((phi.id, result));
+                            folding.values.insert(result, value);
+                        }
+                    }
+                }
+            }
+        }
+        folding
+    }
+
+    fn resolve(&self, vreg: VReg) -> VReg {
+        self.values.get(&vreg).copied().unwrap_or(vreg)
+    }
+
+    fn obstacle(
+        &self,
+        phi: Instr<'_>,
+        result: VReg,
+        input: OperandId,
+        value: VReg,
+    ) -> Option<String> {
+        let FunctionView { db, unit, function, .. } = self.view;
+        let cfg = db::cfg(db, unit);
+        let (result_name, value_name) = (function.vreg_name(result), function.vreg_name(value));
+        let mut sources: Vec<_> = phi.phi_inputs().map(|(_, _, block)| block).collect();
+        sources.sort_unstable();
+        sources.dedup();
+        let dominates = |def: Instr<'_>| {
+            def.block != phi.block && db::dominators(db, unit).dominates(def.block, phi.block)
+        };
+        Some(if !cfg.is_complete {
+            "part of the function's control flow could not be read".into()
+        } else if sources != cfg.predecessors[phi.block] {
+            "the phi's blocks are not the predecessors of its own".into()
+        } else if !function.only_def(value).is_some_and(dominates) {
+            format!("the definition of `{value_name}` does not dominate the phi")
+        } else if function.operands[input].reg().is_some_and(|input| input.sub.is_some()) {
+            format!("the phi takes only a part of `{value_name}`")
+        } else if !self.can_stand_for(value, result) {
+            format!("`{value_name}` and `{result_name}` differ in class, bank or type")
+        } else if phi.debug_number != 0 {
+            "debug instructions may refer to the phi by its `debug-instr-number`".into()
+        } else if phi.is_inside_bundle() || phi.bundle().nth(1).is_some() {
+            "the phi is part of a bundle".into()
+        } else {
+            return None;
+        })
+    }
+
+    fn can_stand_for(&self, value: VReg, result: VReg) -> bool {
+        let FunctionView { db, unit, function, map, text, .. } = self.view;
+        let (new, old) = (&function.vregs[value], &function.vregs[result]);
+        let repeats_class = |&operand: &OperandId| text[map.operands[operand].whole].contains(':');
+        let is_narrower = |(new, old)| {
+            function.env.target.has_subclass_eq(old, new)
+                && !db::uses(db, unit).uses[result].iter().any(repeats_class)
+        };
+        !new.has_conflict
+            && !old.has_conflict
+            && new.ty == old.ty
+            && (new.constraint == old.constraint
+                || new.class().zip(old.class()).is_some_and(is_narrower))
+    }
+
+    /// With offsets in the file.
+    fn edits(&self) -> Vec<TextEdit> {
+        if self.phis.is_empty() {
+            return Vec::new();
+        }
+        let FunctionView { function, map, text, offset, .. } = self.view;
+        let gone: FxHashSet<_> = self.phis.iter().map(|&(phi, _)| phi).collect();
+        let values: FxHashSet<_> = self.values.values().copied().collect();
+        let mut edits: Vec<_> =
+            gone.iter().map(|&phi| lines::delete_instr(text, map.instrs[phi].whole)).collect();
+        for instr in function.all_instrs().filter(|instr| !gone.contains(&instr.id)) {
+            for (id, operand) in instr.registers() {
+                let Some(vreg) = operand.vreg() else { continue };
+                let (spans, value) = (map.operands[id], self.resolve(vreg));
+                // The value now lives longer, so what was its last use may no longer be.
+                if operand.has(RegFlags::KILLED) && values.contains(&value) {
+                    edits.extend(remove_killed(text, spans.whole));
+                }
+                if value != vreg {
+                    edits.push(TextEdit::replace(spans.token, function.vreg_name(value)));
+                }
+            }
+        }
+        edits.extend(self.header_edits());
+        edits.into_iter().map(|edit| edit.shifted(offset)).collect()
+    }
+
+    /// Renames the mentions outside the body, such as a `preferred-register`.
+    fn header_edits(&self) -> Vec<TextEdit> {
+        let FunctionView { function, map, text, .. } = self.view;
+        let symbol = |phi: InstrId| mentions_in(text, map.instrs[phi].whole).next();
+        let values: FxHashMap<_, _> = (self.phis.iter())
+            .filter_map(|&(phi, result)| Some((symbol(phi)?.symbol, self.resolve(result))))
+            .collect();
+        let mut mentions = self.view.mentions();
+        mentions
+            .retain(|mention| !mention.is_declaration && !map.body.touches(mention.token.start));
+        let rename = |token, &value| TextEdit::replace(token, function.vreg_name(value));
+        mentions.iter().filter_map(|it| Some(rename(it.token, values.get(&it.symbol)?))).collect()
+    }
+}
+
+fn remove_killed(text: &str, operand: Span) -> Option<TextEdit> {
+    let mut rest = tokens(text, operand).skip_while(|token| &text[token.span] != "killed");
+    let (flag, next) = (rest.next()?, rest.next()?);
+    Some(TextEdit::delete(Span { start: flag.span.start, end: next.span.start }))
 }
