@@ -1,29 +1,122 @@
-//! What llc's verifier rejects, and what it lets through.
+//! What llc's machine verifier rejects, and what it lets through.
+//!
+//! [`check`] visits a function as the verifier does: its blocks, their instructions, and those
+//! instructions' operands, then what needs the whole function. Each module opens with the rules it
+//! enforces and names their counterpart in LLVM. A check never reports on an instruction that is
+//! not sound, nor on a register whose class or type is in doubt.
 
 pub(crate) mod banks;
+mod blocks;
+mod branches;
+mod call_frames;
+mod codes;
+mod convergence;
 pub(crate) mod copies;
+mod exits;
+mod generic;
+mod inline_asm;
+mod liveness;
+mod operands;
+mod phis;
+mod pseudos;
+mod registers;
 pub(crate) mod run_line;
 pub(crate) mod spirv_types;
 pub(crate) mod targets;
 pub(crate) mod uniformity;
 
+use rustc_hash::FxHashMap;
+
+use self::targets::TargetRules;
 use crate::analysis::Cfg;
 use crate::base::Code;
-use crate::model::{Fault, Function};
+use crate::model::{Fault, Function, Instr, Reg};
 
-/// The codes that rest on an opcode's description, which changes between versions.
-pub(crate) const RESTING_ON_TABLES: &[&Code] = &[];
+/// Whether a code rests on opcodes' descriptions, which change between versions.
+pub(crate) fn rests_on_tables(code: &'static Code) -> bool {
+    let own = [codes::OPERAND_COUNT, codes::OPERAND_KIND, codes::WRONG_REGISTER_CLASS];
+    own.contains(&code)
+}
 
-pub(crate) fn check(function: &Function, _cfg: &Cfg) -> Vec<Fault> {
-    let mut faults = Vec::new();
-    let rules = targets::rules_for(function);
-    for instr in function.all_instrs().filter(|instr| instr.is_sound()) {
-        if instr.desc().is_some_and(|desc| instr.operands().len() >= desc.operand_count())
-            && !function.properties.failed_isel
-        {
-            rules.check_instr(instr, &mut faults);
+pub(crate) fn check(function: &Function, cfg: &Cfg) -> Vec<Fault> {
+    let mut ctx = Context {
+        function,
+        cfg,
+        rules: targets::rules_for(function),
+        generic_opcodes: function.env.llvm.generic().opcodes().len(),
+        faults: Vec::new(),
+        reported: FxHashMap::default(),
+    };
+    // llc does not verify a function that instruction selection gave up on.
+    if !function.properties.failed_isel {
+        for block in function.blocks.ids() {
+            blocks::check(&mut ctx, block);
+            function
+                .instrs_in(block)
+                .filter(|instr| instr.is_sound())
+                .for_each(|instr| check_instr(&mut ctx, instr));
+        }
+        phis::check(&mut ctx);
+        liveness::check(&mut ctx);
+        call_frames::check(&mut ctx);
+        convergence::check(&mut ctx);
+        pseudos::check_debug_numbers(&mut ctx);
+    }
+    copies::check(function, &mut ctx.faults);
+    ctx.faults
+}
+
+/// Once an instruction has a fault, its later checks would only restate it.
+fn check_instr(ctx: &mut Context<'_>, instr: Instr<'_>) {
+    let Some(desc) = instr.desc() else { return };
+    if let Err(fault) = operands::check_shape(instr, desc) {
+        return ctx.faults.push(*fault);
+    }
+    if !registers::check(ctx, instr, desc) {
+        return;
+    }
+    let result = operands::check_traits(instr).and_then(|()| match instr.opcode {
+        Some(opcode) if opcode.index() >= ctx.generic_opcodes => Ok(()),
+        _ if instr.name.starts_with("G_") => generic::check(ctx, instr, desc),
+        _ if instr.is_inline_asm() => inline_asm::check(ctx, instr),
+        _ => pseudos::check(instr),
+    });
+    match result {
+        Ok(()) => ctx.rules.check_instr(instr, &mut ctx.faults),
+        Err(fault) => ctx.faults.push(*fault),
+    }
+}
+
+/// The first fault of an instruction. It is boxed to keep the usual, empty result small.
+type Verdict = Result<(), Box<Fault>>;
+
+struct Context<'f> {
+    function: &'f Function,
+    cfg: &'f Cfg,
+    rules: Box<dyn TargetRules>,
+    /// The opcodes below this number are those that every target has.
+    generic_opcodes: usize,
+    faults: Vec<Fault>,
+    reported: FxHashMap<(&'static str, Reg), usize>,
+}
+
+impl Context<'_> {
+    /// Reports a fault that every mention of `subject` would repeat. The later ones become related
+    /// places of the first. `topic` tells such faults apart.
+    #[cold]
+    fn report_once(&mut self, topic: &'static str, subject: Reg, fault: Fault) {
+        match self.reported.get(&(topic, subject)) {
+            Some(&first) => self.faults[first].add_related(fault.place, "also here"),
+            None => {
+                self.reported.insert((topic, subject), self.faults.len());
+                self.faults.push(fault);
+            }
         }
     }
-    copies::check(function, &mut faults);
-    faults
+}
+
+/// `count` and the noun, in the plural if need be.
+fn counted(count: impl Into<u128>, noun: &str) -> String {
+    let count = count.into();
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

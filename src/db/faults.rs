@@ -86,7 +86,7 @@ fn rests_on_tables(fault: &Fault) -> bool {
         codes::UNKNOWN_KEY,
         codes::MISSING_IMPLICIT_OPERAND,
     ];
-    names.contains(&fault.code) || checks::RESTING_ON_TABLES.contains(&fault.code)
+    names.contains(&fault.code) || checks::rests_on_tables(fault.code)
 }
 
 #[salsa::tracked(returns(deref))]

@@ -55,7 +55,8 @@ impl<'t> Reader<'t> {
                 None
             }
             _ => {
-                return cursor.expected("a type in parentheses, such as `(s32)`, or `unknown-size`");
+                return cursor
+                    .expected("a type in parentheses, such as `(s32)`, or `unknown-size`");
             }
         };
         let mut operand = MemoryOperand {

@@ -1,0 +1,305 @@
+//! Physical registers, block by block:
+//!
+//! - One that is read is reserved, or it or a part of it is live: listed in `liveins` or defined
+//!   earlier in the block, and not since killed, defined `dead` or clobbered by a call.
+//! - A live-in that is never allocated, such as a flags register, is live out of each predecessor.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::checks::{Context, codes};
+use crate::model::{
+    BlockId, Fault, Function, Instr, OperandId, OperandKind, Place, Reg, RegFlags, Remedy,
+};
+use crate::target::tables::{Mask, PhysReg, Reserved, Target};
+
+pub(super) fn check(ctx: &mut Context<'_>) {
+    let function = ctx.function;
+    let target = function.env.target;
+    if !function.env.knows_target() {
+        return;
+    }
+    let is_lone = |register: PhysReg| {
+        !target.is_allocatable(register)
+            && ctx.rules.reserved(function, register) == Reserved::Never
+            && target.aliases(register).is_empty()
+    };
+    let mut lone: Vec<PhysReg> = function
+        .blocks
+        .iter()
+        .skip(1)
+        .flat_map(|block| &block.live_ins)
+        .copied()
+        .filter(|&each| each != PhysReg::NONE && is_lone(each))
+        .collect();
+    lone.sort_unstable();
+    lone.dedup();
+    let mut lacking = FxHashSet::default();
+    let mut live = LiveSet::new(target);
+    for block in function.blocks.ids() {
+        if check_block(ctx, block, &mut live) {
+            lacking.extend(
+                lone.iter()
+                    .filter(|&&register| !live.has(register) && !is_pristine(function, register))
+                    .map(|&register| (block, register)),
+            );
+        }
+        live.clear();
+    }
+    for (block, data) in function.blocks.entries().take_while(|_| !lacking.is_empty()) {
+        for (index, &register) in data.live_ins.iter().enumerate() {
+            if let Some(&from) = ctx.cfg.predecessors[block]
+                .iter()
+                .find(|&&from| lacking.contains(&(from, register)))
+            {
+                let message = format!(
+                    "`{}` has no value at the end of `{}`",
+                    function.reg_name(Reg::Physical(register)),
+                    function.block_name(from)
+                );
+                let fault =
+                    Fault::new(codes::INVALID_LIVE_IN, Place::LiveIn(block, index), message);
+                ctx.faults.push(fault.see(Place::Block(from), "the predecessor"));
+            }
+        }
+    }
+}
+
+/// Tells whether `live` is certain at the end of the block.
+fn check_block(ctx: &mut Context<'_>, block: BlockId, live: &mut LiveSet) -> bool {
+    let function = ctx.function;
+    if !function.blocks[block].live_ins_are_known {
+        return false;
+    }
+    function.blocks[block].live_ins.iter().for_each(|&register| live.set(register, State::Live));
+    let mut reported = FxHashMap::<PhysReg, usize>::default();
+    for bundle in function.bundles_in(block) {
+        // Nobody knows what a broken line defines.
+        if !bundle.bundle().all(Instr::is_sound) {
+            return false;
+        }
+        let mut changes_liveness = false;
+        for instr in bundle.bundle().filter(|instr| !instr.is_debug()) {
+            for (id, operand) in instr.operand_ids.iter().zip(instr.operands()) {
+                let Some((register, physical)) =
+                    operand.reg().and_then(|register| Some((register, register.physical()?)))
+                else {
+                    changes_liveness |=
+                        matches!(operand.kind, OperandKind::Mask(_) | OperandKind::CustomMask(_));
+                    continue;
+                };
+                changes_liveness |= register.has(RegFlags::DEF | RegFlags::KILLED);
+                if !register.reads() || live.has(physical) || is_excused(ctx, instr, physical, live)
+                {
+                    continue;
+                }
+                let first = *reported.entry(physical).or_insert(ctx.faults.len());
+                match ctx.faults.get_mut(first) {
+                    Some(fault) => fault.add_related(id, "also read here"),
+                    None => ctx.faults.push(undefined(
+                        function,
+                        block,
+                        id,
+                        physical,
+                        live.state(physical),
+                    )),
+                }
+            }
+        }
+        if changes_liveness {
+            live.pass(bundle);
+        }
+    }
+    true
+}
+
+fn is_excused(ctx: &Context<'_>, instr: Instr<'_>, register: PhysReg, live: &LiveSet) -> bool {
+    let (function, target) = (ctx.function, live.target);
+    let has_value = |part: PhysReg| {
+        live.has(part) || (live.state(part) == State::Untouched && is_pristine(function, part))
+    };
+    // If an implicit operand covers this register, only that one is held to account.
+    let covers = |other: PhysReg| {
+        other != register
+            && target.units(register).all(|unit| target.units(other).any(|each| each == unit))
+    };
+    ctx.rules.reserved(function, register) != Reserved::Never
+        || has_value(register)
+        || target.sub_registers(register).any(|(_, part)| has_value(part))
+        || instr
+            .registers()
+            .any(|(_, other)| other.is_implicit() && other.physical().is_some_and(covers))
+        || (!function.env.knows_subtarget() && live.state(register) == State::Untouched)
+}
+
+/// Whether `register` may be callee-saved and yet not saved, so that it holds the caller's value.
+fn is_pristine(function: &Function, register: PhysReg) -> bool {
+    let (frame, target) = (&function.frame, function.env.target);
+    let holds = |outer: PhysReg| {
+        outer == register || target.sub_registers(outer).any(|(_, part)| part == register)
+    };
+    if !frame.saves_are_final {
+        return !function.header_is_sound;
+    }
+    if let Some(callee_saved) = &frame.callee_saved {
+        let is_saved =
+            |outer| frame.objects.iter().any(|object| object.saved_register == Some(outer));
+        return callee_saved.iter().any(|&outer| holds(outer) && !is_saved(outer));
+    }
+    let is_saved = frame.objects.iter().filter_map(|object| object.saved_register).any(holds);
+    !is_saved
+        && usual_masks(function)
+            .is_none_or(|mut masks| masks.any(|mask| target.preserves(mask, register)))
+}
+
+/// Masks that cover the callee-saved registers of a function with an ordinary calling convention.
+fn usual_masks(function: &Function) -> Option<impl Iterator<Item = Mask>> {
+    let target = function.env.target;
+    let ir = function.ir.as_ref()?;
+    let is_special = ir.keywords.iter().any(|word| {
+        (word.contains("cc") && word != "fastcc")
+            || word.contains("_pcs")
+            || word.starts_with("amdgpu_")
+    }) || ir
+        .attributes
+        .iter()
+        .any(|(name, _)| name.contains("interrupt") || name.contains("saved"))
+        || function.env.choice.features.contains("call-saved");
+    let names: &[&str] = match target.name() {
+        _ if is_special => return None,
+        "AArch64" => &["csr_aarch64_aapcs", "csr_aarch64_sve_aapcs"],
+        "AMDGPU" => &["csr_amdgpu_gfx90ainsts"],
+        "ARM" => &["csr_aapcs", "csr_ios"],
+        "RISCV" => &["csr_ilp32d_lp64d_v"],
+        "X86" => &["csr_32", "csr_64", "csr_win64"],
+        _ => return None,
+    };
+    names
+        .iter()
+        .all(|name| target.mask(name).is_some())
+        .then(|| names.iter().filter_map(move |name| target.mask(name)))
+}
+
+fn undefined(
+    function: &Function,
+    block: BlockId,
+    read: OperandId,
+    register: PhysReg,
+    state: State,
+) -> Fault {
+    let name = function.reg_name(Reg::Physical(register));
+    let State::Ended(cause) = state else {
+        let message = format!(
+            "`{name}` has no value here: it is not in the block's `liveins`, and nothing earlier in the block defines it"
+        );
+        return Fault::new(codes::UNDEFINED_PHYSICAL_REGISTER, read, message)
+            .fix(Remedy::AddLiveIn(block, register));
+    };
+    match function.operands[cause].reg() {
+        Some(ender) => {
+            let flag = if ender.is_def() { "dead" } else { "killed" };
+            let fault = Fault::new(
+                codes::USE_AFTER_KILL,
+                read,
+                format!("`{name}` is read after it was marked `{flag}`"),
+            );
+            fault.see(cause, format!("marked `{flag}` here")).fix(Remedy::RemoveFlag(cause, flag))
+        }
+        None => Fault::new(
+            codes::UNDEFINED_PHYSICAL_REGISTER,
+            read,
+            format!("`{name}` has no value here, since a call clobbers it"),
+        )
+        .see(cause, "this mask does not preserve it"),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Untouched,
+    Live,
+    /// By this `killed` or `dead` operand, or this mask.
+    Ended(OperandId),
+}
+
+/// What has happened to each register in the current block.
+struct LiveSet {
+    target: Target,
+    /// One more than each register's place in `touched`, or 0.
+    slots: Vec<u16>,
+    touched: Vec<(PhysReg, State)>,
+}
+
+impl LiveSet {
+    fn new(target: Target) -> LiveSet {
+        LiveSet { target, slots: vec![0; target.register_count()], touched: Vec::new() }
+    }
+
+    fn state(&self, register: PhysReg) -> State {
+        usize::from(self.slots[register.index()])
+            .checked_sub(1)
+            .map_or(State::Untouched, |slot| self.touched[slot].1)
+    }
+
+    fn has(&self, register: PhysReg) -> bool {
+        self.state(register) == State::Live
+    }
+
+    /// Its sub-registers share its fate.
+    fn set(&mut self, register: PhysReg, state: State) {
+        for each in self.target.sub_registers(register).map(|(_, part)| part).chain([register]) {
+            match &mut self.slots[each.index()] {
+                slot @ 0 => {
+                    self.touched.push((each, state));
+                    *slot = self.touched.len() as u16;
+                }
+                slot => self.touched[usize::from(*slot) - 1].1 = state,
+            }
+        }
+    }
+
+    /// Moves past a bundle. Its definitions take effect after all that it ends.
+    fn pass(&mut self, bundle: Instr<'_>) {
+        let (function, target) = (bundle.function, self.target);
+        let instrs = bundle.bundle().filter(|instr| !instr.is_debug());
+        for (id, operand) in
+            instrs.clone().flat_map(|instr| instr.operand_ids.iter().zip(instr.operands()))
+        {
+            match operand.kind {
+                OperandKind::Register(register)
+                    if register.has(RegFlags::DEAD)
+                        || (register.has(RegFlags::KILLED) && register.reads()) =>
+                {
+                    register
+                        .physical()
+                        .into_iter()
+                        .for_each(|physical| self.set(physical, State::Ended(id)));
+                }
+                OperandKind::Mask(mask) => {
+                    self.clobber(id, |register| target.preserves(mask, register))
+                }
+                OperandKind::CustomMask(list) => self.clobber(id, |register| {
+                    function.register_lists[list as usize].contains(&register)
+                }),
+                _ => {}
+            }
+        }
+        for (_, register) in instrs
+            .flat_map(Instr::registers)
+            .filter(|(_, each)| each.is_def() && !each.has(RegFlags::DEAD))
+        {
+            register.physical().into_iter().for_each(|physical| self.set(physical, State::Live));
+        }
+    }
+
+    fn clobber(&mut self, mask: OperandId, is_preserved: impl Fn(PhysReg) -> bool) {
+        for (register, state) in &mut self.touched {
+            if *state == State::Live && !is_preserved(*register) {
+                *state = State::Ended(mask);
+            }
+        }
+    }
+
+    fn clear(&mut self) {
+        self.touched.drain(..).for_each(|(register, _)| self.slots[register.index()] = 0);
+    }
+}

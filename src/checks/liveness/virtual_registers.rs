@@ -1,0 +1,140 @@
+//! Virtual registers within each block: one that is read is defined somewhere, and is not read
+//! after it is killed. What a block needs from others is handed to `reaching`.
+
+use super::reaching::{self, Event};
+use crate::base::IdVec;
+use crate::checks::{Context, codes};
+use crate::model::read::codes::UNDEFINED_VIRTUAL_REGISTER;
+use crate::model::{BlockId, Fault, Instr, OperandId, Reg, RegFlags, Remedy, VReg};
+
+/// A register's state in the block that last touched it.
+#[derive(Clone, Copy)]
+struct State {
+    block: BlockId,
+    is_live: bool,
+    is_needed: bool,
+    kill: Option<OperandId>,
+}
+
+const FRESH: State =
+    State { block: BlockId(u32::MAX), is_live: false, is_needed: false, kill: None };
+
+struct Walk {
+    states: IdVec<VReg, State>,
+    /// The registers that the current block has touched.
+    touched: Vec<VReg>,
+    events: Vec<(VReg, Event)>,
+}
+
+pub(super) fn check(ctx: &mut Context<'_>) {
+    let function = ctx.function;
+    let mut walk = Walk {
+        states: IdVec::filled(FRESH, function.vregs.len()),
+        touched: Vec::new(),
+        events: Vec::new(),
+    };
+    for block in function.blocks.ids() {
+        for bundle in function.bundles_in(block) {
+            let instrs = bundle.bundle().filter(|instr| !instr.is_debug());
+            instrs.clone().for_each(|instr| walk.read(ctx, instr));
+            walk.write(instrs, block);
+        }
+        for vreg in walk.touched.drain(..) {
+            match walk.states[vreg] {
+                State { is_live: true, .. } => walk.events.push((vreg, Event::LiveOut(block))),
+                State { kill: Some(kill), .. } => {
+                    walk.events.push((vreg, Event::Killed(block, kill)))
+                }
+                _ => {}
+            }
+        }
+    }
+    reaching::check(ctx, &walk.events);
+}
+
+impl Walk {
+    fn state(&mut self, vreg: VReg, block: BlockId) -> &mut State {
+        if self.states[vreg].block != block {
+            self.states[vreg] = State { block, ..FRESH };
+            self.touched.push(vreg);
+        }
+        &mut self.states[vreg]
+    }
+
+    fn read(&mut self, ctx: &mut Context<'_>, instr: Instr<'_>) {
+        let function = ctx.function;
+        let is_phi = instr.is_phi();
+        for (id, register) in instr.registers().filter(|(_, register)| register.reads()) {
+            let Some(vreg) = register.vreg().filter(|&vreg| !function.vregs[vreg].is_tainted)
+            else {
+                continue;
+            };
+            let name = || function.vreg_name(vreg);
+            if function.vregs[vreg].def_count == 0 {
+                let fault = Fault::new(
+                    UNDEFINED_VIRTUAL_REGISTER,
+                    id,
+                    format!("`{}` is never defined", name()),
+                );
+                let fault = fault.fix(is_phi.then_some(Remedy::DefinePhiInput(id)));
+                // One with no type either has been reported with its operand.
+                if function.vregs[vreg].ty.is_some()
+                    || !function.vregs[vreg].is_generic()
+                    || function.properties.selected
+                {
+                    ctx.report_once(UNDEFINED_VIRTUAL_REGISTER.name, Reg::Virtual(vreg), fault);
+                }
+                continue;
+            }
+            let state = self.state(vreg, instr.block);
+            let is_first_need =
+                !state.is_live && !is_phi && !std::mem::replace(&mut state.is_needed, true);
+            match (state.is_live, state.kill) {
+                (false, Some(kill)) if function.blocks[instr.block].live_ins_are_known => {
+                    let fault = Fault::new(
+                        codes::USE_AFTER_KILL,
+                        id,
+                        format!("`{}` is read after it was marked `killed`", name()),
+                    );
+                    let fault = fault
+                        .see(kill, "marked `killed` here")
+                        .fix(Remedy::RemoveFlag(kill, "killed"));
+                    ctx.report_once(codes::USE_AFTER_KILL.name, Reg::Virtual(vreg), fault);
+                }
+                (false, None) if is_first_need => {
+                    self.events.push((vreg, Event::Needed(instr.block, id)))
+                }
+                _ => {}
+            }
+            let index = id.index() - instr.operand_ids.start.index();
+            if is_phi
+                && let Some(from) = instr
+                    .block_operand(index + 1)
+                    .filter(|&from| ctx.cfg.has_edge(from, instr.block))
+            {
+                self.events.push((vreg, Event::NeededAtEnd(from, id)));
+            }
+        }
+    }
+
+    /// A bundle's definitions take effect after all that it ends.
+    fn write<'f>(&mut self, instrs: impl Iterator<Item = Instr<'f>> + Clone, block: BlockId) {
+        let registers = instrs
+            .flat_map(Instr::registers)
+            .filter_map(|(id, register)| Some((id, register, register.vreg()?)));
+        for (id, register, vreg) in
+            registers.clone().filter(|each| each.1.has(RegFlags::KILLED | RegFlags::DEAD))
+        {
+            if register.has(RegFlags::DEAD) {
+                self.state(vreg, block).is_live = false;
+            } else if register.reads() {
+                let state = self.state(vreg, block);
+                (state.is_live, state.kill) = (false, Some(id));
+            }
+        }
+        for (_, _, vreg) in registers.filter(|each| each.1.is_def() && !each.1.has(RegFlags::DEAD))
+        {
+            self.state(vreg, block).is_live = true;
+        }
+    }
+}
