@@ -2,6 +2,8 @@
 
 pub(crate) mod banks;
 mod cfg;
+pub(crate) mod constants;
+pub(crate) mod decoding;
 mod dominators;
 mod grouped;
 pub(crate) mod loops;

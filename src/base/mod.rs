@@ -7,6 +7,7 @@ mod ids;
 mod line_index;
 mod span;
 mod spelling;
+mod wording;
 
 pub(crate) use code::{Code, declare_codes};
 pub(crate) use diagnostic::{Diagnostic, Severity};
@@ -15,3 +16,4 @@ pub(crate) use ids::{Id, IdRange, IdVec, define_id};
 pub(crate) use line_index::{LineIndex, line_at};
 pub(crate) use span::Span;
 pub(crate) use spelling::{did_you_mean, nearest};
+pub(crate) use wording::counted;

@@ -1,7 +1,8 @@
 //! The layout of inline asm (`verifyInlineAsm`): its text, its effects, groups of operands that
 //! each start with a flag, perhaps metadata, and then only implicit registers.
 
-use super::{Context, Verdict, codes, counted};
+use super::{Context, Verdict, codes};
+use crate::base::counted;
 use crate::model::inline_asm::{GroupFlag, groups};
 use crate::model::read::codes::INLINE_ASM_CLASS;
 use crate::model::{Fault, Instr, OperandKind, Reg, Remedy};
@@ -27,7 +28,7 @@ pub(super) fn check(ctx: &Context<'_>, instr: Instr<'_>) -> Verdict {
     for (index, flag) in groups(instr) {
         end = index + 1 + flag.operand_count();
         if end > count {
-            let wanted = counted(flag.operand_count() as u64, "operand");
+            let wanted = counted(flag.operand_count(), "operand");
             return malformed(
                 index,
                 &format!("this flag announces {wanted}, but {} follow", count - index - 1),

@@ -31,11 +31,17 @@ use self::targets::TargetRules;
 use crate::analysis::Cfg;
 use crate::base::Code;
 use crate::model::{Fault, Function, Instr, Reg};
+use crate::target::tables::{PhysReg, Reserved};
 
 /// Whether a code rests on opcodes' descriptions, which change between versions.
 pub(crate) fn rests_on_tables(code: &'static Code) -> bool {
     let own = [codes::OPERAND_COUNT, codes::OPERAND_KIND, codes::WRONG_REGISTER_CLASS];
     own.contains(&code)
+}
+
+/// Whether this function keeps `register` from the allocator.
+pub(crate) fn reserved(function: &Function, register: PhysReg) -> Reserved {
+    targets::rules_for(function).reserved(function, register)
 }
 
 pub(crate) fn check(function: &Function, cfg: &Cfg) -> Vec<Fault> {
@@ -113,10 +119,4 @@ impl Context<'_> {
             }
         }
     }
-}
-
-/// `count` and the noun, in the plural if need be.
-fn counted(count: impl Into<u128>, noun: &str) -> String {
-    let count = count.into();
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

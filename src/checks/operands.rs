@@ -4,7 +4,8 @@
 //! - Each is a register, a definition or a use where it says so, and is tied as it says.
 //! - Memory operands and flags suit what the opcode does.
 
-use super::{Verdict, codes, counted};
+use super::{Verdict, codes};
+use crate::base::counted;
 use crate::model::read::codes::INVALID_TIE;
 use crate::model::{Fault, Instr, InstrMarks, MemoryFlags, OperandKind, Place, Reg, inline_asm};
 use crate::target::tables::{InstrDesc, InstrFlags, OperandInfo, OperandKind as Expected};
@@ -87,7 +88,7 @@ fn check_count(instr: Instr<'_>, desc: InstrDesc) -> Verdict {
         format!(
             "`{}` defines {} before its `=`, not {written_results}",
             instr.name,
-            counted(results as u64, "register")
+            counted(results, "register")
         )
     } else {
         let (least, written) = (
@@ -97,7 +98,7 @@ fn check_count(instr: Instr<'_>, desc: InstrDesc) -> Verdict {
         format!(
             "`{}` takes {least}{}, but has {written}",
             instr.name,
-            counted((declared - results) as u64, "operand")
+            counted(declared - results, "operand")
         )
     };
     Err(Fault::new(codes::OPERAND_COUNT, place, message).into())

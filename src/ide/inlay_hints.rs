@@ -1,5 +1,11 @@
-use super::Snapshot;
-use crate::base::Span;
+//! Inferred facts and decoded numbers, shown in the line. Only what the text does not already say
+//! gets a hint, and a guess ends in `?`.
+
+use super::{FunctionView, Snapshot};
+use crate::analysis::{Basis, Fact, decoding};
+use crate::base::{IdRange, Span};
+use crate::db;
+use crate::model::{Instr, InstrId, OperandId, VReg};
 
 /// Which kinds of hint are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,9 +28,124 @@ pub(crate) struct InlayHint {
 }
 
 pub(crate) fn inlay_hints(
-    _snapshot: &Snapshot,
-    _range: Span,
-    _options: InlayOptions,
+    snapshot: &Snapshot,
+    range: Span,
+    options: InlayOptions,
 ) -> Vec<InlayHint> {
-    Vec::new()
+    let mut hints = Vec::new();
+    for view in snapshot.functions_in(range) {
+        let (start, end) = (range.start.saturating_sub(view.offset), range.end - view.offset);
+        let first = view.map.instrs.partition_point(|instr| instr.whole.end < start);
+        let last = view.map.instrs.partition_point(|instr| instr.whole.start <= end);
+        let mut hinter = Hinter { view, options, hints: &mut hints };
+        for id in
+            (IdRange { start: InstrId(first as u32), end: InstrId(last.max(first) as u32) }).iter()
+        {
+            hinter.instr(view.function.instr(id));
+        }
+        if options.decoded_numbers {
+            hinter.probabilities(Span { start, end });
+        }
+    }
+    hints.retain(|hint| range.touches(hint.offset));
+    hints.sort_by_key(|hint| hint.offset);
+    hints
+}
+
+struct Hinter<'h, 's> {
+    view: FunctionView<'s>,
+    options: InlayOptions,
+    hints: &'h mut Vec<InlayHint>,
+}
+
+impl Hinter<'_, '_> {
+    fn instr(&mut self, instr: Instr<'_>) {
+        for (id, register) in instr.registers().filter(|(_, register)| register.is_def()) {
+            if let Some(vreg) =
+                register.vreg().filter(|&vreg| instr.function.vregs[vreg].first_def == Some(id))
+            {
+                self.definition(id, vreg);
+            }
+        }
+        for decoded in
+            self.options.decoded_numbers.then(|| decoding::decode(instr)).into_iter().flatten()
+        {
+            let Some(end) =
+                instr.operand_ids.get(*decoded.operands.end()).map(|last| self.end_of(last))
+            else {
+                continue;
+            };
+            // llc explains some numbers in a comment itself.
+            if !decoded.is_obvious
+                && !self.view.text[end as usize..].trim_start_matches(' ').starts_with("/*")
+            {
+                self.add(end, decoded.text, Some(decoded.what.into()), false);
+            }
+        }
+        let Some(desc) = instr.desc().filter(|_| self.options.operand_names && instr.is_sound())
+        else {
+            return;
+        };
+        for (index, id) in
+            instr.operand_ids.iter().enumerate().filter(|&(index, _)| instr.imm(index).is_some())
+        {
+            if let Some(name) = desc.operand_name(index) {
+                self.add(self.view.map.operands[id].whole.start, format!("{name}:"), None, true);
+            }
+        }
+    }
+
+    fn definition(&mut self, def: OperandId, vreg: VReg) {
+        let FunctionView { db, unit, function, .. } = self.view;
+        let register = &function.vregs[vreg];
+        // A class nearly always gives its bank away, except where the type decides.
+        let is_news = |fact: &Fact| register.class().is_none() || fact.value == "vcc";
+        let bank =
+            self.options.banks.then(|| db::banks::fact(db, unit, vreg)).flatten().filter(is_news);
+        let spirv_type =
+            self.options.spirv_types.then(|| db::spirv_types::fact(db, unit, vreg)).flatten();
+        let is_divergent = self.options.divergence && db::uniformity::is_divergent(db, unit, vreg);
+        let divergence = is_divergent.then(|| db::uniformity::fact(db, unit, vreg)).flatten();
+        for fact in [bank.filter(|fact| fact.basis != Basis::Written), spirv_type, divergence]
+            .into_iter()
+            .flatten()
+        {
+            let label = if fact.basis == Basis::Guessed { fact.value + "?" } else { fact.value };
+            self.add(
+                self.end_of(def),
+                label,
+                Some(fact.reason.replace('`', "")).filter(|reason| !reason.is_empty()),
+                false,
+            );
+        }
+    }
+
+    fn probabilities(&mut self, range: Span) {
+        let FunctionView { function, map, .. } = self.view;
+        let first = map.block_at(range.start).map_or(0, |block| block.index());
+        for (block, spans) in function
+            .blocks
+            .iter()
+            .zip(map.blocks.iter())
+            .skip(first)
+            .take_while(|(_, spans)| spans.label.start <= range.end)
+        {
+            for (percentage, span) in decoding::probabilities(block)
+                .zip(&spans.successors)
+                .filter(|_| block.successors.len() > 1)
+            {
+                percentage
+                    .into_iter()
+                    .for_each(|percentage| self.add(span.end, percentage, None, false));
+            }
+        }
+    }
+
+    fn end_of(&self, operand: OperandId) -> u32 {
+        self.view.map.operands[operand].whole.end
+    }
+
+    fn add(&mut self, offset: u32, label: String, tooltip: Option<String>, is_before: bool) {
+        self.hints.push(InlayHint { offset: offset + self.view.offset, label, tooltip, is_before });
+    }
 }

@@ -1,1 +1,16 @@
-//! tests
+//! What the features' tests share.
+
+use super::{Host, Settings, Snapshot};
+use crate::target::import::Catalog;
+
+/// A file with one function, whose body is `body` and whose other keys are `header`.
+pub(super) fn function(triple: &str, header: &str, body: &str) -> String {
+    let body: String = body.lines().map(|line| format!("    {line}\n")).collect();
+    format!("# RUN: llc -mtriple={triple} %s\n---\nname: f\n{header}body: |\n  bb.0:\n{body}")
+}
+
+pub(super) fn snapshot(text: &str) -> Snapshot {
+    let mut host = Host::with_catalog(Catalog::default());
+    let file = host.open(None, text.into(), Settings::default());
+    host.snapshot(file)
+}

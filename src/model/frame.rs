@@ -29,6 +29,13 @@ pub(crate) struct StackObject {
     pub saved_register: Option<PhysReg>,
 }
 
+impl StackObject {
+    /// As an operand spells it, without its name.
+    pub fn spelling(&self) -> String {
+        format!("%{}stack.{}", if self.is_fixed { "fixed-" } else { "" }, self.id)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StackKind {
     Default,

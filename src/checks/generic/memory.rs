@@ -3,7 +3,8 @@
 use std::fmt::Display;
 
 use super::{Generic, Step, Stop};
-use crate::checks::{codes, counted};
+use crate::base::counted;
+use crate::checks::codes;
 use crate::model::{Fault, MemoryFlags, MemoryOperand, Ordering, Place, Remedy};
 
 pub(super) fn access(instr: Generic<'_>) -> Step {
@@ -114,7 +115,7 @@ fn memory_operands<const N: usize>(instr: Generic<'_>) -> Step<&[MemoryOperand; 
         let message = format!(
             "`{}` needs {} after `::`, but has {}",
             instr.0.name,
-            counted(N as u64, "memory operand"),
+            counted(N, "memory operand"),
             memory.len()
         );
         let place = instr.0.memory_ids.get(N).map_or(Place::Opcode(instr.0.id), Place::Memory);

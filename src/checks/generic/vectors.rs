@@ -1,7 +1,8 @@
 //! The rules for putting values together and taking them apart.
 
 use super::{Generic, Step, Stop};
-use crate::checks::{codes, counted};
+use crate::base::counted;
+use crate::checks::codes;
 use crate::model::OperandKind;
 
 pub(super) fn sources_alike(instr: Generic<'_>) -> Step {
@@ -49,7 +50,7 @@ pub(super) fn build(instr: Generic<'_>) -> Step {
     }
     let problem = format_args!(
         "needs {} for a `{result}`, but has {}",
-        counted(result.lanes, "source"),
+        counted(result.lanes.into(), "source"),
         instr.count() - 1
     );
     instr.fail(codes::TYPE_RULE, instr.count(), problem)
@@ -84,7 +85,7 @@ pub(super) fn shuffle(instr: Generic<'_>) -> Step {
         return instr.fail(
             codes::TYPE_RULE,
             3,
-            format_args!("needs a mask of {} for a `{result}`", counted(lanes, "lane")),
+            format_args!("needs a mask of {} for a `{result}`", counted(lanes.into(), "lane")),
         );
     }
     match mask.iter().find(|&&lane| lane >= choices) {

@@ -1,0 +1,115 @@
+use super::markdown::{Card, code};
+use crate::base::counted;
+use crate::model::{Instr, OperandKind, Reg};
+use crate::target::tables::{InstrDesc, InstrFlags, OperandKind as Expected, PhysReg};
+
+/// A line for each group of the opcodes that every target has: their names, `: `, and a sentence.
+const SENTENCES: &str = include_str!("opcodes.txt");
+
+const FLAGS: [(InstrFlags, &str); 17] = [
+    (InstrFlags::TERMINATOR, "terminator"),
+    (InstrFlags::BRANCH, "branch"),
+    (InstrFlags::INDIRECT_BRANCH, "indirect"),
+    (InstrFlags::BARRIER, "barrier"),
+    (InstrFlags::RETURN, "return"),
+    (InstrFlags::CALL, "call"),
+    (InstrFlags::DELAY_SLOT, "delay slot"),
+    (InstrFlags::MAY_LOAD, "may load"),
+    (InstrFlags::MAY_STORE, "may store"),
+    (InstrFlags::UNMODELED_SIDE_EFFECTS, "side effects"),
+    (InstrFlags::MAY_RAISE_FP_EXCEPTION, "may raise FP exceptions"),
+    (InstrFlags::CONVERGENT, "convergent"),
+    (InstrFlags::COMMUTABLE, "commutable"),
+    (InstrFlags::PREDICABLE, "predicable"),
+    (InstrFlags::REMATERIALIZABLE, "rematerializable"),
+    (InstrFlags::META, "emits no code"),
+    (InstrFlags::PSEUDO, "pseudo"),
+];
+
+pub(super) fn opcode(instr: Instr<'_>) -> Option<Card> {
+    let desc = instr.desc()?;
+    let mut operands: Vec<_> =
+        (0..desc.operand_count()).map(|index| describe(instr, desc, index)).collect();
+    operands.extend(instr.is(InstrFlags::VARIADIC).then(|| "...".into()));
+    let (results, sources) = operands.split_at(desc.def_count());
+    let equals = if results.is_empty() { "" } else { " = " };
+    let mut card = Card::showing(
+        format!("{}{equals}{} {}", results.join(", "), instr.name, sources.join(", ")).trim_end(),
+    );
+    match (sentence(instr.name), desc.mnemonic()) {
+        (Some(sentence), _) => card.line(sentence),
+        (None, Some(mnemonic)) => card.line(format_args!(
+            "{} instruction, printed as {}",
+            instr.function.env.target.name(),
+            code(mnemonic)
+        )),
+        (None, None) => card.line(format_args!("{} instruction", instr.function.env.target.name())),
+    }
+    let name = |register: &PhysReg| instr.function.reg_name(Reg::Physical(*register));
+    card.names("implicit defs", desc.implicit_defs().iter().map(name));
+    card.names("implicit uses", desc.implicit_uses().iter().map(name));
+    let flags: Vec<_> = FLAGS.iter().filter(|flag| instr.is(flag.0)).map(|flag| flag.1).collect();
+    if !flags.is_empty() {
+        card.item("flags", flags.join(", "));
+    }
+    if desc.size() != 0 {
+        card.item("size", counted(desc.size(), "byte"));
+    }
+    Some(card)
+}
+
+pub(super) fn sentence(opcode: &str) -> Option<&'static str> {
+    let mut entries = SENTENCES.lines().filter_map(|line| line.split_once(": "));
+    entries
+        .find(|(names, _)| names.split(' ').any(|name| name == opcode))
+        .map(|(_, sentence)| sentence)
+}
+
+/// What there is to say of an operand that is neither a register nor an encoded number.
+pub(super) fn operand(instr: Instr<'_>, index: usize, card: &mut Card) -> Option<()> {
+    let (function, target) = (instr.function, instr.function.env.target);
+    match instr.kind(index)? {
+        OperandKind::Mask(mask) => {
+            card.line("Register mask: the call clobbers every register that is not listed");
+            let is_outermost = |&register: &PhysReg| {
+                !target.super_registers(register).any(|outer| target.preserves(mask, outer))
+            };
+            let preserved = target.preserved_registers(mask).filter(is_outermost);
+            card.names(
+                "preserves",
+                preserved.map(|register| function.reg_name(Reg::Physical(register))),
+            );
+        }
+        OperandKind::Immediate(value) | OperandKind::Integer { value, .. } => {
+            let name = instr
+                .desc()?
+                .operand_name(index)
+                .map_or(String::new(), |name| format!(", {}", code(name)));
+            let sign = if value < 0 { "-" } else { "" };
+            card.line(format_args!(
+                "Operand {index} of {}{name}: {value} = `{sign}{:#x}`",
+                code(instr.name),
+                value.unsigned_abs()
+            ));
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn describe(instr: Instr<'_>, desc: InstrDesc, index: usize) -> String {
+    let (info, env) = (desc.operands()[index], &instr.function.env);
+    let class = instr.opcode.and_then(|opcode| env.subtarget.operand_class(opcode, index));
+    let sort = match (class, info.kind()) {
+        (Some(class), _) => env.target.class_name(class).into(),
+        (None, Expected::GenericType(type_index)) => format!("type{type_index}"),
+        (None, Expected::Immediate | Expected::GenericImm(_) | Expected::Target) => "imm".into(),
+        (None, Expected::Register) => "reg".into(),
+        (None, Expected::Memory) => "mem".into(),
+        (None, Expected::PcRel) => "label".into(),
+        (None, Expected::Unknown) => "any".to_owned(),
+    };
+    let name = desc.operand_name(index).map_or(String::new(), |name| format!("{name}:"));
+    let tie = info.tied_to().map_or(String::new(), |def| format!("(tied-def {def})"));
+    format!("{name}{sort}{tie}")
+}
