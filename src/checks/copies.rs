@@ -1,3 +1,171 @@
-use crate::model::{Fault, Function};
+//! Copies that llc loads but cannot lower.
 
-pub(super) fn check(_function: &Function, _faults: &mut Vec<Fault>) {}
+mod pipeline;
+
+use smallvec::SmallVec;
+
+use crate::base::{Severity, declare_codes};
+use crate::model::read::codes::VIRTUAL_REGISTER_AS_PHYSICAL;
+use crate::model::{Fault, Function, Instr, Place, Reg, RegFlags};
+use crate::target::copies::{self, Machine, PhysicalCopy, Refusal};
+use crate::target::tables::{Opcode, Subtarget};
+
+declare_codes! {
+    IMPOSSIBLE_COPY: Warning = "impossible-copy";
+}
+
+pub(super) fn check(function: &Function, faults: &mut Vec<Fault>) {
+    let env = &function.env;
+    let Some(opcode) = env.target.opcode("COPY").filter(|_| env.knows_subtarget()) else { return };
+    let copies =
+        function.all_instrs().filter(|instr| instr.opcode == Some(opcode) && is_real_move(*instr));
+    if copies::keeps_virtual_registers(env.target) {
+        check_classes(copies, faults);
+    } else {
+        check_allocation(function, copies.clone(), faults);
+        check_physical(function, copies, faults);
+    }
+}
+
+/// Whether lowering would ask the target for a move, rather than drop the copy or keep a `KILL`.
+fn is_real_move(copy: Instr<'_>) -> bool {
+    let (Some(dest), Some(source)) = (copy.reg(0), copy.reg(1)) else { return false };
+    copy.is_sound()
+        && !copy.is_inside_bundle()
+        && dest.is_def()
+        && !dest.has(RegFlags::DEAD)
+        && !source.has(RegFlags::UNDEF | RegFlags::DEF | RegFlags::IMPLICIT)
+        && dest.reg != source.reg
+}
+
+/// The cause is one, so only the function's first virtual copy is reported.
+fn check_allocation<'f>(
+    function: &'f Function,
+    copies: impl Iterator<Item = Instr<'f>>,
+    faults: &mut Vec<Fault>,
+) {
+    // `noVRegs: true` has an error of its own.
+    if function.properties.no_vregs {
+        return;
+    }
+    let Some(reached) = pipeline::needs_allocation(&function.env) else { return };
+    let mut registers = copies.flat_map(|copy| copy.registers().take(2));
+    let Some((operand, vreg)) = registers.find_map(|(id, each)| Some((id, each.vreg()?))) else {
+        return;
+    };
+    let message = format!(
+        "`{}` would be converted to an MCRegister: the RUN line reaches `{}`, which needs \
+         physical registers, without allocating them",
+        function.vreg_name(vreg),
+        reached.pass
+    );
+    let fault = Fault::new(VIRTUAL_REGISTER_AS_PHYSICAL, operand, message)
+        .with_severity(Severity::Warning)
+        .see(Place::RunOption(reached.option), "no register allocator runs before that pass");
+    faults.push(fault);
+}
+
+fn check_classes<'f>(copies: impl Iterator<Item = Instr<'f>>, faults: &mut Vec<Fault>) {
+    for copy in copies {
+        let class = |index| {
+            let register = &copy.function.vregs[copy.vreg(index)?];
+            register.class().filter(|_| !register.has_conflict)
+        };
+        if class(0).zip(class(1)).is_some_and(|(dest, source)| dest != source) {
+            report_if_impossible(copy, virtual_move(copy).err(), faults);
+        }
+    }
+}
+
+fn check_physical<'f>(
+    function: &'f Function,
+    copies: impl Iterator<Item = Instr<'f>>,
+    faults: &mut Vec<Fault>,
+) {
+    let target = function.env.target;
+    let mut lazy_machine = None;
+    // Expanding looks names up, so it is done once for each pair of classes that works.
+    let mut fine = SmallVec::<[_; 16]>::new();
+    for copy in copies {
+        let physical = |index| copy.reg(index)?.physical();
+        let (Some(dest), Some(source)) = (physical(0), physical(1)) else { continue };
+        let classes = (target.minimal_class(dest), target.minimal_class(source));
+        if classes.0 == classes.1 || fine.contains(&classes) {
+            continue;
+        }
+        // Until registers are allocated, a pass can still mend a copy to AMDGPU's `$m0`.
+        if !function.properties.no_vregs && target.register_name(dest) == "m0" {
+            continue;
+        }
+        let request = PhysicalCopy {
+            dest,
+            source,
+            kills_source: false,
+            source_is_renamable: false,
+            implicit: &[],
+        };
+        match copies::expand(lazy_machine.get_or_insert_with(|| machine(function)), request, None) {
+            Err(refusal @ Refusal::Impossible(_)) => {
+                report_if_impossible(copy, Some(refusal), faults)
+            }
+            _ => fine.push(classes),
+        }
+    }
+}
+
+fn report_if_impossible(copy: Instr<'_>, refusal: Option<Refusal>, faults: &mut Vec<Fault>) {
+    if let Some(refusal @ Refusal::Impossible(_)) = refusal {
+        faults.push(Fault::new(IMPOSSIBLE_COPY, Place::Opcode(copy.id), explain(copy, refusal)));
+    }
+}
+
+/// The move for a copy on a target that keeps virtual registers.
+pub(crate) fn virtual_move(copy: Instr<'_>) -> Result<Opcode, Refusal> {
+    let env = &copy.function.env;
+    let class = |index| match copy.reg(index)?.reg {
+        Reg::Virtual(vreg) => copy.function.vregs[vreg].class(),
+        Reg::Physical(register) => copies::class_of_physical(env.target, register),
+        Reg::None | Reg::Unknown => None,
+    };
+    let (dest, source) =
+        class(0).zip(class(1)).ok_or(Refusal::Unknown("both need a register class"))?;
+    copies::virtual_move(&env.subtarget, env.version(), dest, source)
+}
+
+/// What the expansion of the function's physical copies depends on.
+pub(crate) fn machine(function: &Function) -> Machine<'_> {
+    let (env, ir) = (&function.env, function.ir.as_deref());
+    let tuned = |cpu| Subtarget::new(env.target, &env.choice.triple, cpu, &env.choice.features);
+    Machine {
+        subtarget: env.subtarget,
+        tuning: ir.and_then(|ir| ir.attribute("tune-cpu")).map_or(env.subtarget, tuned),
+        knows_features: env.knows_subtarget(),
+        version: env.version(),
+        keywords: ir.map_or(&[], |ir| &ir.keywords),
+        attributes: ir.map_or(&[], |ir| &ir.attributes),
+        llc_options: env.choice.llc_options.as_deref().unwrap_or_default(),
+        function_info: function
+            .target_info
+            .iter()
+            .map(|&(key, value)| (&function[key], &function[value]))
+            .collect(),
+    }
+}
+
+pub(crate) fn explain(copy: Instr<'_>, refusal: Refusal) -> String {
+    let function = copy.function;
+    let describe = |index| {
+        let name = function.reg_name(copy.reg(index).map_or(Reg::None, |register| register.reg));
+        match copy.vreg(index).and_then(|vreg| function.vregs[vreg].class()) {
+            Some(class) => format!("`{name}:{}`", function.env.target.class_name(class)),
+            None => format!("`{name}`"),
+        }
+    };
+    let (dest, source) = (describe(0), describe(1));
+    match refusal {
+        Refusal::Impossible(why) => {
+            format!("llc cannot lower a copy from {source} to {dest}: {why}")
+        }
+        Refusal::Unknown(why) => format!("the copy from {source} to {dest} is not lowered: {why}"),
+    }
+}

@@ -1,6 +1,6 @@
 //! NVPTX has a move for each width.
 
-use super::Refusal;
+use super::{DIFFERENT_WIDTHS, Refusal};
 use crate::target::tables::{Opcode, RegClass, Subtarget};
 
 /// Each class, with the names that its move has had, newest first.
@@ -12,14 +12,14 @@ const MOVES: [(&str, [&str; 2]); 5] = [
     ("b128", ["MOV_B128_r", "IMOV128r"]),
 ];
 
-pub(crate) fn move_for(
+pub(super) fn move_for(
     subtarget: &Subtarget,
     version: u32,
     dest: RegClass,
     source: RegClass,
 ) -> Result<Opcode, Refusal> {
     if subtarget.class_bits(dest) != subtarget.class_bits(source) {
-        return Err(Refusal::Impossible("their widths differ"));
+        return Err(DIFFERENT_WIDTHS);
     }
     if dest != source && version >= 22 {
         return Err(Refusal::Impossible("their classes differ"));

@@ -3,7 +3,7 @@
 use super::Refusal;
 use crate::target::tables::{Opcode, RegClass, Subtarget};
 
-pub(crate) fn move_for(
+pub(super) fn move_for(
     subtarget: &Subtarget,
     dest: RegClass,
     source: RegClass,

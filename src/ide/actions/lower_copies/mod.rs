@@ -1,0 +1,169 @@
+//! Replaces `COPY` with the target's own moves, as `llc -run-pass=postrapseudos` does.
+//!
+//! ```text
+//! $x0 = COPY killed $x1    =>    $x0 = ORRXrr $xzr, killed $x1
+//! ```
+
+mod physical;
+mod spelling;
+mod virtual_registers;
+
+use super::{Action, ActionKind, Outcome, lines};
+use crate::base::{Span, TextEdit};
+use crate::checks::copies::explain;
+use crate::ide::{FunctionView, Snapshot};
+use crate::model::{Instr, Reg, RegFlags};
+use crate::target::copies::{keeps_virtual_registers, overrides_trivial_copies};
+
+pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
+    let mut scopes = vec![(range, "the selection")];
+    if is_asking {
+        scopes.extend(
+            snapshot
+                .function_at(range.start)
+                .map(|view| (view.map.body.shifted(view.offset), "this function")),
+        );
+        scopes.push((Span::new(0, snapshot.text().len()), "this file"));
+    }
+    let mut actions = Vec::new();
+    let mut offered = 0;
+    for (scope, name) in scopes {
+        let count = snapshot.functions_in(scope).map(|view| copies_in(view, scope).count()).sum();
+        // A wider scope with the same copies would be the same action.
+        if count <= offered {
+            continue;
+        }
+        offered = count;
+        let Outcome { edits, declined } = lower_in(snapshot, scope);
+        let title = match (count, declined.len()) {
+            (1, _) if scope == range => "Lower this COPY".into(),
+            (_, left) if left == 0 || left >= count => format!("Lower the copies in {name}"),
+            (_, left) => format!("Lower {} of the {count} copies in {name}", count - left),
+        };
+        let edits = match declined.into_iter().next() {
+            Some((_, reason)) if edits.is_empty() => Err(reason),
+            _ => Ok(edits),
+        };
+        let kind = ActionKind::Rewrite;
+        actions.push(Action { title, kind, edits, fixes: None, is_preferred: false });
+    }
+    actions
+}
+
+pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
+    lower_in(snapshot, Span::new(0, snapshot.text().len()))
+}
+
+fn copies_in(view: FunctionView<'_>, range: Span) -> impl Iterator<Item = Instr<'_>> {
+    let spans = &view.map.instrs;
+    // A cursor in the indentation is on the instruction too.
+    let reach = move |instr: &Instr<'_>| {
+        let whole = spans[instr.id].whole;
+        let before = view.text[..whole.start as usize].trim_end_matches([' ', '\t']);
+        // A selection of whole lines ends at the start of the next.
+        let start = before.len() as u32 + u32::from(!range.is_empty());
+        Span { start, end: whole.end }.shifted(view.offset)
+    };
+    view.function
+        .all_instrs()
+        .filter(move |instr| instr.name == "COPY" && reach(instr).meets(range))
+}
+
+fn lower_in(snapshot: &Snapshot, range: Span) -> Outcome {
+    let mut outcome = Outcome::default();
+    for view in snapshot.functions_in(range) {
+        let mut lowering = Lowering { view, outcome: &mut outcome };
+        let copies: Vec<_> = copies_in(view, range).collect();
+        if copies.is_empty() {
+            continue;
+        }
+        if keeps_virtual_registers(view.function.env.target) {
+            virtual_registers::lower(&mut lowering, &copies);
+        } else {
+            physical::lower(&mut lowering, &copies);
+        }
+    }
+    outcome
+}
+
+/// What llc does with a copy before it asks the target.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    /// Nothing is moved, but liveness changes.
+    Kill,
+    Vanish,
+    Move,
+}
+
+/// The error is why the copy is left alone.
+fn fate(copy: Instr<'_>) -> Result<Fate, String> {
+    let env = &copy.function.env;
+    if !env.knows_target() {
+        return Err("the target is unknown; name one in a RUN line or the settings".into());
+    }
+    let is_well_formed = copy.is_sound() && copy.explicit_count() == 2 && copy.def_count() == 1;
+    let (Some(dest), Some(source), true) = (copy.reg(0), copy.reg(1), is_well_formed) else {
+        return Err("this COPY has an error".into());
+    };
+    if copy.is_inside_bundle() || copy.bundle().nth(1).is_some() {
+        return Err("llc does not lower a COPY in a bundle".into());
+    }
+    let first_virtual = copy.registers().find_map(|(_, register)| register.vreg());
+    if let Some(vreg) = first_virtual.filter(|_| !keeps_virtual_registers(env.target)) {
+        return Err(format!(
+            "`{}` is virtual and would be converted to an MCRegister; allocate registers first",
+            copy.function.vreg_name(vreg)
+        ));
+    }
+    let has_implicit = copy.operands().len() > 2;
+    if overrides_trivial_copies(env.target, has_implicit) {
+        return Err(format!("{}'s own rules for this COPY are not known", env.target.name()));
+    }
+    let is_dead = copy.registers().all(|(_, each)| !each.is_def() || each.has(RegFlags::DEAD));
+    let is_identity = dest.reg == source.reg;
+    if is_dead || source.has(RegFlags::UNDEF) || (is_identity && has_implicit) {
+        Ok(Fate::Kill)
+    } else if is_identity {
+        Ok(Fate::Vanish)
+    } else if dest.reg == Reg::None || source.reg == Reg::None {
+        Err("nothing can be moved to or from `$noreg`".into())
+    } else {
+        Ok(Fate::Move)
+    }
+}
+
+/// Collects one function's edits. Its methods take spans of the function's text.
+struct Lowering<'a> {
+    view: FunctionView<'a>,
+    outcome: &'a mut Outcome,
+}
+
+impl Lowering<'_> {
+    fn edit(&mut self, edit: TextEdit) {
+        self.outcome.edits.push(edit.shifted(self.view.offset));
+    }
+
+    fn decline(&mut self, copy: Instr<'_>, reason: String) {
+        let span = self.view.map.instrs[copy.id].opcode.shifted(self.view.offset);
+        self.outcome.declined.push((span, reason));
+    }
+
+    fn turn_into_kill(&mut self, copy: Instr<'_>) {
+        self.edit(TextEdit::replace(self.view.map.instrs[copy.id].opcode, "KILL"));
+    }
+
+    /// Each move gets the copy's debug location, and its comments follow the last.
+    fn replace(&mut self, copy: Instr<'_>, mut moves: Vec<String>) {
+        let (text, span) = (self.view.text, self.view.map.instrs[copy.id].whole);
+        if let Some(location) = spelling::debug_location(text, span) {
+            moves.iter_mut().for_each(|line| spelling::append_trailer(line, location));
+        }
+        let comments = spelling::inner_comments(text, span);
+        match moves.last_mut() {
+            _ if comments.is_empty() => {}
+            Some(last) => *last = format!("{last} {comments}"),
+            None => moves.push(format!("; {comments}")),
+        }
+        self.edit(lines::replace_instr(text, span, &moves));
+    }
+}

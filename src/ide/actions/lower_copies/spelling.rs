@@ -1,0 +1,76 @@
+//! Writes moves as llc prints them.
+
+use crate::base::Span;
+use crate::syntax::lexer::{Kind, tokens};
+use crate::target::copies::{Flags, Instruction, Operand};
+use crate::target::tables::{InstrFlags, Target};
+
+pub(super) fn instruction(target: Target, instruction: &Instruction) -> String {
+    let desc = target.instr(instruction.opcode);
+    let spell = |operands: &[Operand]| {
+        let spelled = operands.iter().map(|&each| {
+            let pinned = match each.has(Flags::DEF) {
+                true => InstrFlags::EXTRA_DEF_REG_ALLOC_REQ,
+                false => InstrFlags::EXTRA_SRC_REG_ALLOC_REQ,
+            };
+            operand(target, if desc.is(pinned) { each.with(Flags::RENAMABLE, false) } else { each })
+        });
+        spelled.collect::<Vec<_>>().join(", ")
+    };
+    let (defs, rest) = instruction.operands.split_at(desc.def_count());
+    let equals = if defs.is_empty() { "" } else { " = " };
+    let name = target.opcode_name(instruction.opcode);
+    format!("{}{equals}{name} {}", spell(defs), spell(rest)).trim_end().into()
+}
+
+fn operand(target: Target, operand: Operand) -> String {
+    const KEYWORDS: [(Flags, &str); 6] = [
+        (Flags::INTERNAL, "internal "),
+        (Flags::DEAD, "dead "),
+        (Flags::KILLED, "killed "),
+        (Flags::UNDEF, "undef "),
+        (Flags::EARLY_CLOBBER, "early-clobber "),
+        (Flags::RENAMABLE, "renamable "),
+    ];
+    match operand {
+        Operand::Register(register, flags) => {
+            let role = match (flags.contains(Flags::IMPLICIT), flags.contains(Flags::DEF)) {
+                (true, true) => "implicit-def ",
+                (true, false) => "implicit ",
+                _ => "",
+            };
+            let keywords = KEYWORDS.iter().filter(|keyword| flags.contains(keyword.0));
+            let keywords: String = keywords.map(|keyword| keyword.1).collect();
+            let tie = if flags.contains(Flags::TIED) { "(tied-def 0)" } else { "" };
+            format!("{role}{keywords}${}{tie}", target.register_name(register))
+        }
+        Operand::Immediate(value) => value.to_string(),
+        Operand::Explained(value, comment) => format!("{value} /* {comment} */"),
+        Operand::Mask(mask) => target.mask_name(mask).into(),
+        Operand::Other => "$noreg".into(),
+    }
+}
+
+/// An instruction's `debug-location`, with its value.
+pub(super) fn debug_location(text: &str, instr: Span) -> Option<&str> {
+    let mut rest = tokens(text, instr)
+        .skip_while(|token| &text[token.span] != "debug-location")
+        .take_while(|token| !matches!(token.kind, Kind::ColonColon | Kind::End));
+    Some(&text[rest.next()?.span.to(rest.last()?.span)])
+}
+
+pub(super) fn append_trailer(line: &mut String, trailer: &str) {
+    let from_opcode = line.split_once(" = ").map_or(line.as_str(), |(_, rest)| rest);
+    line.push_str(if from_opcode.contains(' ') { ", " } else { " " });
+    line.push_str(trailer);
+}
+
+/// The `/* */` comments between an instruction's tokens.
+pub(super) fn inner_comments(text: &str, instr: Span) -> String {
+    let mut end = instr.start;
+    let gaps = tokens(text, instr).map(|token| {
+        text[Span { start: std::mem::replace(&mut end, token.span.end), end: token.span.start }]
+            .trim()
+    });
+    gaps.filter(|gap| !gap.is_empty()).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,152 @@
+//! Copies on the targets that never allocate registers.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Fate, Lowering, explain, fate};
+use crate::base::{Span, TextEdit};
+use crate::checks::copies::virtual_move;
+use crate::ide::FunctionView;
+use crate::model::{Instr, OperandId, Reg, RegFlags, VReg};
+
+pub(super) fn lower(lowering: &mut Lowering<'_>, copies: &[Instr<'_>]) {
+    let view = lowering.view;
+    let has_moves = view.function.env.target.name() != "SPIRV";
+    let mut merged = Merged::default();
+    let mut removed = FxHashSet::default();
+    for &copy in copies {
+        let moves = match fate(copy) {
+            Ok(Fate::Kill) => {
+                lowering.turn_into_kill(copy);
+                continue;
+            }
+            Ok(Fate::Vanish) => keeps_class(view, copy).map(|()| Vec::new()),
+            Ok(Fate::Move) if has_moves => spell_move(view, copy).map(|line| vec![line]),
+            Ok(Fate::Move) => merged.add(view, copy).map(|()| Vec::new()),
+            Err(reason) => Err(reason),
+        };
+        match moves {
+            Ok(moves) => {
+                removed.insert(copy.id);
+                lowering.replace(copy, moves);
+            }
+            Err(reason) => lowering.decline(copy, reason),
+        }
+    }
+    for instr in view.function.all_instrs().filter(|instr| !removed.contains(&instr.id)) {
+        for (operand, register) in instr.registers() {
+            if let Some(old) = register.vreg().filter(|old| merged.sources.contains_key(old)) {
+                lowering.edit(rename(view, operand, merged.resolve(old)));
+            }
+        }
+    }
+}
+
+fn spell_move(view: FunctionView<'_>, copy: Instr<'_>) -> Result<String, String> {
+    let (function, target) = (view.function, view.function.env.target);
+    let opcode = virtual_move(copy).map_err(|refusal| explain(copy, refusal))?;
+    let desc = target.instr(opcode);
+    let own = |keyword, registers: &'static [_]| {
+        registers
+            .iter()
+            .map(move |&each| format!("{keyword} {}", function.reg_name(Reg::Physical(each))))
+    };
+    let mut written = copy.registers().enumerate().map(|(index, (operand, register))| {
+        let is_killed = register.has(RegFlags::KILLED);
+        let spans = view.map.operands[operand];
+        let bare = &view.text[spans.token.to(spans.whole)];
+        match index {
+            1 if is_killed => format!("killed {bare}"),
+            0 | 1 => bare.into(),
+            _ if is_killed && copy.reg(0).is_some_and(|dest| dest.reg == register.reg) => {
+                format!("implicit {bare}")
+            }
+            _ => view.text[spans.whole].into(),
+        }
+    });
+    let dest = written.next().unwrap_or_default();
+    let mut uses: Vec<_> = written.next().into_iter().collect();
+    uses.extend(own("implicit-def", desc.implicit_defs()));
+    uses.extend(own("implicit", desc.implicit_uses()));
+    uses.extend(written);
+    Ok(format!("{dest} = {} {}", target.opcode_name(opcode), uses.join(", ")))
+}
+
+/// What follows an operand's register: `.sub`, `:class` and `(type)` or `(tied-def N)`.
+fn suffix<'s>(view: FunctionView<'s>, operand: OperandId) -> &'s str {
+    let spans = view.map.operands[operand];
+    &view.text[Span { start: spans.token.end, end: spans.whole.end }]
+}
+
+/// Declines to remove what may be the only place that gives the source its class.
+fn keeps_class(view: FunctionView<'_>, copy: Instr<'_>) -> Result<(), String> {
+    let Some(source) = copy.vreg(1) else { return Ok(()) };
+    let has_class = |operand| suffix(view, operand).contains(':');
+    let elsewhere =
+        view.function.vregs[source].first_def.filter(|&def| view.function.owner(def).id != copy.id);
+    if !elsewhere.is_some_and(has_class)
+        && copy.registers().any(|(operand, each)| each.vreg() == Some(source) && has_class(operand))
+    {
+        let name = view.function.vreg_name(source);
+        return Err(format!(
+            "the class of `{name}` is written here; move it to the definition first"
+        ));
+    }
+    Ok(())
+}
+
+/// SPIR-V has no move: a copy's source takes the place of its destination.
+#[derive(Default)]
+struct Merged {
+    sources: FxHashMap<VReg, VReg>,
+}
+
+impl Merged {
+    fn add(&mut self, view: FunctionView<'_>, copy: Instr<'_>) -> Result<(), String> {
+        let function = view.function;
+        let (Some(dest), Some(source), 2) = (copy.vreg(0), copy.vreg(1), copy.operands().len())
+        else {
+            return Err(
+                "on SPIR-V, only a plain copy between virtual registers can be lowered".into()
+            );
+        };
+        for vreg in [dest, source] {
+            let (register, name) = (&function.vregs[vreg], function.vreg_name(vreg));
+            if register.is_tainted {
+                return Err(format!("`{name}` is on a line that has an error"));
+            }
+            if register.def_count > 1 {
+                return Err(format!(
+                    "`{name}` has several definitions, so merging could change values"
+                ));
+            }
+        }
+        keeps_class(view, copy)?;
+        let source = self.resolve(source);
+        if source != dest {
+            self.sources.insert(dest, source);
+        }
+        Ok(())
+    }
+
+    /// The register at the start of a chain of copies. It shortens the chain as it goes.
+    fn resolve(&mut self, mut vreg: VReg) -> VReg {
+        while let Some(&source) = self.sources.get(&vreg) {
+            let next = self.sources.get(&source).copied().unwrap_or(source);
+            self.sources.insert(vreg, next);
+            vreg = next;
+        }
+        vreg
+    }
+}
+
+/// The old register's class and type must not be pinned on the new one.
+fn rename(view: FunctionView<'_>, operand: OperandId, new: VReg) -> TextEdit {
+    let (spans, suffix) = (view.map.operands[operand], suffix(view, operand));
+    let mut text = view.function.vreg_name(new).to_owned();
+    match (suffix.find('('), view.function.vregs[new].ty) {
+        (Some(open), _) if suffix.contains("tied-def") => text += &suffix[open..],
+        (Some(_), Some(ty)) => text += &format!("({ty})"),
+        _ => {}
+    }
+    TextEdit::replace(spans.token.to(spans.whole), text)
+}
