@@ -1,1 +1,158 @@
-//! signature_help
+//! An opcode's operands, and which of them the cursor is on.
+
+use std::fmt::Write;
+
+use super::Snapshot;
+use super::completion::instr_line::{InstrLine, is_in_body};
+use crate::base::{Span, line_at};
+use crate::model::Environment;
+use crate::syntax::lexer::Kind;
+use crate::target::tables::{InstrFlags, Opcode, OperandKind};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Signature {
+    /// Such as `gr32 = ADD32rr gr32(tied-def 0), gr32, implicit-def $eflags`.
+    pub label: String,
+    /// Where each operand is in the label. `...` stands for any number more.
+    pub operands: Vec<Span>,
+}
+
+/// The signature of the instruction at `offset`, with the index of the operand there.
+pub(crate) fn signature_help(
+    snapshot: &Snapshot,
+    offset: u32,
+) -> Option<(Signature, Option<usize>)> {
+    let view = snapshot.function_at(offset)?;
+    let (text, offset, env) = (view.text, offset - view.offset, &*view.function.env);
+    let whole_line = line_at(text, offset);
+    let name = InstrLine::opcode_in(text, whole_line).filter(|_| is_in_body(view, offset))?;
+    let opcode = env.target.opcode(&text[name])?;
+    let line = InstrLine::read(text, Span { end: offset, ..whole_line });
+    if line.is_in_text {
+        return None;
+    }
+    let (signature, desc) = (Signature::new(env, opcode), env.target.instr(opcode));
+
+    let before_opcode = InstrLine::read(text, Span { end: name.start, ..whole_line });
+    let written_defs = if before_opcode.has_equals { before_opcode.index } else { 0 };
+    let words = || {
+        line.operand()
+            .iter()
+            .filter(|token| token.kind == Kind::Word)
+            .map(|token| &text[token.span])
+    };
+    let active = if offset <= name.end {
+        Some(line.index).filter(|&index| index < written_defs.min(desc.def_count()))
+    } else if line.is_in_memory {
+        None
+    } else if let Some(keyword) = words().find(|word| word.starts_with("implicit")) {
+        let written = line.operand().last().filter(|token| token.kind == Kind::PhysicalRegister);
+        let start = format!("{keyword} {}", written.map_or("", |token| &text[token.span]));
+        signature
+            .operands
+            .iter()
+            .position(|&operand| signature.label[operand.range()].starts_with(&start))
+    } else {
+        // A definition may be missing, or may follow the opcode with `def`.
+        let is_missing = written_defs == 0
+            && !text[Span { start: name.end, ..whole_line }].trim_start().starts_with("def ");
+        let index = line.index + if is_missing { desc.def_count() } else { 0 };
+        let index =
+            if desc.is(InstrFlags::VARIADIC) { index.min(desc.operand_count()) } else { index };
+        Some(index).filter(|&index| index < signature.operands.len())
+    };
+    Some((signature, active))
+}
+
+impl Signature {
+    pub(super) fn new(env: &Environment, opcode: Opcode) -> Signature {
+        let (target, desc) = (env.target, env.target.instr(opcode));
+        let mut signature = Signature { label: String::new(), operands: Vec::new() };
+        let explicit = |label: &mut String, index: usize| {
+            if let Some(name) = desc.operand_name(index) {
+                label.extend([name, ": "]);
+            }
+            label.push_str(operand_type(env, opcode, index));
+            if let Some(def) = desc.operands().get(index).and_then(|operand| operand.tied_to()) {
+                _ = write!(label, "(tied-def {def})");
+            }
+        };
+        for index in 0..desc.def_count() {
+            signature.add(if index == 0 { "" } else { ", " }, |label| explicit(label, index));
+        }
+        signature
+            .label
+            .extend([if desc.def_count() == 0 { "" } else { " = " }, target.opcode_name(opcode)]);
+
+        let mut separator = " ";
+        let mut add = |write: &dyn Fn(&mut String)| {
+            signature.add(std::mem::replace(&mut separator, ", "), write)
+        };
+        (desc.def_count()..desc.operand_count())
+            .for_each(|index| add(&|label| explicit(label, index)));
+        if desc.is(InstrFlags::VARIADIC) {
+            add(&|label| label.push_str("..."));
+        }
+        for (keyword, registers) in
+            [("implicit-def $", desc.implicit_defs()), ("implicit $", desc.implicit_uses())]
+        {
+            registers.iter().for_each(|&register| {
+                add(&|label| label.extend([keyword, target.register_name(register)]))
+            });
+        }
+        signature
+    }
+
+    fn add(&mut self, separator: &str, write: impl FnOnce(&mut String)) {
+        self.label.push_str(separator);
+        let start = self.label.len();
+        write(&mut self.label);
+        self.operands.push(Span::new(start, self.label.len()));
+    }
+}
+
+/// One word for an explicit operand: its name if the tables have it, or else what it takes.
+pub(super) fn operand_placeholder(env: &Environment, opcode: Opcode, index: usize) -> &'static str {
+    env.target.instr(opcode).operand_name(index).unwrap_or_else(|| operand_type(env, opcode, index))
+}
+
+fn operand_type(env: &Environment, opcode: Opcode, index: usize) -> &'static str {
+    const TYPES: [&str; 6] = ["type0", "type1", "type2", "type3", "type4", "type5"];
+    if let Some(class) = env.subtarget.operand_class(opcode, index) {
+        return env.target.class_name(class);
+    }
+    let desc = env.target.instr(opcode);
+    match (desc.operands().get(index).map(|operand| operand.kind()), env.target.opcode_name(opcode))
+    {
+        (Some(OperandKind::GenericType(index)), _) => {
+            TYPES.get(usize::from(index)).unwrap_or(&"type")
+        }
+        _ if takes_block(env, opcode, index) => "block",
+        (Some(OperandKind::Immediate | OperandKind::GenericImm(_) | OperandKind::Target), _) => {
+            "imm"
+        }
+        (Some(OperandKind::Register), _) | (_, "COPY") => "reg",
+        (Some(OperandKind::Memory), _) => "mem",
+        (Some(OperandKind::PcRel), _) => "symbol",
+        (_, "G_ICMP" | "G_FCMP") => "predicate",
+        _ if index < desc.def_count() => "reg",
+        _ => "operand",
+    }
+}
+
+/// The tables have no kind for a block, so this is a likelihood: good enough to rank by.
+pub(super) fn takes_block(env: &Environment, opcode: Opcode, index: usize) -> bool {
+    let desc = env.target.instr(opcode);
+    if matches!(env.target.opcode_name(opcode), "PHI" | "G_PHI") {
+        return index > 0 && index.is_multiple_of(2);
+    }
+    let is_direct_branch = desc.is(InstrFlags::BRANCH) && !desc.is(InstrFlags::INDIRECT_BRANCH);
+    let mut candidates = desc.operands().iter().enumerate().filter(|&(index, operand)| {
+        !operand.is_predicate() && env.subtarget.operand_class(opcode, index).is_none()
+    });
+    let with_kind = |kinds: &[OperandKind]| {
+        candidates.clone().rfind(|(_, operand)| kinds.contains(&operand.kind()))
+    };
+    let place = with_kind(&[OperandKind::PcRel]).or(with_kind(&[OperandKind::Unknown]));
+    is_direct_branch && place.or(candidates.next_back()).is_some_and(|(place, _)| place == index)
+}

@@ -6,13 +6,14 @@ use lsp_types::*;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tower_lsp::LanguageServer;
-use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp::jsonrpc::{Error, Result};
 
 use super::capabilities::{self, ClientSupport};
 use super::config::SECTION;
 use super::document::DocumentKey;
 use super::session::Session;
-use super::{imports, second_opinion, target, to_lsp};
+use super::worker::{REQUEST_FAILED, error};
+use super::{completion, imports, navigation, second_opinion, semantic_tokens, target, to_lsp};
 
 pub(super) struct Backend(pub Arc<Session>);
 
@@ -74,14 +75,9 @@ impl LanguageServer for Backend {
         &self,
         params: DocumentDiagnosticParams,
     ) -> Result<DocumentDiagnosticReportResult> {
-        // A report replaces the last one, so after an edit the newer text is the better answer.
-        let items = loop {
-            let uri = &params.text_document.uri;
-            match self.0.query(uri, |view| Some(to_lsp::diagnostics(view))).await {
-                Err(failure) if failure.code == ErrorCode::ContentModified => {}
-                outcome => break outcome?.unwrap_or_default(),
-            }
-        };
+        let found =
+            self.0.query_latest(&params.text_document.uri, |view| Some(to_lsp::diagnostics(view)));
+        let items = found.await?.unwrap_or_default();
         let report = RelatedFullDocumentDiagnosticReport {
             related_documents: None,
             full_document_diagnostic_report: FullDocumentDiagnosticReport {
@@ -107,12 +103,107 @@ impl LanguageServer for Backend {
         self.0.query(&uri, move |view| Some(to_lsp::code_actions(view, &params))).await
     }
 
+    async fn goto_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
+        self.0.query_at(params.text_document_position_params, navigation::definition).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let (place, context) = (params.text_document_position, params.context);
+        self.0
+            .query_at(place, move |view, offset| navigation::references(view, offset, context))
+            .await
+    }
+
+    async fn document_highlight(
+        &self,
+        params: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
+        self.0.query_at(params.text_document_position_params, navigation::highlights).await
+    }
+
+    async fn prepare_rename(
+        &self,
+        place: TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
+        let outcome =
+            self.0.query_at(place, |view, offset| Some(navigation::prepare_rename(view, offset)));
+        outcome.await?.transpose().map_err(|reason| error(REQUEST_FAILED, reason))
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let (place, name) = (params.text_document_position, params.new_name);
+        let outcome = self
+            .0
+            .query_at(place, move |view, offset| Some(navigation::rename(view, offset, &name)));
+        outcome.await?.transpose().map_err(|reason| error(REQUEST_FAILED, reason))
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        self.0.query_at(params.text_document_position, completion::completions).await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        self.0.query_at(params.text_document_position_params, completion::signature_help).await
+    }
+
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
+        self.0.query(&params.text_document.uri, navigation::document_symbols).await
+    }
+
+    async fn symbol(
+        &self,
+        params: WorkspaceSymbolParams,
+    ) -> Result<Option<Vec<SymbolInformation>>> {
+        let uris = self.0.workspace().uris();
+        let mut symbols = Vec::new();
+        for uri in uris {
+            let query = params.query.clone();
+            let found =
+                self.0.query_latest(&uri, move |view| navigation::workspace_symbols(view, &query));
+            symbols.extend(found.await?.into_iter().flatten());
+        }
+        Ok(Some(symbols))
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.0.query(&params.text_document.uri, navigation::folding_ranges).await
+    }
+
+    async fn semantic_tokens_full(
+        &self,
+        params: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
+        self.0
+            .query(&params.text_document.uri, |view| {
+                Some(semantic_tokens::tokens(view, None).into())
+            })
+            .await
+    }
+
+    async fn semantic_tokens_range(
+        &self,
+        params: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
+        let (uri, range) = (params.text_document.uri, Some(params.range));
+        self.0.query(&uri, move |view| Some(semantic_tokens::tokens(view, range).into())).await
+    }
+
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
         let uri = || argument::<Url>(&params, 0, "a document's URI");
         match params.command.as_str() {
             target::SELECT_RUN_LINE => {
                 let index = argument(&params, 1, "a RUN line's index or null")?;
                 target::select_run_line(&self.0, &uri()?, index).map(|()| None)
+            }
+            navigation::CFG_COMMAND => {
+                let position = argument(&params, 1, "a position or null")?;
+                self.0.query_latest(&uri()?, move |view| navigation::graph(view, position)).await
             }
             imports::COMMAND => imports::command(&self.0, &uri()?).map(|()| None),
             unknown => Err(Error::invalid_params(format!("there is no command `{unknown}`"))),

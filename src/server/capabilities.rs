@@ -4,7 +4,7 @@ use lsp_types::*;
 use serde_json::Value;
 
 use super::positions::Encoding;
-use super::{imports, target};
+use super::{imports, navigation, semantic_tokens, target};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct ClientSupport {
@@ -19,6 +19,9 @@ pub(super) struct ClientSupport {
     pub disabled_actions: bool,
     pub versioned_edits: bool,
     pub shows_progress: bool,
+    pub snippets: bool,
+    pub parameter_offsets: bool,
+    pub nested_symbols: bool,
 }
 
 impl ClientSupport {
@@ -43,6 +46,11 @@ impl ClientSupport {
             ),
             markdown_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
             disabled_actions: flag("/textDocument/codeAction/disabledSupport"),
+            snippets: flag("/textDocument/completion/completionItem/snippetSupport"),
+            parameter_offsets: flag(
+                "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport",
+            ),
+            nested_symbols: flag("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             shows_progress: flag("/window/workDoneProgress"),
             versioned_edits: flag("/workspace/workspaceEdit/documentChanges"),
         }
@@ -78,6 +86,33 @@ pub(super) fn offered(client: ClientSupport) -> ServerCapabilities {
             identifier: Some(env!("CARGO_PKG_NAME").to_owned()),
             ..Default::default()
         })),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: Default::default(),
+        })),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: Some(strings(&["%", "$", "@", ".", ":", "(", "="])),
+            ..Default::default()
+        }),
+        signature_help_provider: Some(SignatureHelpOptions {
+            trigger_characters: Some(strings(&[" ", ","])),
+            ..Default::default()
+        }),
+        semantic_tokens_provider: Some(
+            SemanticTokensOptions {
+                legend: semantic_tokens::legend(),
+                range: Some(true),
+                full: Some(SemanticTokensFullOptions::Bool(true)),
+                ..Default::default()
+            }
+            .into(),
+        ),
         hover_provider: Some(true.into()),
         inlay_hint_provider: Some(OneOf::Left(true)),
         code_action_provider: Some(
@@ -92,7 +127,11 @@ pub(super) fn offered(client: ClientSupport) -> ServerCapabilities {
             .into(),
         ),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: strings(&[imports::COMMAND, target::SELECT_RUN_LINE]),
+            commands: strings(&[
+                navigation::CFG_COMMAND,
+                imports::COMMAND,
+                target::SELECT_RUN_LINE,
+            ]),
             ..Default::default()
         }),
         ..Default::default()

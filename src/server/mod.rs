@@ -9,6 +9,7 @@
 
 mod backend;
 mod capabilities;
+mod completion;
 mod config;
 mod dispatch;
 mod document;
@@ -16,11 +17,13 @@ mod document;
 mod faults;
 mod frames;
 mod imports;
+mod navigation;
 mod output;
 mod plain_text;
 mod positions;
 mod publisher;
 mod second_opinion;
+mod semantic_tokens;
 mod session;
 mod target;
 mod to_lsp;

@@ -74,7 +74,7 @@ impl Session {
             change(&mut workspace.config_sources);
             let (config, mut problems) = workspace.config_sources.read();
             problems.retain(|problem| !known_problems.contains(problem));
-            (workspace.set_config(config) && !workspace.keys().is_empty(), problems)
+            (workspace.set_config(config) && !workspace.uris().is_empty(), problems)
         });
         new_problems.into_iter().for_each(|problem| self.warn(problem));
         if changed {

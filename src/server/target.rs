@@ -50,7 +50,7 @@ pub(super) struct Changed<'a> {
 
 impl Backend {
     pub async fn target(&self, params: DocumentParams) -> Result<Option<Target>> {
-        self.0.query(&params.text_document.uri, describe).await
+        self.0.query_latest(&params.text_document.uri, describe).await
     }
 }
 

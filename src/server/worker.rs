@@ -46,6 +46,20 @@ impl Session {
         receiver.await.unwrap_or(Err(Error::internal_error()))
     }
 
+    /// Like `query`, for answers that stay useful after an edit: it starts again on the new text.
+    pub async fn query_latest<T: Send + 'static>(
+        self: &Arc<Self>,
+        uri: &Url,
+        feature: impl Fn(&View) -> Option<T> + Clone + Send + 'static,
+    ) -> Result<Option<T>> {
+        loop {
+            match self.query(uri, feature.clone()).await {
+                Err(failure) if failure.code == ErrorCode::ContentModified => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
     /// Like `query`, for a feature that takes a byte offset.
     pub async fn query_at<T: Send + 'static>(
         self: &Arc<Self>,

@@ -145,7 +145,11 @@ impl Workspace {
         self.host.catalog().clone()
     }
 
-    pub fn keys(&self) -> Vec<DocumentKey> {
+    pub fn uris(&self) -> Vec<Url> {
+        self.documents.values().map(|document| document.uri.clone()).collect()
+    }
+
+    fn keys(&self) -> Vec<DocumentKey> {
         self.documents.keys().cloned().collect()
     }
 

@@ -3,6 +3,9 @@
 mod diagnostics;
 #[cfg(debug_assertions)]
 mod faults;
+mod features;
+#[cfg(unix)]
+mod programs;
 mod settings;
 mod transport;
 

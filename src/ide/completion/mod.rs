@@ -1,0 +1,93 @@
+//! Completion that knows its place: in a body, in the YAML, or on a RUN line.
+
+mod body;
+#[cfg(test)]
+mod half_typed;
+pub(super) mod instr_line;
+mod names;
+mod opcodes;
+mod run_line;
+pub(super) mod shortlist;
+mod yaml;
+
+use super::Snapshot;
+use super::navigation::check_lines::Directive;
+use crate::base::{Span, line_at};
+use crate::syntax::lexer::is_name_byte;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Completions {
+    /// What an item replaces. It ends at the cursor.
+    pub span: Span,
+    /// The best first.
+    pub items: Vec<Item>,
+    /// There were more, so further typing must ask again.
+    pub is_incomplete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Item {
+    pub label: String,
+    pub kind: ItemKind,
+    pub detail: Option<String>,
+    /// What to insert in place of the label, in the snippet syntax that editors share.
+    pub snippet: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ItemKind {
+    Opcode,
+    VirtualRegister,
+    PhysicalRegister,
+    RegisterClass,
+    Type,
+    Block,
+    /// A stack object, a constant, a jump table or an IR value.
+    Object,
+    Global,
+    Keyword,
+    Key,
+    Value,
+}
+
+impl Item {
+    /// The shortlist gives it its label.
+    fn new(kind: ItemKind) -> Item {
+        Item { label: String::new(), kind, detail: None, snippet: None }
+    }
+
+    fn detail(self, detail: impl Into<String>) -> Item {
+        Item { detail: Some(detail.into()).filter(|detail| !detail.is_empty()), ..self }
+    }
+
+    fn snippet(self, snippet: String) -> Item {
+        Item { snippet: Some(snippet), ..self }
+    }
+}
+
+pub(crate) fn completions(snapshot: &Snapshot, offset: u32) -> Option<Completions> {
+    let text = snapshot.text();
+    let before = text[Span { end: offset, ..line_at(text, offset) }].trim_start_matches('\u{feff}');
+    if let Some(directive) = Directive::parse(before).filter(|directive| directive.name == "RUN") {
+        return run_line::complete(snapshot, Span::of(directive.argument, text))?.finish();
+    }
+    if before.trim_start().starts_with(['#', ';']) {
+        return None;
+    }
+    let view = snapshot.function_at(offset)?;
+    let offset = offset - view.offset;
+    let shortlist = match instr_line::is_in_body(view, offset) {
+        true => body::complete(snapshot, view, offset),
+        false => yaml::complete(snapshot, view, offset),
+    };
+    let completions = shortlist?.finish()?;
+    Some(Completions { span: completions.span.shifted(view.offset), ..completions })
+}
+
+/// The name that ends at `offset`, with its sigil. It may be empty.
+fn word_before(text: &str, offset: u32) -> Span {
+    let before = &text.as_bytes()[..offset as usize];
+    let start = before.len() - before.iter().rev().take_while(|&&byte| is_name_byte(byte)).count();
+    let has_sigil = matches!(before[..start].last(), Some(b'%' | b'@' | b'!' | b'&'));
+    Span::new(start - usize::from(has_sigil), before.len())
+}

@@ -1,0 +1,44 @@
+//! Definition, references and rename, across a function's YAML, its body and the IR module.
+
+pub(super) mod check_lines;
+pub(super) mod ir_names;
+mod last_writes;
+mod occurrences;
+mod rename;
+
+pub(crate) use occurrences::Role;
+pub(crate) use rename::{prepare_rename, rename};
+
+use super::Snapshot;
+use crate::base::Span;
+use crate::syntax::mentions::Symbol;
+
+/// Where the thing at `offset` is defined. A register that is written several times, or a
+/// function that has both IR and machine code, has several places.
+pub(crate) fn definition(snapshot: &Snapshot, offset: u32) -> Vec<Span> {
+    let Some(subject) = occurrences::at(snapshot, offset) else { return Vec::new() };
+    if let Symbol::PhysicalRegister(name) = subject.entity.symbol {
+        return match snapshot.function_at(offset) {
+            Some(view) if subject.role == Role::Read => last_writes::find(view, name, offset),
+            _ => vec![subject.token],
+        };
+    }
+    let all = occurrences::of(snapshot, &subject.entity, offset);
+    let with_role = |role| all.iter().filter(move |each| each.role == role).map(|each| each.token);
+    let mut places: Vec<_> = with_role(Role::Write).collect();
+    if places.is_empty() {
+        places.extend(with_role(Role::Declaration));
+    }
+    // From a function's IR the user wants its machine code, and the other way round.
+    if places.len() > 1 && subject.role == Role::Declaration {
+        places.retain(|&place| place != subject.token);
+    }
+    places
+}
+
+/// Every mention of the thing at `offset`, in order. A physical register's aliases count.
+pub(crate) fn references(snapshot: &Snapshot, offset: u32) -> Vec<(Span, Role)> {
+    let Some(subject) = occurrences::at(snapshot, offset) else { return Vec::new() };
+    let all = occurrences::of(snapshot, &subject.entity, offset);
+    all.into_iter().map(|each| (each.token, each.role)).collect()
+}

@@ -1,1 +1,0 @@
-//! semantic_tokens
