@@ -75,6 +75,17 @@ fn check_copy(instr: Instr<'_>) -> Verdict {
         }
         (Some(ty), None) | (None, Some(ty)) => {
             let (typed, other) = if instr.ty(0).is_some() { (to, from) } else { (from, to) };
+            if other.reg == Reg::None {
+                let message = format!(
+                    "`COPY` needs a register of `{ty}`'s size; llc may crash looking for that of `$noreg`"
+                );
+                let fault = Fault::new(
+                    codes::COPY_MISMATCH,
+                    instr.place(usize::from(instr.ty(0).is_some())),
+                    message,
+                );
+                return Err(fault.with_severity(Severity::Warning).into());
+            }
             let is_comparable = to.sub.is_none()
                 && from.sub.is_none()
                 && !ty.scalable

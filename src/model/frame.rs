@@ -7,6 +7,9 @@ pub(crate) struct Frame {
     pub objects: IdVec<StackId, StackObject>,
     pub stack_size: u64,
     pub adjusts_stack: bool,
+    /// Its YAML may call for a frame or base pointer, whatever its objects are.
+    pub may_need_pointer: bool,
+    pub max_alignment: u64,
     pub stack_protector: Option<StackId>,
     /// `calleeSavedRegisters`, which overrides the calling convention's list.
     pub callee_saved: Option<Vec<PhysReg>>,

@@ -2,6 +2,7 @@
 //! under `tracksRegLiveness: true`.
 
 mod physical;
+mod pristine;
 mod reaching;
 mod virtual_registers;
 

@@ -6,11 +6,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::pristine::is_pristine;
 use crate::checks::{Context, codes};
 use crate::model::{
     BlockId, Fault, Function, Instr, OperandId, OperandKind, Place, Reg, RegFlags, Remedy,
 };
-use crate::target::tables::{Mask, PhysReg, Reserved, Target};
+use crate::target::tables::{PhysReg, Reserved, Target};
 
 pub(super) fn check(ctx: &mut Context<'_>) {
     let function = ctx.function;
@@ -129,54 +130,6 @@ fn is_excused(ctx: &Context<'_>, instr: Instr<'_>, register: PhysReg, live: &Liv
             .registers()
             .any(|(_, other)| other.is_implicit() && other.physical().is_some_and(covers))
         || (!function.env.knows_subtarget() && live.state(register) == State::Untouched)
-}
-
-/// Whether `register` may be callee-saved and yet not saved, so that it holds the caller's value.
-fn is_pristine(function: &Function, register: PhysReg) -> bool {
-    let (frame, target) = (&function.frame, function.env.target);
-    let holds = |outer: PhysReg| {
-        outer == register || target.sub_registers(outer).any(|(_, part)| part == register)
-    };
-    if !frame.saves_are_final {
-        return !function.header_is_sound;
-    }
-    if let Some(callee_saved) = &frame.callee_saved {
-        let is_saved =
-            |outer| frame.objects.iter().any(|object| object.saved_register == Some(outer));
-        return callee_saved.iter().any(|&outer| holds(outer) && !is_saved(outer));
-    }
-    let is_saved = frame.objects.iter().filter_map(|object| object.saved_register).any(holds);
-    !is_saved
-        && usual_masks(function)
-            .is_none_or(|mut masks| masks.any(|mask| target.preserves(mask, register)))
-}
-
-/// Masks that cover the callee-saved registers of a function with an ordinary calling convention.
-fn usual_masks(function: &Function) -> Option<impl Iterator<Item = Mask>> {
-    let target = function.env.target;
-    let ir = function.ir.as_ref()?;
-    let is_special = ir.keywords.iter().any(|word| {
-        (word.contains("cc") && word != "fastcc")
-            || word.contains("_pcs")
-            || word.starts_with("amdgpu_")
-    }) || ir
-        .attributes
-        .iter()
-        .any(|(name, _)| name.contains("interrupt") || name.contains("saved"))
-        || function.env.choice.features.contains("call-saved");
-    let names: &[&str] = match target.name() {
-        _ if is_special => return None,
-        "AArch64" => &["csr_aarch64_aapcs", "csr_aarch64_sve_aapcs"],
-        "AMDGPU" => &["csr_amdgpu_gfx90ainsts"],
-        "ARM" => &["csr_aapcs", "csr_ios"],
-        "RISCV" => &["csr_ilp32d_lp64d_v"],
-        "X86" => &["csr_32", "csr_64", "csr_win64"],
-        _ => return None,
-    };
-    names
-        .iter()
-        .all(|name| target.mask(name).is_some())
-        .then(|| names.iter().filter_map(move |name| target.mask(name)))
 }
 
 fn undefined(

@@ -49,6 +49,11 @@ impl Reader<'_> {
                     frame.adjusts_stack = is_set(entry, "adjustsStack");
                     frame.saves_are_final |= is_set(entry, "isCalleeSavedInfoValid");
                     frame.stack_size = number(entry, text, "stackSize").unwrap_or(0);
+                    frame.max_alignment = number(entry, text, "maxAlignment").unwrap_or(0);
+                    frame.may_need_pointer |= may_need_frame_pointer(entry, text);
+                }
+                "hasEHFunclets" | "callsEHReturn" | "callsUnwindInit" => {
+                    self.function.frame.may_need_pointer |= entry.boolean(text) == Some(true);
                 }
                 _ => {}
             }
@@ -220,6 +225,23 @@ impl Reader<'_> {
     pub(super) fn register_in(&self, node: Node<'_>) -> Option<PhysReg> {
         self.env().target.register(self.text[node.content()].strip_prefix('$')?)
     }
+}
+
+fn may_need_frame_pointer(frame_info: Node<'_>, text: &str) -> bool {
+    frame_info.children().any(|entry| match &text[entry.key()] {
+        "isFrameAddressTaken"
+        | "isReturnAddressTaken"
+        | "hasStackMap"
+        | "hasPatchPoint"
+        | "hasOpaqueSPAdjustment" => entry.boolean(text) == Some(true),
+        "framePointerPolicy" => &text[entry.content()] != "none",
+        "maxAlignment" => entry.integer(text).is_some_and(|bytes| bytes > 16),
+        // The largest value means that it has not been computed.
+        "maxCallFrameSize" => {
+            entry.integer(text).is_some_and(|bytes| (256..u32::MAX.into()).contains(&bytes))
+        }
+        _ => false,
+    })
 }
 
 pub(super) fn number<T: TryFrom<i128>>(map: Node<'_>, text: &str, key: &str) -> Option<T> {

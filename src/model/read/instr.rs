@@ -114,12 +114,17 @@ impl<'t> Reader<'t> {
                     .iter()
                     .map(|keyword| keyword.0)
                     .chain(["successors", "liveins"]);
-                self.unknown_to_target(
-                    codes::UNKNOWN_OPCODE,
-                    span,
-                    "opcode",
-                    opcodes.chain(keywords),
-                );
+                if self.is_opcode_of_no_host(word) {
+                    let message = format!("no target has an opcode {}", self.quote(span));
+                    self.unknown(codes::UNKNOWN_OPCODE, span, message, opcodes.chain(keywords));
+                } else {
+                    self.unknown_to_target(
+                        codes::UNKNOWN_OPCODE,
+                        span,
+                        "opcode",
+                        opcodes.chain(keywords),
+                    );
+                }
                 if cursor.at(b':') {
                     // Probably a misspelt label or list, so little is certain about this block.
                     let block = self.current_block();
@@ -131,6 +136,14 @@ impl<'t> Reader<'t> {
             self.require(versions, span);
             data.marks |= marks;
         }
+    }
+
+    /// A RUN line with no triple means whichever host llc runs on, and that is a known target.
+    fn is_opcode_of_no_host(&self, word: &str) -> bool {
+        let env = self.env();
+        env.choice.triple.is_empty()
+            && env.choice.llc_options.is_some()
+            && env.llvm.targets().all(|target| target.opcode(word).is_none())
     }
 
     fn trailers(&mut self, cursor: &mut Cursor<'t>, data: &mut InstrData) -> Parse<()> {

@@ -277,12 +277,12 @@ impl<'t> Reader<'t> {
             Some(register) => Reg::Physical(register),
             None if &self.text[token.span] == "$noreg" => Reg::None,
             None if token.payload().is_empty() => {
-                self.report(
-                    codes::SYNTAX_ERROR,
-                    token.span,
-                    "expected a register's name after `$`",
+                let message = "expected a register's name after `$`; llc takes this for `$noreg`";
+                self.faults.push(
+                    Fault::new(codes::SYNTAX_ERROR, token.span, message)
+                        .with_severity(Severity::Warning),
                 );
-                Reg::Unknown
+                Reg::None
             }
             None => {
                 if self.env().knows_target() {

@@ -1,0 +1,63 @@
+//! Callee-saved registers that the prologue does not save. They hold the caller's values, so they
+//! are live everywhere (`getPristineRegs`).
+
+use crate::model::Function;
+use crate::target::tables::PhysReg;
+
+/// Errs towards yes, since the tables do not say which calling convention saves what.
+pub(super) fn is_pristine(function: &Function, register: PhysReg) -> bool {
+    let (frame, target) = (&function.frame, function.env.target);
+    if !frame.saves_are_final {
+        return !function.header_is_sound;
+    }
+    let holds = |outer: PhysReg| {
+        outer == register || target.sub_registers(outer).any(|(_, part)| part == register)
+    };
+    let saved = || frame.objects.iter().filter_map(|object| object.saved_register);
+    if let Some(callee_saved) = &frame.callee_saved {
+        return callee_saved.iter().any(|&outer| holds(outer) && saved().all(|each| each != outer));
+    }
+    let is_preserved =
+        |name: &&str| target.mask(name).is_none_or(|mask| target.preserves(mask, register));
+    !saved().any(holds) && usual_masks(function).is_none_or(|masks| masks.iter().any(is_preserved))
+}
+
+/// Masks that cover the callee-saved registers of a function with an ordinary calling convention.
+fn usual_masks(function: &Function) -> Option<&'static [&'static str]> {
+    let (env, ir) = (&function.env, function.ir.as_ref()?);
+    let is_convention = |word: &String| {
+        (word.contains("cc") && word != "fastcc")
+            || word.contains("_pcs")
+            || word.starts_with("amdgpu_")
+    };
+    let is_special = ir.keywords.iter().any(is_convention)
+        || ir
+            .attributes
+            .iter()
+            .any(|(name, _)| name.contains("interrupt") || name.contains("saved"))
+        || env.choice.features.contains("call-saved");
+    if is_special || !env.knows_subtarget() {
+        return None;
+    }
+    let has = |feature| env.subtarget.has_feature(feature);
+    let is_windows = ["win", "mingw", "uefi"]
+        .iter()
+        .any(|name| env.choice.triple.replace("darwin", "").contains(name));
+    Some(match env.target.name() {
+        "AArch64" if has("sve") || has("sme") => &["csr_aarch64_aapcs", "csr_aarch64_sve_aapcs"],
+        "AArch64" => &["csr_aarch64_aapcs"],
+        "AMDGPU" => &["csr_amdgpu_gfx90ainsts"],
+        "ARM" => &["csr_aapcs"],
+        "Hexagon" if !function.frame.may_need_pointer => &["hexagoncsr"],
+        "Mips" => &["csr_o32", "csr_o32_fp64", "csr_o32_fpxx", "csr_n32", "csr_n64"],
+        "PowerPC" => &["csr_ppc64_r2_altivec", "csr_svr432_altivec", "csr_aix32_altivec"],
+        "RISCV" => &["csr_ilp32d_lp64d_v"],
+        "X86" if function.frame.may_need_pointer => {
+            &["csr_32", "csr_win64", "csr_64ehret", "csr_32ehret"]
+        }
+        "X86" if env.layout.as_ref()?.pointer_bits(0) == 32 => &["csr_32", "csr_64"],
+        "X86" if is_windows => &["csr_win64"],
+        "X86" => &["csr_64"],
+        _ => return None,
+    })
+}
