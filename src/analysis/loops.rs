@@ -236,3 +236,86 @@ impl Walk {
         Walk { preorder, postorder, edges_below: Grouped::new(block_count, edges.iter().copied()) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::db::Settings;
+    use crate::ide::Host;
+
+    type Blocks = BTreeSet<BlockId>;
+
+    fn analyse(successors: &[Vec<usize>]) -> (Cfg, Loops) {
+        let mut text = String::from("---\nname: f\nbody: |\n");
+        for (block, successors) in successors.iter().enumerate() {
+            let list: Vec<_> = successors.iter().map(|to| format!("%bb.{to}")).collect();
+            text += &format!("  bb.{block}:\n    successors: {}\n", list.join(", "));
+        }
+        let mut host = Host::new();
+        let file = host.open(None, text, Settings::default());
+        let cfg = Cfg::new(host.snapshot(file).functions().next().unwrap().function);
+        let loops = Loops::new(&cfg, successors.len());
+        (cfg, loops)
+    }
+
+    /// The largest strongly connected sets within `blocks`, straight from the definition.
+    fn components(cfg: &Cfg, blocks: &Blocks) -> BTreeSet<Blocks> {
+        let after = |start: BlockId| {
+            let (mut seen, mut pending) = (Blocks::new(), vec![start]);
+            while let Some(block) = pending.pop() {
+                let next = cfg.successors[block].iter().filter(|to| blocks.contains(to));
+                pending.extend(next.filter(|&&to| seen.insert(to)));
+            }
+            seen
+        };
+        let around =
+            |&block| after(block).into_iter().filter(move |&to| after(to).contains(&block));
+        blocks
+            .iter()
+            .map(|block| around(block).collect())
+            .filter(|it: &Blocks| !it.is_empty())
+            .collect()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn the_nest_is_as_defined(
+            successors in prop::collection::vec(prop::collection::vec(0..9usize, 1..4), 9)
+        ) {
+            let (cfg, loops) = analyse(&successors);
+            let members = |cycle| loops.blocks(cycle).iter().copied().collect::<Blocks>();
+            let children = |parent| -> BTreeSet<_> {
+                loops.cycles().filter(|&cycle| loops.parent(cycle) == parent).map(members).collect()
+            };
+            let reachable: Blocks = cfg.reverse_postorder.iter().copied().collect();
+            assert_eq!(children(None), components(&cfg, &reachable));
+            for cycle in loops.cycles() {
+                let mut body = members(cycle);
+                assert!((0..9).map(BlockId).all(|it| loops.contains(cycle, it) == body.contains(&it)));
+                assert!(body.remove(&loops.header(cycle)));
+                assert_eq!(children(Some(cycle)), components(&cfg, &body));
+                assert_eq!(loops.depth(cycle) as usize, loops.around(loops.header(cycle)).count());
+                let mut sources = body.iter().flat_map(|&block| &cfg.predecessors[block]);
+                let is_closed = sources.all(|&it| loops.contains(cycle, it) || !cfg.is_reachable(it));
+                assert_eq!(loops.is_reducible(cycle), is_closed);
+            }
+        }
+    }
+
+    #[test]
+    fn a_deep_nest_needs_no_deep_stack() {
+        const DEPTH: usize = 20_000;
+        let way_in = (0..DEPTH).map(|block| vec![block + 1]);
+        let way_out = (0..DEPTH).map(|step| vec![DEPTH - 1 - step, DEPTH + step + 1]);
+        let (_, loops) = analyse(&way_in.chain(way_out).chain([vec![]]).collect::<Vec<_>>());
+        let innermost = loops.innermost(BlockId(DEPTH as u32)).unwrap();
+        assert_eq!(loops.depth(innermost) as usize, DEPTH);
+        assert!(loops.cycles().all(|cycle| loops.is_reducible(cycle)));
+    }
+}

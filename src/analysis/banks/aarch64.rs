@@ -44,6 +44,9 @@ pub(super) fn choose(
         name if is_float_opcode(name) => (FPR, FLOAT_OPERATION),
         "G_SITOFP" | "G_UITOFP" => (FPR, FLOAT_OPERATION),
         "G_LOAD" => load(selector, &search, instr),
+        "IMPLICIT_DEF" => search.float_user(instr).map_or(undecided, |why| (FPR, why)),
+        "G_FPTOSI" | "G_FPTOUI" | "G_FPTOSI_SAT" | "G_FPTOUI_SAT" | "G_LROUND" | "G_LLROUND"
+        | "G_INTRINSIC_LRINT" | "G_INTRINSIC_LLRINT" => to_integer(selector, &search, instr),
         "G_SELECT" => search.float_select(instr).unwrap_or(undecided),
         "G_UNMERGE_VALUES" => from_wide(instr.operands().len() - 1)
             .or_else(|| Some((FPR, search.float_user(instr)?)))
@@ -70,21 +73,34 @@ fn load(selector: &Selector<'_>, search: &Search<'_, '_>, load: Instr<'_>) -> Ch
     if load.memory().iter().any(|memory| memory.ordering.is_some()) {
         return (GPR, Why::Plain("an atomic load goes to a general register"));
     }
-    let wants_fpr = |user: Instr<'_>| match user.name {
-        // Since LLVM 22, a conversion draws its operand to `fpr` only if it keeps the width.
-        "G_SITOFP" | "G_UITOFP" if selector.function.env.version() >= 22 => {
-            user.ty(0).map(Llt::bits) == user.ty(1).map(Llt::bits)
-        }
-        _ => {
-            search.leads_to_floats(user, 0)
-                || search.reads_floats(user, 0)
-                || search.writes_floats(user, 0)
-        }
-    };
-    match selector.users(load).find(|&user| wants_fpr(user)) {
+    let wants_fpr =
+        |&user: &Instr<'_>| search.leads_to_floats(user, 0) || prefers_fpr(search, user);
+    match selector.users(load).find(wants_fpr) {
         Some(user) => (FPR, Why::User(user.id)),
         None => (GPR, NO_FLOAT_USER),
     }
+}
+
+/// Since LLVM 22, the integer may stay where the float was.
+fn to_integer(selector: &Selector<'_>, search: &Search<'_, '_>, instr: Instr<'_>) -> Choice {
+    if selector.function.env.version() >= 22
+        && (keeps_width(instr) || selector.has_feature("fprcvt"))
+        && selector.users(instr).all(|user| prefers_fpr(search, user))
+    {
+        return (FPR, Why::Plain("no user needs it in a general register"));
+    }
+    (GPR, INTEGER_OPERATION)
+}
+
+fn prefers_fpr(search: &Search<'_, '_>, user: Instr<'_>) -> bool {
+    match user.name {
+        "G_SITOFP" | "G_UITOFP" if user.function.env.version() >= 22 => keeps_width(user),
+        _ => search.reads_floats(user, 0) || search.writes_floats(user, 0),
+    }
+}
+
+fn keeps_width(conversion: Instr<'_>) -> bool {
+    conversion.ty(0).map(Llt::bits) == conversion.ty(1).map(Llt::bits)
 }
 
 fn reads(instr: Instr<'_>) -> bool {

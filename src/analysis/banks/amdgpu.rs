@@ -216,20 +216,26 @@ fn scalar_load_obstacle(
     let is_constant = matches!(space, Some(4 | 6));
     let is_invariant =
         memory.flags & (MemoryFlags::INVARIANT | MemoryFlags::VOLATILE) == MemoryFlags::INVARIANT;
-    // Of an IR value LLVM wants proof, which a kernel's arguments have.
+
     let is_kernel = selector
         .function
         .ir
         .as_ref()
         .is_some_and(|ir| ir.keywords.iter().any(|keyword| keyword.ends_with("_kernel")));
+    let is_uniform = match memory.pointee {
+        // We take it for an argument, and all of a kernel's are uniform.
+        Pointee::IrValue(_) => is_kernel || space == Some(6),
+        Pointee::Unspecified | Pointee::Stack(_) => selector.function.env.version() < 22,
+        Pointee::Global(_) | Pointee::IrConstant(_) | Pointee::Pseudo(_) => true,
+    };
     if alignment < needed {
         Some("the load is not aligned enough to be scalar")
     } else if memory.ordering.is_some() {
         Some("an atomic load cannot be scalar")
     } else if !is_constant && !is_invariant {
         Some("a scalar load needs memory that is constant or `invariant`")
-    } else if matches!(memory.pointee, Pointee::IrValue(_)) && space != Some(6) && !is_kernel {
-        Some("its IR pointer is not known to be uniform")
+    } else if !is_uniform {
+        Some("its memory operand does not show that the address is uniform")
     } else {
         None
     }

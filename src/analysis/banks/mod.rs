@@ -9,6 +9,8 @@ mod amdgpu_by_uniformity;
 mod floats;
 mod predict;
 mod riscv;
+#[cfg(test)]
+mod tests;
 mod x86;
 
 pub(crate) use predict::{Predictions, selects_by_uniformity};

@@ -35,7 +35,9 @@ pub(super) fn choose(
         "G_LOAD" | "G_SELECT" | "G_MERGE_VALUES" if is_too_wide => {
             (FPR, Why::Type("is too wide for a general register"))
         }
-        "G_LOAD" | "G_IMPLICIT_DEF" => search.float_user(instr).map_or(undecided, |why| (FPR, why)),
+        "G_LOAD" | "G_IMPLICIT_DEF" | "IMPLICIT_DEF" => {
+            search.float_user(instr).map_or(undecided, |why| (FPR, why))
+        }
         "G_SELECT" => search.float_select(instr).unwrap_or(undecided),
         _ => (GPR, INTEGER_OPERATION),
     })

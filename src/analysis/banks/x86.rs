@@ -44,7 +44,7 @@ pub(super) fn choose(
         "G_TRUNC" if instr.ty(1)?.bits() == 128 && matches!(ty.bits(), 32 | 64) => {
             float(Why::Opcode("takes it out of a vector register"))
         }
-        "G_LOAD" => {
+        "G_LOAD" | "IMPLICIT_DEF" => {
             Search::new(selector, &SIGNS).float_user(instr).map_or((GPR, NO_FLOAT_USER), float)
         }
         _ => (GPR, INTEGER_OPERATION),

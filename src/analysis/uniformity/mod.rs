@@ -10,6 +10,8 @@ mod joins;
 pub(crate) mod phis;
 mod sources;
 mod spread;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 pub(crate) use sources::Source;
@@ -17,15 +19,17 @@ pub(crate) use sources::Source;
 use super::loops::Loops;
 use super::{Basis, Cfg, Dominators, Uses};
 use crate::base::IdVec;
-use crate::model::{BlockId, Function, VReg};
+use crate::model::{BlockId, Function, InstrId, VReg};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Uniformity {
-    /// Nothing for a uniform value.
-    causes: IdVec<VReg, Option<Cause>>,
+    causes: Causes,
     /// Why the verdicts are only guesses, if they are.
     doubt: Option<&'static str>,
 }
+
+/// For each divergent value, the definition that makes it so, and how.
+type Causes = IdVec<VReg, Option<(InstrId, Cause)>>;
 
 /// Why a value is divergent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

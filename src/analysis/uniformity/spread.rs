@@ -3,17 +3,14 @@
 use std::collections::VecDeque;
 
 use super::sources::{Behaviour, Sources};
-use super::{Cause, Inputs, joins, phis};
+use super::{Cause, Causes, Inputs, joins, phis};
 use crate::analysis::loops::CycleId;
 use crate::base::IdVec;
 use crate::model::{BlockId, Function, Instr, InstrId, VReg};
 use crate::target::tables::InstrFlags;
 
 /// Each value's cause of divergence, and whether every divergent branch was followed.
-pub(super) fn spread(
-    function: &Function,
-    inputs: Inputs<'_>,
-) -> (IdVec<VReg, Option<Cause>>, bool) {
+pub(super) fn spread(function: &Function, inputs: Inputs<'_>) -> (Causes, bool) {
     let (blocks, cycles) = (function.blocks.len(), inputs.loops.cycles().len());
     let mut spread = Spread {
         function,
@@ -54,7 +51,7 @@ struct Spread<'a> {
     function: &'a Function,
     inputs: Inputs<'a>,
     sources: Sources<'a>,
-    causes: IdVec<VReg, Option<Cause>>,
+    causes: Causes,
     /// It has been marked, or can never be.
     is_settled: IdVec<InstrId, bool>,
     has_divergent_branch: IdVec<BlockId, bool>,
@@ -85,7 +82,7 @@ impl Spread<'_> {
         }
         for result in results(instr) {
             if self.causes[result].is_none() && !self.sources.is_scalar(result) {
-                self.causes[result] = Some(cause);
+                self.causes[result] = Some((instr.id, cause));
                 self.values.push_back(result);
             }
         }
@@ -94,7 +91,7 @@ impl Spread<'_> {
     fn follow_values(&mut self) {
         while let Some(operand) = self.values.pop_front() {
             let origin = match self.causes[operand] {
-                Some(Cause::Operand { origin, .. }) => origin,
+                Some((_, Cause::Operand { origin, .. })) => origin,
                 _ => operand,
             };
             for &user in &self.inputs.uses.uses[operand] {

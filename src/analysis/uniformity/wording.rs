@@ -11,11 +11,11 @@ impl Uniformity {
     pub fn fact(&self, function: &Function, vreg: VReg) -> Option<Fact> {
         let def = function.owner(function.vregs[vreg].first_def?);
         let (value, mut reason) = match self.causes[vreg] {
-            Some(cause) => ("divergent", self.why_divergent(def, cause)),
+            Some((def, cause)) => ("divergent", self.why_divergent(function.instr(def), cause)),
             None => ("uniform", why_uniform(def, vreg)),
         };
         if let Some(doubt) = self.doubt {
-            reason = format!("{reason}, though {doubt}");
+            reason = format!("{reason} ({doubt})");
         }
         Some(Fact { value: value.into(), basis: self.basis(), reason })
     }
@@ -31,10 +31,8 @@ impl Uniformity {
                     reason += &format!(" and so on `{}`", name(origin));
                 }
                 // An origin's cause is never another operand, so this recurses only once.
-                if let (Some(cause), Some(first)) =
-                    (self.causes[origin], function.vregs[origin].first_def)
-                {
-                    reason += &format!(", {}", self.why_divergent(function.owner(first), cause));
+                if let Some((def, cause)) = self.causes[origin] {
+                    reason += &format!(", {}", self.why_divergent(function.instr(def), cause));
                 }
                 reason
             }
