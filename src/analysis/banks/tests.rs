@@ -90,7 +90,8 @@ fn copies(env: &Environment) -> (String, Vec<String>) {
         }
         // Only a physical register can have any other class.
         let member = target.members(class).find(|&reg| target.minimal_class(reg) == Some(class));
-        if let Some(reg) = member.filter(|_| bits > 1) {
+        // RegBankSelect has no way to copy AArch64's flags, so it cannot show their bank.
+        if let Some(reg) = member.filter(|_| bits > 1 && name != "ccr") {
             copy(&format!("${}", target.register_name(reg)), &ty, of_physical(env, reg));
         }
         if target.name() == "AMDGPU" && target.is_class_allocatable(class) {
