@@ -4,7 +4,7 @@
 //! is set, since before that RegBankSelect mends them with copies:
 //!
 //! - On AMDGPU, a scalar result or condition made from a vector register, a comparison or a
-//!   condition in `vgpr`, and anything but `s1` in `vcc`.
+//!   condition in `vgpr`, and a result other than `s1` in `vcc`.
 //! - On AArch64, RISC-V and X86, floating-point arithmetic in general registers, and integer
 //!   multiplication or division of scalars outside them.
 
@@ -27,7 +27,7 @@ pub(crate) fn check(function: &Function) -> Vec<Fault> {
         "AArch64" => ("gpr", "fpr"),
         // Zfinx does floating-point arithmetic in the general registers.
         "RISCV" if function.env.knows_subtarget() && !has("zfinx") => ("gprb", "fprb"),
-        "X86" => ("gpr", if has("sse2") { "vecr" } else { "psr" }),
+        "X86" if has("sse2") => ("gpr", "vecr"),
         _ => return Vec::new(),
     };
     check_each(function, |instr| check_unit(instr, general, float))
@@ -74,7 +74,8 @@ fn check_amdgpu_result(instr: Instr<'_>) -> Option<Fault> {
     let is_def = instr.reg(0)?.is_def();
     let (bank, ty) = (written_bank(instr, 0).filter(|_| is_def)?, instr.ty(0)?);
     let is_comparison = matches!(instr.name, "G_ICMP" | "G_FCMP");
-    if bank == "vcc" && !is_boolean(ty) {
+    let is_computed = is_comparison || is_computed_lane_by_lane(instr.name);
+    if bank == "vcc" && is_computed && !is_boolean(ty) {
         let why = format!("that bank holds one bit for each lane, which is `s1`, not `{ty}`");
         return wrong_bank(instr, 0, &why, None);
     }
@@ -83,7 +84,7 @@ fn check_amdgpu_result(instr: Instr<'_>) -> Option<Fault> {
         let why = "a comparison gives a mask of lanes in `vcc`, or one bit in `sgpr`";
         return wrong_bank(instr, 0, why, is_boolean(ty).then_some(per_lane));
     }
-    if bank != "sgpr" || !(is_comparison || is_computed_lane_by_lane(instr.name)) {
+    if bank != "sgpr" || !is_computed {
         return None;
     }
     let is_per_lane = |index: &usize| written_bank(instr, *index).is_some_and(|it| it != "sgpr");

@@ -104,17 +104,23 @@ fn a_target_without_banks_has_none() {
 
 #[test]
 #[ignore = "needs llc-22"]
-fn llc_loads_a_wrong_bank_but_cannot_compile_it() {
-    let options =
-        ["-x=mir", "-global-isel", "-start-before=instruction-select", "-verify-machineinstrs"];
+fn llc_cannot_compile_a_wrong_bank_but_can_if_left_to_choose() {
     for mir in fixtures("wrong") {
         assert!(llc_load(&mir).succeeded(), "{mir}");
-        let flags = [target_flags(&mir), options.map(String::from).into()].concat();
+        let compile = |first_pass: &str, function: &str| {
+            let start = format!("-start-before={first_pass}");
+            let options = ["-x=mir", "-global-isel", "-verify-machineinstrs", &start];
+            llc(&[target_flags(&mir), options.map(String::from).into()].concat(), function)
+        };
         for (name, text) in functions(&mir) {
             let function = format!("---\nname: {name}\n{}", text.trim_end_matches("---"));
-            let stderr = llc(&flags, function).stderr;
-            let signs = ["cannot select", "Bad machine code", "illegal", "Cannot emit"];
-            assert!(signs.iter().any(|sign| stderr.contains(sign)), "{name}: {stderr}");
+            assert!(!compile("instruction-select", &function).succeeded(), "llc compiles {name}");
+            let mut open = function.replace("regBankSelected: true", "");
+            for (_, bank) in text.lines().flat_map(results) {
+                open = open.replace(&format!(":{bank}("), ":_(");
+            }
+            let finished = compile("regbankselect", &open);
+            assert!(finished.succeeded(), "{name}: {}", finished.stderr);
         }
     }
 }

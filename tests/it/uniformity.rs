@@ -61,7 +61,8 @@ fn random_functions(count: usize) -> String {
         for block in 0..=last {
             let mut lines = Vec::new();
             if block == 0 {
-                lines.push("%divergent:_(s1) = COPY undef $vgpr0".into());
+                lines.push("%lane:_(s32) = COPY undef $vgpr0".into());
+                lines.push("%divergent:_(s1) = G_TRUNC %lane".into());
                 lines.push("%uniform:_(s1) = G_CONSTANT i1 true".into());
             } else {
                 let sources = (0..last).filter(|&from| from + 1 == block || targets[from] == block);
@@ -93,6 +94,13 @@ fn diamond(entry: &str, side: &str, join: &str) -> String {
     )
 }
 
+/// A diamond whose `registers` are `%0`, and `%1` with this preferred register.
+fn listing(preferred: &str, join: &str) -> String {
+    let second = format!("{{ id: 1, class: gpr32, preferred-register: '{preferred}' }}");
+    let list = format!("registers: [{{ id: 0, class: gpr32 }}, {second}]\nbody:");
+    diamond("", "", join).replace("body:", &list)
+}
+
 fn fold(mir: &str) -> Finished {
     let finished = mir_lsp(&["fix", "--apply=fold-phis", "-"], mir);
     assert!(finished.succeeded(), "{}", finished.stderr);
@@ -102,11 +110,6 @@ fn fold(mir: &str) -> Finished {
 /// Each text, and what folding makes of it.
 fn foldings() -> Vec<(String, String)> {
     let generic = "%a:_(s32) = G_CONSTANT i32 1 \n %u:_(s32) = G_IMPLICIT_DEF";
-    let preferring = |name: &str, join: &str| {
-        let list =
-            format!("registers:\n  - {{ id: 0, class: gpr32, preferred-register: '{name}' }}");
-        diamond("", "", join).replace("body:", &format!("{list}\nbody:"))
-    };
     vec![
         // Comments stay, and the value is no longer killed early.
         (
@@ -130,10 +133,7 @@ fn foldings() -> Vec<(String, String)> {
             ),
             diamond("", "", "$w0 = COPY %x"),
         ),
-        (
-            preferring("%p", "%p:gpr32 = PHI %x, %bb.0, %x, %bb.1 \n %0 = COPY %p"),
-            preferring("%x", "%0 = COPY %x"),
-        ),
+        (listing("", "%0 = PHI %x, %bb.0, %x, %bb.1 \n %1 = COPY %0"), listing("", "%1 = COPY %x")),
     ]
 }
 
@@ -166,6 +166,7 @@ fn folding_says_why_it_declines() {
         (diamond("", "", "%p:fpr32 = PHI %x, %bb.0, %x, %bb.1"), "differ in class"),
         (diamond(wide, "", "%p:gpr32 = PHI %w.sub_32, %bb.0, %w.sub_32, %bb.1"), "only a part"),
         (diamond("", "", "%p:gpr32 = PHI %x, %bb.0"), "not the predecessors"),
+        (listing("%0", "%0 = PHI %x, %bb.0, %x, %bb.1"), "outside the body"),
         (diamond("", "", "%p:gpr32 = PHI %x, %bb.0, %x, %bb.1, debug-instr-number 1"), "debug"),
     ] {
         let finished = fold(&mir);

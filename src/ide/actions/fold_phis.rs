@@ -1,5 +1,7 @@
 //! Replaces a phi that has one value by that value, where its definition dominates the phi.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Action, ActionKind, Outcome, lines};
@@ -10,7 +12,7 @@ use crate::db;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{Instr, InstrId, OperandId, RegFlags, VReg};
 use crate::syntax::lexer::tokens;
-use crate::syntax::mentions::mentions_in;
+use crate::syntax::mentions::{Symbol, mentions_in};
 
 pub(super) fn offer(snapshot: &Snapshot, range: Span, _is_asking: bool) -> Vec<Action> {
     let offer_in = |view: FunctionView<'_>| {
@@ -57,12 +59,19 @@ struct Folding<'s> {
     /// What replaces each result. That is never itself replaced.
     values: FxHashMap<VReg, VReg>,
     declined: Vec<(Span, String)>,
+    /// What the YAML around the body refers to, as a `preferred-register` does.
+    named_in_header: OnceCell<FxHashSet<Symbol<'s>>>,
 }
 
 impl<'s> Folding<'s> {
     fn new(view: FunctionView<'s>, range: Span) -> Folding<'s> {
-        let mut folding =
-            Folding { view, phis: Vec::new(), values: FxHashMap::default(), declined: Vec::new() };
+        let mut folding = Folding {
+            view,
+            phis: Vec::new(),
+            values: FxHashMap::default(),
+            declined: Vec::new(),
+            named_in_header: OnceCell::new(),
+        };
         let (function, cfg) = (view.function, db::cfg(view.db, view.unit));
         // In this order a value is settled before the phis that it dominates.
         let unreachable = function.blocks.ids().filter(|&block| !cfg.is_reachable(block));
@@ -116,6 +125,8 @@ impl<'s> Folding<'s> {
             format!("the phi takes only a part of `{value_name}`")
         } else if !self.can_stand_for(value, result) {
             format!("`{value_name}` and `{result_name}` differ in class, bank or type")
+        } else if self.is_named_in_header(phi) {
+            format!("`{result_name}` is also named outside the body")
         } else if phi.debug_number != 0 {
             "debug instructions may refer to the phi by its `debug-instr-number`".into()
         } else if phi.is_inside_bundle() || phi.bundle().nth(1).is_some() {
@@ -123,6 +134,17 @@ impl<'s> Folding<'s> {
         } else {
             return None;
         })
+    }
+
+    fn is_named_in_header(&self, phi: Instr<'_>) -> bool {
+        let FunctionView { map, text, .. } = self.view;
+        let named = self.named_in_header.get_or_init(|| {
+            let mut mentions = self.view.mentions();
+            mentions.retain(|it| !it.is_declaration && !map.body.touches(it.token.start));
+            mentions.into_iter().map(|mention| mention.symbol).collect()
+        });
+        let result = mentions_in(text, map.instrs[phi.id].whole).next();
+        result.is_some_and(|result| named.contains(&result.symbol))
     }
 
     fn can_stand_for(&self, value: VReg, result: VReg) -> bool {
@@ -163,22 +185,8 @@ impl<'s> Folding<'s> {
                 }
             }
         }
-        edits.extend(self.header_edits());
-        edits.into_iter().map(|edit| edit.shifted(offset)).collect()
-    }
 
-    /// Renames the mentions outside the body, such as a `preferred-register`.
-    fn header_edits(&self) -> Vec<TextEdit> {
-        let FunctionView { function, map, text, .. } = self.view;
-        let symbol = |phi: InstrId| mentions_in(text, map.instrs[phi].whole).next();
-        let values: FxHashMap<_, _> = (self.phis.iter())
-            .filter_map(|&(phi, result)| Some((symbol(phi)?.symbol, self.resolve(result))))
-            .collect();
-        let mut mentions = self.view.mentions();
-        mentions
-            .retain(|mention| !mention.is_declaration && !map.body.touches(mention.token.start));
-        let rename = |token, &value| TextEdit::replace(token, function.vreg_name(value));
-        mentions.iter().filter_map(|it| Some(rename(it.token, values.get(&it.symbol)?))).collect()
+        edits.into_iter().map(|edit| edit.shifted(offset)).collect()
     }
 }
 
