@@ -1,6 +1,9 @@
 //! Uniformity, against the fixtures' comments and llc, and the `fold-phis` action.
 
+use serde_json::json;
+
 use crate::banks::{Facts, annotated, differences, inspected};
+use crate::support::lsp::{Client, range_of};
 use crate::support::{
     Finished, assert_none, check, files_under, llc, llc_load, mir_lsp, read, target_flags,
 };
@@ -180,4 +183,28 @@ fn folding_ignores_a_phi_with_two_values() {
     let mir = diamond("", "", "%p:gpr32 = PHI %x, %bb.0, %y, %bb.1");
     let finished = fold(&mir);
     assert_eq!((finished.stdout, &*finished.stderr), (mir, ""));
+}
+
+#[test]
+fn the_editor_offers_to_fold_the_phi_at_the_cursor() {
+    let mir = diamond(
+        "",
+        "",
+        "%p:gpr32 = PHI %x, %bb.0, %x, %bb.1 \n %q:fpr32 = PHI %y, %bb.0, %y, %bb.1",
+    );
+    let (mut client, uri) = (Client::start(), "file:///phis.mir");
+    client.open(uri, &mir);
+    let mut folds_at = |piece| {
+        let (range, context) = (range_of(&mir, piece), json!({"diagnostics": []}));
+        let params = json!({"textDocument": {"uri": uri}, "range": range, "context": context});
+        let mut actions =
+            client.request("textDocument/codeAction", params).as_array().unwrap().clone();
+        actions.retain(|action| action["title"].as_str().unwrap().contains("this phi"));
+        actions
+    };
+    let offered = &folds_at("%p")[0];
+    assert_eq!(offered["title"], "Replace this phi by %x");
+    assert_eq!(offered["kind"], "quickfix");
+    assert!(folds_at("%q")[0]["disabled"]["reason"].as_str().unwrap().contains("differ in class"));
+    assert!(folds_at("CBZW").is_empty());
 }
