@@ -1,29 +1,104 @@
 //! What each target adds to the verifier, where the tables cannot say it.
+//!
+//! `docs/target-rules.md` lists the rules. A backend's numbers for its operand types change with
+//! every version, so each type is recognised by a well-known operand that has it.
 
+mod aarch64;
+mod amdgpu;
+mod arm;
+mod mips;
+mod operands;
+mod reserved;
+mod riscv;
+mod systemz;
+pub(crate) mod ve;
+mod verdict;
+mod x86;
+
+use self::reserved::Reservations;
+use self::verdict::Verdict;
+use crate::base::{Code, declare_codes};
 use crate::model::{Fault, Function, Instr};
-use crate::target::tables::{PhysReg, RegClass, Reserved};
+use crate::target::tables::{PhysReg, RegClass, Reserved, Section};
 
-/// The rules of one function's target. A method's default is that of LLVM's base classes.
+declare_codes! {
+    CONSTANT_BUS: Error = "constant-bus";
+    IMMEDIATE_OUT_OF_RANGE: Error = "immediate-out-of-range";
+    REGISTER_ALIGNMENT: Error = "register-alignment";
+    TARGET_RULE: Error = "target-rule";
+}
+
+pub(super) const RESTING_ON_TABLES: &[&Code] =
+    &[CONSTANT_BUS, IMMEDIATE_OUT_OF_RANGE, REGISTER_ALIGNMENT, TARGET_RULE];
+
+/// The rules of one function's target.
 pub(super) trait TargetRules {
     /// `verifyInstruction`, and the target's warnings. The instruction is sound and has at least
     /// the operands that its opcode declares, but they may be of any kind.
-    fn check_instr(&self, _instr: Instr<'_>, _faults: &mut Vec<Fault>) {}
+    fn check_instr(&self, instr: Instr<'_>, faults: &mut Vec<Fault>);
 
     /// `getReservedRegs`, for this function.
-    fn reserved(&self, function: &Function, register: PhysReg) -> Reserved {
-        function.env.subtarget.is_reserved(register)
-    }
+    fn reserved(&self, function: &Function, register: PhysReg) -> Reserved;
 
     /// `getRegClass`: the class that explicit operand `index` must be in.
-    fn operand_class(&self, instr: Instr<'_>, index: usize) -> Option<RegClass> {
-        instr.function.env.subtarget.operand_class(instr.opcode?, index)
+    fn operand_class(&self, instr: Instr<'_>, index: usize) -> Option<RegClass>;
+}
+
+pub(super) fn rules_for(function: &Function) -> Box<dyn TargetRules> {
+    let env = &function.env;
+    // Without that section, no operand has a class and no feature is on.
+    let backend: Box<dyn Backend> = match env.target.name() {
+        _ if !env.target.knows(Section::Subtargets) => Box::new(NoRules),
+        "AArch64" => Box::new(aarch64::AArch64::new(env)),
+        "AMDGPU" => Box::new(amdgpu::Amdgpu::new(env)),
+        "ARM" => Box::new(arm::Arm),
+        "Mips" => Box::new(mips::Mips::new(env)),
+        "RISCV" => Box::new(riscv::RiscV::new(env)),
+        "SystemZ" => Box::new(systemz::SystemZ),
+        "VE" => Box::new(ve::Ve::new(env)),
+        "X86" => Box::new(x86::X86::new(function)),
+        _ => Box::new(NoRules),
+    };
+    Box::new(Rules { backend, reservations: Reservations::new(function) })
+}
+
+/// What a target's module provides.
+trait Backend {
+    /// Like LLVM, it stops at an instruction's first fault.
+    fn check(&self, instr: Instr<'_>) -> Verdict;
+
+    /// Corrects the tables' class for an operand, where it depends on more than the subtarget.
+    fn adjust_class(&self, _instr: Instr<'_>, _index: usize, class: RegClass) -> Option<RegClass> {
+        Some(class)
     }
 }
 
 struct NoRules;
 
-impl TargetRules for NoRules {}
+impl Backend for NoRules {
+    fn check(&self, _instr: Instr<'_>) -> Verdict {
+        Ok(())
+    }
+}
 
-pub(super) fn rules_for(_function: &Function) -> Box<dyn TargetRules> {
-    Box::new(NoRules)
+struct Rules {
+    backend: Box<dyn Backend>,
+    reservations: Reservations,
+}
+
+impl TargetRules for Rules {
+    fn check_instr(&self, instr: Instr<'_>, faults: &mut Vec<Fault>) {
+        if let Err(fault) = self.backend.check(instr) {
+            faults.push(*fault);
+        }
+    }
+
+    fn reserved(&self, function: &Function, register: PhysReg) -> Reserved {
+        self.reservations.get(function, register)
+    }
+
+    fn operand_class(&self, instr: Instr<'_>, index: usize) -> Option<RegClass> {
+        let class = instr.function.env.subtarget.operand_class(instr.opcode?, index)?;
+        self.backend.adjust_class(instr, index, class)
+    }
 }

@@ -1,0 +1,150 @@
+//! RISC-V: immediates and the operands of vector pseudos (`RISCVInstrInfo::verifyInstruction`).
+
+mod types;
+
+use self::types::{ROUNDING_MODES, Type, operand_types};
+use super::Backend;
+use super::operands::{OperandTypes, declared};
+use super::verdict::{Values, Verdict, expected, reject_operand};
+use crate::model::{Environment, Instr, OperandKind, Reg};
+use crate::target::tables::{PhysReg, RegClass};
+
+pub(super) struct RiscV {
+    version: u32,
+    types: OperandTypes<Type>,
+    flags: Option<VectorFlags>,
+    integers: Option<RegClass>,
+    frm: Option<PhysReg>,
+}
+
+/// The bits of TSFlags that say which operands end a vector pseudo: a rounding mode, the length,
+/// the element width and a policy, in that order.
+#[derive(Clone, Copy)]
+struct VectorFlags {
+    width: u64,
+    length: u64,
+    policy: u64,
+    rounding: u64,
+    fixed_point: u64,
+}
+
+impl VectorFlags {
+    /// The bits keep their order but move, so find the first and confirm the rest.
+    fn find(env: &Environment) -> Option<VectorFlags> {
+        let of = |name| Some(env.target.instr(env.target.opcode(name)?).ts_flags());
+        let (extract, add) = (of("PseudoVMV_X_S")?, of("PseudoVADD_VV_M1")?);
+        let (float, average) = (of("PseudoVFADD_VV_M1_E32")?, of("PseudoVAADD_VV_M1")?);
+        let layouts = (12..=13).map(|first| VectorFlags {
+            width: 1 << first,
+            length: 2 << first,
+            policy: 4 << first,
+            rounding: 64 << first,
+            fixed_point: 128 << first,
+        });
+        layouts.into_iter().find(|it| {
+            let common = it.width | it.length | it.policy;
+            let all = common | it.rounding | it.fixed_point;
+            [extract, add, float, average].map(|flags| flags & all)
+                == [it.width, common, common | it.rounding, all]
+        })
+    }
+}
+
+impl RiscV {
+    pub fn new(env: &Environment) -> RiscV {
+        RiscV {
+            version: env.llvm.version(),
+            types: operand_types(env),
+            flags: VectorFlags::find(env),
+            integers: env.target.class("gpr"),
+            frm: env.target.register("frm"),
+        }
+    }
+
+    fn check_operand(&self, instr: Instr<'_>, index: usize, ty: Type) -> Verdict {
+        let (is_number, is_register) = (instr.imm(index).is_some(), instr.reg(index).is_some());
+        match ty {
+            Type::VectorMask if is_register => Ok(()),
+            Type::VectorMask => expected(instr, index, "`$v0` or `$noreg`"),
+            Type::VectorLength => Values::between(-1, 31).check(instr, index, "vector length"),
+            Type::Relocatable(_) if is_register => expected(instr, index, "a number or a symbol"),
+            Type::Relocatable(values) => values.check(instr, index, "immediate"),
+            _ if is_register || (!is_number && self.version >= 22) => expected(instr, index, "a number"),
+            // LLVM reads only the low 32 bits of a rounding mode.
+            Type::Number("rounding mode", _) | Type::VectorRounding
+                if instr.imm(index).is_some_and(|mode| i32::try_from(mode).is_err()) => Ok(()),
+            Type::Number(role, values) => values.check(instr, index, role),
+            Type::VectorRounding if self.has(instr, |flags| flags.fixed_point) => {
+                Values::unsigned(2).check(instr, index, "rounding mode")
+            }
+            Type::VectorRounding => ROUNDING_MODES.check(instr, index, "rounding mode"),
+            Type::AnyNumber => Ok(()),
+        }
+    }
+
+    fn has(&self, instr: Instr<'_>, flag: impl Fn(VectorFlags) -> u64) -> bool {
+        self.flags.zip(instr.desc()).is_some_and(|(flags, desc)| desc.ts_flags() & flag(flags) != 0)
+    }
+
+    fn check_vector(&self, instr: Instr<'_>) -> Verdict {
+        let mut indices = (0..declared(instr).len()).rev();
+        let mut take = |is_there: bool| is_there.then(|| indices.next()).flatten();
+        let policy = take(self.has(instr, |flags| flags.policy));
+        let width = take(self.has(instr, |flags| flags.width));
+        let length = take(self.has(instr, |flags| flags.length));
+        let rounding = take(self.has(instr, |flags| flags.rounding));
+        if let Some(index) = length {
+            self.check_length(instr, index)?;
+        }
+        let numbers = [
+            (width, "element width (log2)", Values::OneOf(&[0, 3, 4, 5, 6])),
+            (policy, "policy", Values::between(0, 3)),
+        ];
+        for (index, role, values) in numbers {
+            match index {
+                Some(index) if instr.imm(index).is_none() => expected(instr, index, "a number")?,
+                Some(index) => values.check(instr, index, role)?,
+                None => {}
+            }
+        }
+        match rounding {
+            Some(index) if !self.has(instr, |flags| flags.fixed_point) => self.check_dynamic_rounding(instr, index),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_length(&self, instr: Instr<'_>, index: usize) -> Verdict {
+        let function = instr.function;
+        let is_valid = match instr.kind(index) {
+            Some(OperandKind::Register(register)) => match register.reg {
+                Reg::Virtual(vreg) if !function.vregs[vreg].has_conflict => {
+                    let classes = self.integers.zip(function.vregs[vreg].class());
+                    classes.is_none_or(|(all, class)| function.env.target.has_subclass_eq(all, class))
+                }
+                _ => true,
+            },
+            kind => matches!(kind, Some(OperandKind::Immediate(_))),
+        };
+        if is_valid { Ok(()) } else { expected(instr, index, "a length, as a number or in a `gpr` register,") }
+    }
+
+    fn check_dynamic_rounding(&self, instr: Instr<'_>, index: usize) -> Verdict {
+        const DYNAMIC: i64 = 7;
+        let reads_frm = || instr.registers().any(|(_, it)| !it.is_def() && it.physical() == self.frm);
+        if instr.imm(index) == Some(DYNAMIC) && !reads_frm() {
+            return reject_operand(instr, index, "rounds dynamically, so it needs `implicit $frm`");
+        }
+        Ok(())
+    }
+}
+
+impl Backend for RiscV {
+    fn check(&self, instr: Instr<'_>) -> Verdict {
+        for (index, &info) in declared(instr).iter().enumerate() {
+            if let Some(ty) = self.types.of(info) {
+                self.check_operand(instr, index, ty)?;
+            }
+        }
+        if self.has(instr, |flags| flags.width) { self.check_vector(instr) } else { Ok(()) }
+    }
+}
