@@ -29,14 +29,20 @@ impl Backend for Arm {
 
 fn is_in(instr: Instr<'_>, register: RegOperand, class: &str) -> bool {
     let target = instr.function.env.target;
-    target.class(class).zip(register.physical()).is_some_and(|(class, it)| target.contains(class, it))
+    target
+        .class(class)
+        .zip(register.physical())
+        .is_some_and(|(class, it)| target.contains(class, it))
 }
 
 fn check_move(instr: Instr<'_>) -> Verdict {
     let env = &instr.function.env;
     let is_low = |index| instr.reg(index).is_some_and(|register| !is_in(instr, register, "hgpr"));
     if env.knows_subtarget() && !env.subtarget.has_feature("v6") && is_low(0) && is_low(1) {
-        return reject(instr, "needs a high register before ARMv6; `tMOVSr` moves between low ones");
+        return reject(
+            instr,
+            "needs a high register before ARMv6; `tMOVSr` moves between low ones",
+        );
     }
     Ok(())
 }
@@ -46,7 +52,8 @@ fn check_list(instr: Instr<'_>, other: Option<&str>) -> Verdict {
     let target = instr.function.env.target;
     for index in 2..instr.explicit_count() {
         let Some(register) = instr.reg(index) else { continue };
-        let is_other = register.physical().is_some_and(|it| Some(target.register_name(it)) == other);
+        let is_other =
+            register.physical().is_some_and(|it| Some(target.register_name(it)) == other);
         if !is_other && !is_in(instr, register, "tgpr") {
             let other = other.map(|name| format!(" or `${name}`")).unwrap_or_default();
             return expected(instr, index, format_args!("`$r0` to `$r7`{other}"));
@@ -79,7 +86,8 @@ fn check_offset(instr: Instr<'_>) -> Verdict {
         23 => either_way(127, 1),
         _ => return Ok(()),
     };
-    let mut numbers = (0..).zip(instr.operands()).filter_map(|(index, it)| Some((index, it.imm()?)));
+    let mut numbers =
+        (0..).zip(instr.operands()).filter_map(|(index, it)| Some((index, it.imm()?)));
     // LLVM reads the low 32 bits of the first number. The least of those stands for "minus 0".
     match numbers.next().map(|(index, offset)| (index, offset as i32)) {
         Some((index, offset)) if offset != i32::MIN && !offsets.contains(offset.into()) => {

@@ -27,7 +27,12 @@ impl Backend for Mips {
             "DEXTM" => check_field(instr, low, between(33, 64), between(33, 64)),
             "DINSM" => check_field(instr, low, between(2, 64), between(33, 64)),
             "DEXTU" | "DINSU" => check_field(instr, high, narrow, between(33, 64)),
-            "JR" | "JR64" | "JALR" | "JALR64" | "JALRPseudo" | "PseudoIndirectBranch"
+            "JR"
+            | "JR64"
+            | "JALR"
+            | "JALR64"
+            | "JALRPseudo"
+            | "PseudoIndirectBranch"
             | "TAILCALLREG" => check_jump(instr),
             _ => Ok(()),
         }
@@ -48,7 +53,8 @@ fn check_field(instr: Instr<'_>, positions: Values, sizes: Values, ends: Values)
     if ends.contains(end) {
         return Ok(());
     }
-    let message = format!("the position plus the size of `{}` must be {ends}, not {end}", instr.name);
+    let message =
+        format!("the position plus the size of `{}` must be {ends}, not {end}", instr.name);
     fail(IMMEDIATE_OUT_OF_RANGE, instr.place(3), message)
 }
 

@@ -19,7 +19,10 @@ pub(super) struct OperandTypes<T>(Vec<Option<T>>);
 impl<T: Copy> OperandTypes<T> {
     /// Each example is an opcode, the index of one of its operands, and the meaning of that
     /// operand's type. Where two examples have one type, the first counts.
-    pub fn new(target: Target, examples: impl IntoIterator<Item = (&'static str, usize, T)>) -> Self {
+    pub fn new(
+        target: Target,
+        examples: impl IntoIterator<Item = (&'static str, usize, T)>,
+    ) -> Self {
         let mut meanings = Vec::new();
         for (opcode, index, meaning) in examples {
             let info = target.opcode(opcode).and_then(|it| target.instr(it).operands().get(index));

@@ -83,13 +83,18 @@ impl Backend for Ve {
     }
 }
 
+/// LLVM's own frame code computes into these registers, and writes its displacements unsigned.
+fn adjusts_frame(instr: Instr<'_>) -> bool {
+    let result = || Some(instr.function.env.target.register_name(instr.reg(0)?.physical()?));
+    instr.name.starts_with("LEA") && matches!(result(), Some("sx11" | "sx13"))
+}
+
 fn check_address(instr: Instr<'_>, address: Address) -> Verdict {
     for (index, letter) in (address.base..).zip(address.form.chars()) {
         let (role, values) = match index {
             _ if index == address.base => ("base", Values::OneOf(&[0])),
             _ if Some(index) == address.index => ("index", Values::signed(7)),
-            // LLVM builds a 64-bit constant from two unsigned halves.
-            _ if instr.name.starts_with("LEA") => {
+            _ if adjusts_frame(instr) => {
                 ("displacement", Values::between(i32::MIN.into(), u32::MAX.into()))
             }
             _ => ("displacement", Values::signed(32)),

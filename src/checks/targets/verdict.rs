@@ -18,13 +18,21 @@ pub(super) fn reject(instr: Instr<'_>, complaint: impl fmt::Display) -> Verdict 
 }
 
 /// Fails on an operand. `complaint` goes on from the opcode's name.
-pub(super) fn reject_operand(instr: Instr<'_>, index: usize, complaint: impl fmt::Display) -> Verdict {
+pub(super) fn reject_operand(
+    instr: Instr<'_>,
+    index: usize,
+    complaint: impl fmt::Display,
+) -> Verdict {
     fail(TARGET_RULE, instr.place(index), format!("`{}` {complaint}", instr.name))
 }
 
 /// Fails on an operand that is not what `wanted` describes.
 pub(super) fn expected(instr: Instr<'_>, index: usize, wanted: impl fmt::Display) -> Verdict {
-    reject_operand(instr, index, format_args!("takes {wanted} here, not {}", describe(instr, index)))
+    reject_operand(
+        instr,
+        index,
+        format_args!("takes {wanted} here, not {}", describe(instr, index)),
+    )
 }
 
 /// An operand, as a message names it.
@@ -32,7 +40,8 @@ pub(super) fn describe(instr: Instr<'_>, index: usize) -> String {
     let function = instr.function;
     match instr.kind(index) {
         Some(OperandKind::Register(register)) => {
-            let sub = register.sub.map(|sub| format!(".{}", function.env.target.sub_index_name(sub)));
+            let sub =
+                register.sub.map(|sub| format!(".{}", function.env.target.sub_index_name(sub)));
             format!("`{}{}`", function.reg_name(register.reg), sub.unwrap_or_default())
         }
         Some(OperandKind::Immediate(value)) => value.to_string(),
@@ -49,7 +58,12 @@ pub(super) fn describe(instr: Instr<'_>, index: usize) -> String {
 /// The numbers that an operand may hold.
 #[derive(Clone, Copy)]
 pub(super) enum Values {
-    Range { min: i64, max: i64, step: i64, has_zero: bool },
+    Range {
+        min: i64,
+        max: i64,
+        step: i64,
+        has_zero: bool,
+    },
     /// Either of two inclusive ranges.
     Either([i64; 2], [i64; 2]),
     OneOf(&'static [i64]),

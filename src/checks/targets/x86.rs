@@ -36,7 +36,8 @@ impl X86 {
     /// The index of the first operand of the instruction's address.
     fn address(&self, instr: Instr<'_>) -> Option<usize> {
         let bases = 0..=declared(instr).len().checked_sub(ADDRESS_OPERANDS)?;
-        let segments = self.segments.filter(|_| instr.desc().is_some_and(|it| it.ts_flags() & FORM != 0))?;
+        let segments =
+            self.segments.filter(|_| instr.desc().is_some_and(|it| it.ts_flags() & FORM != 0))?;
         bases.into_iter().find(|base| declared_class(instr, base + 4) == Some(segments))
     }
 }

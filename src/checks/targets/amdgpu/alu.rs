@@ -7,14 +7,17 @@ use super::immediates::{Type, may_be_same_literal};
 use super::registers::{File, virtual_class};
 use super::{Amdgpu, Encoding, Features};
 use crate::checks::targets::operands::declared;
-use crate::checks::targets::verdict::{Values, Verdict, describe, expected, reject, reject_operand};
+use crate::checks::targets::verdict::{
+    Values, Verdict, describe, expected, reject, reject_operand,
+};
 use crate::model::{Instr, Reg, RegOperand};
 use crate::target::tables::{InstrFlags, OperandKind};
 
 impl Amdgpu {
     pub(super) fn check_scalar(&self, instr: Instr<'_>, encoding: Encoding) -> Verdict {
         if encoding.intersects(Encoding::SOP2 | Encoding::SOPC) {
-            let mut literals = (0..declared(instr).len()).filter(|&index| self.is_literal(instr, index));
+            let mut literals =
+                (0..declared(instr).len()).filter(|&index| self.is_literal(instr, index));
             if let (Some(first), Some(second)) = (literals.next(), literals.next())
                 && !may_be_same_literal(instr, first, second)
             {
@@ -43,8 +46,12 @@ impl Amdgpu {
             "V_PK_ADD_F32" | "V_PK_MUL_F32" | "V_PK_FMA_F32"
                 if self.version >= 22 && self.has(Features::GFX12_OR_LATER) =>
             {
-                let selects_half = |index| instr.imm(index).is_some_and(|it| it & modifier::OP_SEL != 0);
-                match self.modifiers(instr).find(|&index| selects_half(index) && is_scalar(index + 1)) {
+                let selects_half =
+                    |index| instr.imm(index).is_some_and(|it| it & modifier::OP_SEL != 0);
+                match self
+                    .modifiers(instr)
+                    .find(|&index| selects_half(index) && is_scalar(index + 1))
+                {
                     Some(index) => reject_operand(
                         instr,
                         index,
@@ -63,18 +70,25 @@ impl Amdgpu {
     /// The indices of the modifier operands. Each is followed by its source.
     pub(super) fn modifiers(&self, instr: Instr<'_>) -> impl Iterator<Item = usize> + Clone {
         let infos = declared(instr).iter().enumerate();
-        infos.filter(|&(_, &info)| self.types.of(info) == Some(Type::Modifiers)).map(|(index, _)| index)
+        infos
+            .filter(|&(_, &info)| self.types.of(info) == Some(Type::Modifiers))
+            .map(|(index, _)| index)
     }
 
     fn check_div_scale(&self, instr: Instr<'_>) -> Verdict {
-        let mut sources = self.modifiers(instr).map(|index| Some((index + 1, instr.reg(index + 1)?.reg)));
+        let mut sources =
+            self.modifiers(instr).map(|index| Some((index + 1, instr.reg(index + 1)?.reg)));
         let mut next = || sources.next().flatten();
         if let (Some(scaled), Some(denominator), Some(numerator)) = (next(), next(), next())
             && scaled.1 != denominator.1
             && scaled.1 != numerator.1
         {
             let (a, b) = (describe(instr, denominator.0), describe(instr, numerator.0));
-            return expected(instr, scaled.0, format_args!("one of its other sources, {a} or {b},"));
+            return expected(
+                instr,
+                scaled.0,
+                format_args!("one of its other sources, {a} or {b},"),
+            );
         }
         let has_abs = |&index: &usize| instr.imm(index).is_some_and(|it| it & modifier::ABS != 0);
         match self.modifiers(instr).find(has_abs) {
@@ -87,9 +101,15 @@ impl Amdgpu {
         let is_exempt = match encoding.contains(Encoding::VALU) {
             true => matches!(
                 instr.name,
-                "V_READLANE_B32" | "V_WRITELANE_B32" | "SI_RESTORE_S32_FROM_VGPR" | "SI_SPILL_S32_TO_VGPR"
+                "V_READLANE_B32"
+                    | "V_WRITELANE_B32"
+                    | "SI_RESTORE_S32_FROM_VGPR"
+                    | "SI_SPILL_S32_TO_VGPR"
             ),
-            false => encoding.intersects(Encoding::SALU | Encoding::SMEM) || instr.is(InstrFlags::PRE_ISEL_OPCODE),
+            false => {
+                encoding.intersects(Encoding::SALU | Encoding::SMEM)
+                    || instr.is(InstrFlags::PRE_ISEL_OPCODE)
+            }
         };
         let is_exec = |it: RegOperand| !it.is_def() && it.physical() == self.registers.exec;
         let mut implicit = instr.operands().iter().skip(declared(instr).len());
@@ -115,7 +135,10 @@ fn check_short_constant(instr: Instr<'_>) -> Verdict {
 fn check_scratch_base_read(instr: Instr<'_>) -> Verdict {
     let (function, target) = (instr.function, instr.function.env.target);
     let is_read = |it: RegOperand| {
-        !it.is_def() && it.physical().is_some_and(|it| target.register_name(it) == "src_flat_scratch_base_hi")
+        !it.is_def()
+            && it
+                .physical()
+                .is_some_and(|it| target.register_name(it) == "src_flat_scratch_base_hi")
     };
     let Some(index) = instr.operands().iter().position(|it| it.reg().is_some_and(is_read)) else {
         return Ok(());
@@ -127,7 +150,11 @@ fn check_scratch_base_read(instr: Instr<'_>) -> Verdict {
     if matches!(instr.name, "S_BITCMP0_B64" | "S_BITCMP1_B64")
         || instr.reg(0).is_some_and(|first| first.is_def() && is_wide(first))
     {
-        return reject_operand(instr, index, "works on 64 bits, so it cannot read `$src_flat_scratch_base_hi`");
+        return reject_operand(
+            instr,
+            index,
+            "works on 64 bits, so it cannot read `$src_flat_scratch_base_hi`",
+        );
     }
     Ok(())
 }
@@ -140,11 +167,22 @@ fn check_relative_move(instr: Instr<'_>, indexed: usize) -> Verdict {
     let is_write = indexed == 0;
     let index = first_extra + usize::from(is_write);
     let Some(tuple) = instr.reg(index).filter(|tuple| !tuple.is_def()) else {
-        let operands = if is_write { "an `implicit-def` and a tied `implicit` use" } else { "an `implicit` use" };
-        return reject(instr, format_args!("must end with {operands} of the tuple that it indexes"));
+        let operands = if is_write {
+            "an `implicit-def` and a tied `implicit` use"
+        } else {
+            "an `implicit` use"
+        };
+        return reject(
+            instr,
+            format_args!("must end with {operands} of the tuple that it indexes"),
+        );
     };
     if is_write && tuple.tied_def.map(usize::from) != Some(first_extra) {
-        return reject_operand(instr, index, format_args!("needs `(tied-def {first_extra})` on this use"));
+        return reject_operand(
+            instr,
+            index,
+            format_args!("needs `(tied-def {first_extra})` on this use"),
+        );
     }
     let is_part = match (part.reg, tuple.reg) {
         (Reg::Physical(part), Reg::Physical(tuple)) => {

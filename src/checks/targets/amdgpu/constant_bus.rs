@@ -63,22 +63,25 @@ impl Amdgpu {
         let infos = declared(instr);
         let first = instr.desc().map_or(0, |desc| desc.def_count());
         let uses = first..infos.len();
+        let takes_constants = |index| {
+            matches!(self.type_of(instr, index), Some(Type::Source(_) | Type::InlineSource(_)))
+        };
         if instr.name.starts_with("V_DUAL_") {
-            return uses.filter(|&it| matches!(self.type_of(instr, it), Some(Type::Source(_) | Type::InlineSource(_)))).collect();
+            return uses.filter(|&index| takes_constants(index)).collect();
         }
         let vector_encodings = Encoding::VOP1 | Encoding::VOP2 | Encoding::VOPC | Encoding::VOP3;
         if !encoding.intersects(vector_encodings | Encoding::SDWA | Encoding::DPP)
-            || instr.name.starts_with("V_MOV_B32_indirect")
+            || ["V_MOV_B32_indirect", "V_INDIRECT_"].iter().any(|it| instr.name.starts_with(it))
         {
             return Indices::new();
         }
         // DPP's first use is the old value of its result.
         let uses = uses.filter(|&index| index != first || infos[index].tied_to().is_none());
         let classes = uses.filter_map(|index| Some((index, declared_class(instr, index)?))).take(3);
-        let may_be_scalar = |class| {
-            matches!(self.registers.file_of_class(class), Some(File::Scalar | File::VectorOrScalar))
+        let may_be_scalar = |&(index, class): &_| {
+            takes_constants(index) || self.registers.file_of_class(class) == Some(File::Scalar)
         };
-        classes.filter(|&(_, class)| may_be_scalar(class)).map(|(index, _)| index).collect()
+        classes.filter(may_be_scalar).map(|(index, _)| index).collect()
     }
 
     fn check_read_count(&self, instr: Instr<'_>, reads: &[usize]) -> Verdict {
@@ -95,7 +98,11 @@ impl Amdgpu {
             "on {}, `{}` can read {}, but it reads {}: {}",
             cpu(&instr.function.env),
             instr.name,
-            if is_narrow { "one scalar register or literal" } else { "two scalar registers or literals" },
+            if is_narrow {
+                "one scalar register or literal"
+            } else {
+                "two scalar registers or literals"
+            },
             reads.len(),
             names.join(", ")
         );
@@ -123,7 +130,10 @@ fn physical_name(instr: Instr<'_>, index: usize) -> Option<&'static str> {
 fn implicit_read(instr: Instr<'_>, reads: &[usize]) -> Option<usize> {
     let index = (declared(instr).len()..instr.operands().len()).find(|&index| {
         instr.reg(index).is_some_and(|register| !register.is_def())
-            && matches!(physical_name(instr, index), Some("vcc" | "vcc_lo" | "vcc_hi" | "m0" | "flat_scr"))
+            && matches!(
+                physical_name(instr, index),
+                Some("vcc" | "vcc_lo" | "vcc_hi" | "m0" | "flat_scr")
+            )
     })?;
     let register = instr.reg(index)?.physical()?;
     let overlaps = |&read: &usize| match instr.reg(read).map(|it| it.reg) {
@@ -135,7 +145,14 @@ fn implicit_read(instr: Instr<'_>, reads: &[usize]) -> Option<usize> {
 
 /// The 64-bit shifts that kept a single read when GFX10 gave the other instructions two.
 fn is_wide_shift(name: &str) -> bool {
-    let shifts = ["V_LSHLREV_B64", "V_LSHRREV_B64", "V_ASHRREV_I64", "V_LSHL_B64", "V_LSHR_B64", "V_ASHR_I64"];
+    let shifts = [
+        "V_LSHLREV_B64",
+        "V_LSHRREV_B64",
+        "V_ASHRREV_I64",
+        "V_LSHL_B64",
+        "V_LSHR_B64",
+        "V_ASHR_I64",
+    ];
     let forms = ["_e64", "_gfx10", "_e64_gfx11", "_e32_gfx12", "_e64_gfx12"];
     shifts.iter().filter_map(|shift| name.strip_prefix(shift)).any(|form| forms.contains(&form))
 }

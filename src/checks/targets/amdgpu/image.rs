@@ -39,7 +39,8 @@ impl Layout {
 impl Amdgpu {
     pub(super) fn check_image(&self, instr: Instr<'_>, encoding: Encoding) -> Verdict {
         if instr.memory().is_empty() && instr.is(InstrFlags::MAY_LOAD | InstrFlags::MAY_STORE) {
-            let message = format!("`{}` accesses an image, so it needs a memory operand", instr.name);
+            let message =
+                format!("`{}` accesses an image, so it needs a memory operand", instr.name);
             let fault = Fault::new(TARGET_RULE, Place::Opcode(instr.id), message);
             return Err(Box::new(fault.fix(Remedy::AddMemoryOperand(instr.id))));
         }
@@ -72,21 +73,29 @@ impl Amdgpu {
         let has_data = !instr.name.contains("_nortn");
         let start = usize::from(has_data) + usize::from(infos.get(1)?.tied_to().is_some());
         let resource = (start..infos.len()).find(|&index| {
-            declared_class(instr, index).and_then(|it| self.registers.file_of_class(it)) == Some(File::Scalar)
+            declared_class(instr, index).and_then(|it| self.registers.file_of_class(it))
+                == Some(File::Scalar)
         })?;
-        (resource > start).then_some(Layout { address: start..resource, dmask: fields(instr).next()?, names })
+        (resource > start).then_some(Layout {
+            address: start..resource,
+            dmask: fields(instr).next()?,
+            names,
+        })
     }
 
     fn check_result_size(&self, instr: Instr<'_>, encoding: Encoding, layout: &Layout) -> Verdict {
         let has_result = layout.address.start > 0;
-        let (Some(dmask), Some(room), true) = (instr.imm(layout.dmask), declared_words(instr, 0), has_result) else {
+        let (Some(dmask), Some(room), true) =
+            (instr.imm(layout.dmask), declared_words(instr, 0), has_result)
+        else {
             return Ok(());
         };
         let mut words = if encoding.contains(Encoding::GATHER4) { 4 } else { dmask.count_ones() };
         if is_set(instr, layout.field("d16")) && !self.has(Features::UNPACKED_D16) {
             words = words.div_ceil(2);
         }
-        words += u32::from(is_set(instr, layout.field("tfe")) || is_set(instr, layout.field("lwe")));
+        words +=
+            u32::from(is_set(instr, layout.field("tfe")) || is_set(instr, layout.field("lwe")));
         if words <= room {
             return Ok(());
         }
@@ -97,10 +106,17 @@ impl Amdgpu {
         reject_operand(instr, layout.dmask, complaint)
     }
 
-    fn check_address_size(&self, instr: Instr<'_>, encoding: Encoding, layout: &Layout, dim: usize) -> Verdict {
+    fn check_address_size(
+        &self,
+        instr: Instr<'_>,
+        encoding: Encoding,
+        layout: &Layout,
+        dim: usize,
+    ) -> Verdict {
         let Some(number) = instr.imm(dim) else { return Ok(()) };
         // LLVM reads only the low byte.
-        let Some(&(shape, coordinates, gradients)) = DIMENSIONS.get(usize::from(number as u8)) else {
+        let Some(&(shape, coordinates, gradients)) = DIMENSIONS.get(usize::from(number as u8))
+        else {
             return Values::between(0, 7).refuse(instr, dim, "dimension");
         };
         let is_a16 = match self.features {
@@ -111,7 +127,12 @@ impl Amdgpu {
         let mut needed = self.address_words(instr.name, coordinates, gradients, is_a16);
         let (last, count) = (layout.address.end - 1, layout.address.len() as u32);
         let Some(last_words) = words(instr, last) else { return Ok(()) };
-        let most_parts = if encoding.contains(Encoding::VSAMPLE) && self.has(Features::GFX12_OR_LATER) { 4 } else { 5 };
+        let most_parts =
+            if encoding.contains(Encoding::VSAMPLE) && self.has(Features::GFX12_OR_LATER) {
+                4
+            } else {
+                5
+            };
         let given = if count == 1 {
             // No tuple has 13 to 15 registers.
             needed = if needed > 12 { 16 } else { needed };
@@ -134,16 +155,21 @@ impl Amdgpu {
 
     /// The words of an opcode's name say what its address holds besides coordinates.
     fn address_words(&self, name: &str, coordinates: u32, gradients: u32, is_a16: bool) -> u32 {
-        let count = |words: &[&str]| name.split('_').filter(|word| words.contains(word)).count() as u32;
+        let count =
+            |words: &[&str]| name.split('_').filter(|word| words.contains(word)).count() as u32;
         let offset_bias_and_depth = count(&["O", "B", "C"]);
         let level = count(&["L", "CL", "MIP"]);
         let components = if count(&["RESINFO"]) > 0 { 1 } else { coordinates + level };
         let gradient_words = match count(&["D", "CD"]) {
             0 => 0,
-            _ if count(&["G16"]) > 0 || (is_a16 && !self.has(Features::G16)) => (gradients / 2).next_multiple_of(2),
+            _ if count(&["G16"]) > 0 || (is_a16 && !self.has(Features::G16)) => {
+                (gradients / 2).next_multiple_of(2)
+            }
             _ => gradients,
         };
-        offset_bias_and_depth + gradient_words + if is_a16 { components.div_ceil(2) } else { components }
+        offset_bias_and_depth
+            + gradient_words
+            + if is_a16 { components.div_ceil(2) } else { components }
     }
 }
 

@@ -78,8 +78,11 @@ const HALVES: Floats = Floats([0x3800, 0x3C00, 0x4000, 0x4400], 0x3118, 1 << 15)
 const BFLOATS: Floats = Floats([0x3F00, 0x3F80, 0x4000, 0x4080], 0x3E22, 1 << 15);
 const SINGLES: Floats =
     Floats([0x3F00_0000, 0x3F80_0000, 0x4000_0000, 0x4080_0000], 0x3E22_F983, 1 << 31);
-const DOUBLES: Floats =
-    Floats([0x3FE0 << 48, 0x3FF0 << 48, 0x4000 << 48, 0x4010 << 48], 0x3FC4_5F30_6DC9_C882, 1 << 63);
+const DOUBLES: Floats = Floats(
+    [0x3FE0 << 48, 0x3FF0 << 48, 0x4000 << 48, 0x4010 << 48],
+    0x3FC4_5F30_6DC9_C882,
+    1 << 63,
+);
 
 impl Amdgpu {
     pub(super) fn type_of(&self, instr: Instr<'_>, index: usize) -> Option<Type> {
@@ -116,7 +119,8 @@ impl Amdgpu {
 
     /// Whether a source is encoded as a literal after the instruction.
     pub(super) fn is_literal(&self, instr: Instr<'_>, index: usize) -> bool {
-        let Some(Type::Source(format) | Type::InlineSource(format)) = self.type_of(instr, index) else {
+        let Some(Type::Source(format) | Type::InlineSource(format)) = self.type_of(instr, index)
+        else {
             return false;
         };
         match instr.kind(index) {
@@ -135,14 +139,19 @@ impl Amdgpu {
                 (_, OperandKind::Float { .. }) if info.kind() != tables::OperandKind::Register => {
                     expected(instr, index, "a float's bits as a plain number")?
                 }
-                (Some(Type::InlineSource(BFloat | PackedBFloat | PackedHalf)), _) if self.version < 22 => {}
+                (Some(Type::InlineSource(BFloat | PackedBFloat | PackedHalf)), _)
+                    if self.version < 22 => {}
                 (Some(Type::InlineSource(_)), OperandKind::Register(_)) => {}
                 (Some(Type::InlineSource(format)), _) => self.check_inline(instr, index, format)?,
                 (Some(Type::Barrier), _) => self.check_inline(instr, index, Format::Bits32)?,
                 (_, OperandKind::Immediate(_) | OperandKind::Stack(_)) => {}
-                (Some(Type::Literal(format)), _) if format != Half => expected(instr, index, "a number")?,
+                (Some(Type::Literal(format)), _) if format != Half => {
+                    expected(instr, index, "a number")?
+                }
                 (_, OperandKind::Register(_)) => {}
-                _ if info.kind() == tables::OperandKind::Immediate => expected(instr, index, "a number")?,
+                _ if info.kind() == tables::OperandKind::Immediate => {
+                    expected(instr, index, "a number")?
+                }
                 _ => {}
             }
         }
@@ -154,7 +163,11 @@ impl Amdgpu {
             None => expected(instr, index, "an inline constant"),
             Some(value) if self.is_inline(value, format) => Ok(()),
             Some(value) => {
-                let floats = if format == Format::Int16 { "" } else { ", or the bits of ±0.5, ±1, ±2 or ±4" };
+                let floats = if format == Format::Int16 {
+                    ""
+                } else {
+                    ", or the bits of ±0.5, ±1, ±2 or ±4"
+                };
                 let message = format!(
                     "`{}` takes no literal here, and {value} is not an inline constant (-16 to 64{floats})",
                     instr.name

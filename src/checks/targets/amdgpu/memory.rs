@@ -2,6 +2,7 @@
 
 use super::encoding::{fields, is_set};
 use super::features::cpu;
+use super::registers::File;
 use super::{Amdgpu, Encoding, Features};
 use crate::checks::targets::operands::{declared, declared_class};
 use crate::checks::targets::verdict::{Verdict, expected, reject_operand};
@@ -11,11 +12,29 @@ use crate::target::tables::InstrFlags;
 impl Amdgpu {
     pub(super) fn check_memory(&self, instr: Instr<'_>, encoding: Encoding) -> Verdict {
         let cpu = cpu(&instr.function.env);
-        let mut fields = fields(instr);
-        let (first, last) = (fields.next(), fields.next_back());
+        let (first, last) = (fields(instr).next(), fields(instr).skip(1).last());
+        // Elsewhere the operand's class rules them out.
+        let is_accumulator = |&index: &usize| {
+            let class = declared_class(instr, index);
+            class.and_then(|class| self.registers.file_of_class(class)) == Some(File::Accumulator)
+        };
+        if self.lacks(Features::GFX90A)
+            && instr.is(InstrFlags::MAY_LOAD | InstrFlags::MAY_STORE)
+            && let Some(index) = (0..declared(instr).len()).find(is_accumulator)
+        {
+            return reject_operand(
+                instr,
+                index,
+                format_args!("cannot load or store accumulator registers on {cpu}"),
+            );
+        }
         if encoding.contains(Encoding::DS) {
             if let Some(gds) = last.filter(|&gds| is_set(instr, gds) && self.lacks(Features::GDS)) {
-                return reject_operand(instr, gds, format_args!("asks for GDS, which {cpu} does not have"));
+                return reject_operand(
+                    instr,
+                    gds,
+                    format_args!("asks for GDS, which {cpu} does not have"),
+                );
             }
             if matches!(instr.name, "DS_GWS_INIT" | "DS_GWS_SEMA_BR" | "DS_GWS_BARRIER") {
                 self.check_even_start(instr, 0, "the data of a GWS instruction")?;
@@ -25,32 +44,52 @@ impl Amdgpu {
                 && is_set(instr, offset)
                 && self.lacks(Features::FLAT_OFFSETS)
             {
-                return reject_operand(instr, offset, format_args!("takes no offset on {cpu}, so this must be 0"));
+                return reject_operand(
+                    instr,
+                    offset,
+                    format_args!("takes no offset on {cpu}, so this must be 0"),
+                );
             }
             self.check_cache_policy(instr, last.or(first), true)?;
         } else if encoding.contains(Encoding::SMEM) {
             if instr.is(InstrFlags::MAY_STORE) && self.has(Features::GFX8) {
                 check_scalar_store(instr)?;
             }
-            if !instr.name.contains("PREFETCH") && !instr.name.contains("PROBE") && !instr.name.contains("DISCARD") {
-                self.check_cache_policy(instr, last.or(first), !instr.name.starts_with("S_BUFFER"))?;
+            if !instr.name.contains("PREFETCH")
+                && !instr.name.contains("PROBE")
+                && !instr.name.contains("DISCARD")
+            {
+                self.check_cache_policy(
+                    instr,
+                    last.or(first),
+                    !instr.name.starts_with("S_BUFFER"),
+                )?;
             }
         } else {
             // After the offset, and the format of a typed buffer.
             let skipped = if encoding.contains(Encoding::MTBUF) { 2 } else { 1 };
-            self.check_cache_policy(instr, super::encoding::fields(instr).nth(skipped), false)?;
+            self.check_cache_policy(instr, fields(instr).nth(skipped), false)?;
         }
         Ok(())
     }
 
     /// One bit of the cache policy asks for the offset to be scaled by the size of the access.
-    pub(super) fn check_cache_policy(&self, instr: Instr<'_>, index: Option<usize>, may_scale: bool) -> Verdict {
+    pub(super) fn check_cache_policy(
+        &self,
+        instr: Instr<'_>,
+        index: Option<usize>,
+        may_scale: bool,
+    ) -> Verdict {
         const SCALE_OFFSET: i64 = 1 << 11;
         let scales = |&index: &usize| instr.imm(index).is_some_and(|it| it & SCALE_OFFSET != 0);
         match index.filter(scales) {
             Some(index) if self.version >= 22 && (!may_scale || self.lacks(Features::GFX1250)) => {
                 let cpu = cpu(&instr.function.env);
-                reject_operand(instr, index, format_args!("cannot scale its offset (bit 2048) on {cpu}"))
+                reject_operand(
+                    instr,
+                    index,
+                    format_args!("cannot scale its offset (bit 2048) on {cpu}"),
+                )
             }
             _ => Ok(()),
         }

@@ -60,9 +60,9 @@ impl Registers {
         match register.physical().map(|it| (it, self.target.register_name(it).get(..4))) {
             Some((_, Some("vgpr"))) => Some(File::Vector),
             Some((_, Some("agpr"))) => Some(File::Accumulator),
-            Some((physical, _)) => {
-                self.file_of_class(self.target.minimal_class(physical)?).filter(|&it| it == File::Scalar)
-            }
+            Some((physical, _)) => self
+                .file_of_class(self.target.minimal_class(physical)?)
+                .filter(|&it| it == File::Scalar),
             None => self.file_of_class(virtual_class(instr.function, register)?),
         }
     }
@@ -135,10 +135,13 @@ impl Amdgpu {
         }
         let register = instr.reg(index)?;
         if let Some(physical) = register.physical() {
-            return Some(!self.registers.is_even(physical) && subtarget.register_bits(physical)? > 32);
+            return Some(
+                !self.registers.is_even(physical) && subtarget.register_bits(physical)? > 32,
+            );
         }
         let class = virtual_class(instr.function, register)?;
-        let class = register.sub.map_or(Some(class), |sub| subtarget.sub_register_class(class, sub))?;
+        let class =
+            register.sub.map_or(Some(class), |sub| subtarget.sub_register_class(class, sub))?;
         Some(subtarget.class_bits(class)? > 32 && !self.registers.has_only_even(class))
     }
 

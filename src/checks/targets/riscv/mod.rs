@@ -69,10 +69,15 @@ impl RiscV {
             Type::VectorLength => Values::between(-1, 31).check(instr, index, "vector length"),
             Type::Relocatable(_) if is_register => expected(instr, index, "a number or a symbol"),
             Type::Relocatable(values) => values.check(instr, index, "immediate"),
-            _ if is_register || (!is_number && self.version >= 22) => expected(instr, index, "a number"),
+            _ if is_register || (!is_number && self.version >= 22) => {
+                expected(instr, index, "a number")
+            }
             // LLVM reads only the low 32 bits of a rounding mode.
             Type::Number("rounding mode", _) | Type::VectorRounding
-                if instr.imm(index).is_some_and(|mode| i32::try_from(mode).is_err()) => Ok(()),
+                if instr.imm(index).is_some_and(|mode| i32::try_from(mode).is_err()) =>
+            {
+                Ok(())
+            }
             Type::Number(role, values) => values.check(instr, index, role),
             Type::VectorRounding if self.has(instr, |flags| flags.fixed_point) => {
                 Values::unsigned(2).check(instr, index, "rounding mode")
@@ -108,7 +113,9 @@ impl RiscV {
             }
         }
         match rounding {
-            Some(index) if !self.has(instr, |flags| flags.fixed_point) => self.check_dynamic_rounding(instr, index),
+            Some(index) if !self.has(instr, |flags| flags.fixed_point) => {
+                self.check_dynamic_rounding(instr, index)
+            }
             _ => Ok(()),
         }
     }
@@ -119,18 +126,24 @@ impl RiscV {
             Some(OperandKind::Register(register)) => match register.reg {
                 Reg::Virtual(vreg) if !function.vregs[vreg].has_conflict => {
                     let classes = self.integers.zip(function.vregs[vreg].class());
-                    classes.is_none_or(|(all, class)| function.env.target.has_subclass_eq(all, class))
+                    classes
+                        .is_none_or(|(all, class)| function.env.target.has_subclass_eq(all, class))
                 }
                 _ => true,
             },
             kind => matches!(kind, Some(OperandKind::Immediate(_))),
         };
-        if is_valid { Ok(()) } else { expected(instr, index, "a length, as a number or in a `gpr` register,") }
+        if is_valid {
+            Ok(())
+        } else {
+            expected(instr, index, "a length, as a number or in a `gpr` register,")
+        }
     }
 
     fn check_dynamic_rounding(&self, instr: Instr<'_>, index: usize) -> Verdict {
         const DYNAMIC: i64 = 7;
-        let reads_frm = || instr.registers().any(|(_, it)| !it.is_def() && it.physical() == self.frm);
+        let reads_frm =
+            || instr.registers().any(|(_, it)| !it.is_def() && it.physical() == self.frm);
         if instr.imm(index) == Some(DYNAMIC) && !reads_frm() {
             return reject_operand(instr, index, "rounds dynamically, so it needs `implicit $frm`");
         }
