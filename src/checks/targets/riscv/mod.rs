@@ -6,6 +6,7 @@ use self::types::{ROUNDING_MODES, Type, operand_types};
 use super::Backend;
 use super::operands::{OperandTypes, declared};
 use super::verdict::{Values, Verdict, expected, reject_operand};
+use crate::base::Severity;
 use crate::model::{Environment, Instr, OperandKind, Reg};
 use crate::target::tables::{PhysReg, RegClass};
 
@@ -64,8 +65,6 @@ impl RiscV {
     fn check_operand(&self, instr: Instr<'_>, index: usize, ty: Type) -> Verdict {
         let (is_number, is_register) = (instr.imm(index).is_some(), instr.reg(index).is_some());
         match ty {
-            Type::VectorMask if is_register => Ok(()),
-            Type::VectorMask => expected(instr, index, "`$v0` or `$noreg`"),
             Type::VectorLength => Values::between(-1, 31).check(instr, index, "vector length"),
             Type::Relocatable(_) if is_register => expected(instr, index, "a number or a symbol"),
             Type::Relocatable(values) => values.check(instr, index, "immediate"),
@@ -83,6 +82,7 @@ impl RiscV {
                 Values::unsigned(2).check(instr, index, "rounding mode")
             }
             Type::VectorRounding => ROUNDING_MODES.check(instr, index, "rounding mode"),
+            Type::TileWidening => Values::OneOf(&[1, 2, 4]).check(instr, index, "tile widening"),
             Type::AnyNumber => Ok(()),
         }
     }
@@ -129,6 +129,7 @@ impl RiscV {
                     classes
                         .is_none_or(|(all, class)| function.env.target.has_subclass_eq(all, class))
                 }
+                Reg::Physical(physical) => return physical_length(instr, index, physical),
                 _ => true,
             },
             kind => matches!(kind, Some(OperandKind::Immediate(_))),
@@ -151,6 +152,16 @@ impl RiscV {
     }
 }
 
+/// LLVM looks up the class of the virtual register that has this one's number, and crashes unless
+/// the function happens to have that many.
+fn physical_length(instr: Instr<'_>, index: usize, register: PhysReg) -> Verdict {
+    let crashes = register.index() >= instr.function.vregs.len();
+    expected(instr, index, "a number, a virtual register or `$noreg`").map_err(|mut fault| {
+        fault.severity = if crashes { Severity::Error } else { Severity::Warning };
+        fault
+    })
+}
+
 impl Backend for RiscV {
     fn check(&self, instr: Instr<'_>) -> Verdict {
         for (index, &info) in declared(instr).iter().enumerate() {
@@ -158,6 +169,10 @@ impl Backend for RiscV {
                 self.check_operand(instr, index, ty)?;
             }
         }
-        if self.has(instr, |flags| flags.width) { self.check_vector(instr) } else { Ok(()) }
+        let last_type = declared(instr).last().and_then(|&info| self.types.of(info));
+        if self.has(instr, |flags| flags.width) && !matches!(last_type, Some(Type::TileWidening)) {
+            self.check_vector(instr)?;
+        }
+        Ok(())
     }
 }

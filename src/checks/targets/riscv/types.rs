@@ -15,7 +15,8 @@ pub(super) enum Type {
     /// For `vxrm` or `frm`, as the opcode's flags say.
     VectorRounding,
     VectorLength,
-    VectorMask,
+    /// It ends the pseudos of the matrix extension, after the element width.
+    TileWidening,
 }
 
 /// To nearest, towards zero, down, up, to nearest and away from zero, and dynamic.
@@ -123,9 +124,8 @@ const SINCE_22: &[Example] = &[
     ("QC_INSBRI", 3, signed(11)),
     ("PseudoCmpXchg32", 5, Type::Number("atomic ordering", Values::OneOf(&[0, 1, 2, 4, 5, 6, 7]))),
     ("PseudoSF_VSETTNT", 2, Type::AnyNumber),
-    ("PseudoSF_VSETTK", 3, Type::Number("tile widening", Values::OneOf(&[1, 2, 4]))),
+    ("PseudoSF_VSETTK", 3, Type::TileWidening),
     ("PseudoVMCLR_M_B1", 1, Type::VectorLength),
-    ("VID_V", 1, Type::VectorMask),
 ];
 
 pub(super) fn operand_types(env: &Environment) -> OperandTypes<Type> {
