@@ -1,1 +1,132 @@
-//! Entry points for the fuzzers.
+//! Entry points for the fuzzers in `tests/fuzz`. A panic is a finding, and so is a span that does
+//! not lie on characters of its text.
+
+use crate::base::{Span, apply_edits};
+use crate::ide::actions::BulkAction;
+use crate::ide::{self, Host, InlayOptions, Settings, Snapshot};
+use crate::syntax::{self, documents};
+use crate::target::import::Catalog;
+
+pub fn yaml(text: &str) {
+    let documents = documents::split(text, whole(text));
+    assert_within(text, documents.module);
+    for &span in &documents.functions {
+        let text = &text[span];
+        documents::function_name(text);
+        let yaml = syntax::yaml::parse(text);
+        assert_within(text, yaml.errors.iter().map(|error| error.span));
+        let mut nodes = vec![yaml.root()];
+        while let Some(node) = nodes.pop() {
+            assert_within(text, [node.key(), node.span(), node.content(), node.label()]);
+            _ = (node.scalar(text), node.boolean(text), node.integer(text));
+            nodes.extend(node.children());
+        }
+    }
+}
+
+/// The first line is a triple, and the rest a function's body.
+pub fn body(text: &str) {
+    let (triple, body) = text.split_once('\n').unwrap_or(("", text));
+    let body: String = body.lines().flat_map(|line| ["  ", line, "\n"]).collect();
+    let mut host = Host::with_catalog(Catalog::default());
+    let settings = Settings { triple: Some(triple.into()), ..Settings::default() };
+    let file =
+        host.open(None, format!("name: f\ntracksRegLiveness: true\nbody: |\n{body}"), settings);
+    diagnose(&host.snapshot(file));
+}
+
+pub fn ir(text: &str) {
+    let module = syntax::ir::parse(text);
+    assert_within(text, module.function_spans.iter().map(|function| function.1));
+}
+
+pub fn run_lines(text: &str) {
+    let run_lines = syntax::run_lines::parse(text);
+    for call in &run_lines.calls {
+        assert_within(text, call.options.iter().map(|option| option.span).chain([call.span]));
+    }
+    run_lines.calls_for(None);
+    for (name, span) in documents::split_file_parts(text) {
+        assert_within(text, [span]);
+        run_lines.calls_for(Some(name));
+    }
+}
+
+/// Every feature; then one action, after which incremental results must equal fresh ones.
+pub fn pipeline(text: &str) {
+    let mut host = Host::with_catalog(Catalog::default());
+    let file = host.open(None, text.into(), Settings::default());
+    let snapshot = host.snapshot(file);
+    diagnose(&snapshot);
+    ask_about_the_file(&snapshot);
+    // Any change to the text moves the cursors and picks another action.
+    let seed =
+        text.bytes().fold(0_usize, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
+    for cursor in [seed, seed / 7] {
+        ask_at(&snapshot, text.floor_char_boundary(cursor % (text.len() + 1)) as u32);
+    }
+    drop(snapshot);
+
+    let declined = BulkAction::ALL[seed % BulkAction::ALL.len()].run(&mut host, file);
+    let edited = host.snapshot(file);
+    assert_within(edited.text(), declined.iter().map(|refusal| refusal.0));
+    if edited.text() != text {
+        let mut host = Host::with_catalog(Catalog::default());
+        let fresh = host.open(None, edited.text().into(), Settings::default());
+        assert_eq!(ide::diagnostics(&edited), ide::diagnostics(&host.snapshot(fresh)));
+    }
+}
+
+fn diagnose(snapshot: &Snapshot) {
+    for diagnostic in ide::diagnostics(snapshot) {
+        let related = diagnostic.related.iter().map(|related| related.0);
+        assert_within(snapshot.text(), related.chain([diagnostic.span]));
+    }
+}
+
+fn ask_about_the_file(snapshot: &Snapshot) {
+    let text = snapshot.text();
+    let every_kind = InlayOptions {
+        banks: true,
+        spirv_types: true,
+        divergence: true,
+        decoded_numbers: true,
+        operand_names: true,
+    };
+    let hints = ide::inlay_hints(snapshot, whole(text), every_kind);
+    assert_within(text, hints.iter().map(|hint| Span::empty_at(hint.offset)));
+    let highlights = ide::semantic_tokens::highlights(snapshot, whole(text));
+    assert_within(text, highlights.iter().map(|highlight| highlight.span));
+    ide::target_info(snapshot);
+    ide::inspect::inspect(snapshot);
+    ide::folding::folds(snapshot);
+    ide::symbols::document_symbols(snapshot);
+    for function in snapshot.functions() {
+        ide::cfg::graph(function).to_dot();
+    }
+}
+
+fn ask_at(snapshot: &Snapshot, offset: u32) {
+    let text = snapshot.text();
+    assert_within(text, ide::hover(snapshot, offset).map(|hover| hover.span));
+    assert_within(text, ide::completion::completions(snapshot, offset).map(|list| list.span));
+    assert_within(text, ide::navigation::definition(snapshot, offset));
+    assert_within(text, ide::navigation::references(snapshot, offset).iter().map(|place| place.0));
+    ide::signature_help::signature_help(snapshot, offset);
+    let actions = ide::code_actions(snapshot, Span::empty_at(offset), true);
+    let renaming = ide::navigation::rename(snapshot, offset, "renamed");
+    for edits in actions.into_iter().map(|action| action.edits).chain([renaming]).flatten() {
+        apply_edits(text, &edits);
+    }
+}
+
+fn whole(text: &str) -> Span {
+    Span::new(0, text.len())
+}
+
+#[track_caller]
+fn assert_within(text: &str, spans: impl IntoIterator<Item = Span>) {
+    for span in spans {
+        assert!(text.get(span.range()).is_some(), "{span:?} is not within the text");
+    }
+}

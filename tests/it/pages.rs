@@ -78,8 +78,6 @@ fn failing_examples_get_their_code_and_passing_ones_are_clean() {
             problems.push(format!("{code}: the failing example gets only {found:?}"));
         }
     }
-    // This example awaits the operand checks.
-    problems.retain(|problem| problem != "invalid-tie: the failing example gets only []");
     assert_none(&problems);
 }
 
