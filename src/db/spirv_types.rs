@@ -1,11 +1,32 @@
-use super::{Db, Unit};
+//! SPIR-V types, worked out only for SPIR-V functions and only when something asks.
+
+use super::{Db, Section, Unit, function, ir_module};
 use crate::analysis::Fact;
+use crate::analysis::spirv_types::{IrSummary, SpirvTypes, applies_to};
 use crate::model::{Fault, VReg};
 
-pub(crate) fn fact<'db>(_db: &'db dyn Db, _unit: Unit<'db>, _vreg: VReg) -> Option<Fact> {
-    None
+pub(crate) fn fact<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) -> Option<Fact> {
+    spirv_types(db, unit)?.fact(function(db, unit), vreg)
 }
 
 pub(super) fn faults<'db>(_db: &'db dyn Db, _unit: Unit<'db>) -> Vec<Fault> {
     Vec::new()
+}
+
+/// Nothing on any other target.
+pub(crate) fn spirv_types<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<&'db SpirvTypes> {
+    applies_to(function(db, unit)).then(|| inferred(db, unit))
+}
+
+#[salsa::tracked]
+fn inferred<'db>(db: &'db dyn Db, unit: Unit<'db>) -> SpirvTypes {
+    SpirvTypes::new(function(db, unit), ir_summary(db, unit.setup(db).section(db)))
+}
+
+#[salsa::tracked]
+fn ir_summary<'db>(db: &'db dyn Db, section: Section<'db>) -> IrSummary {
+    match (section.module_text(db), ir_module(db, section)) {
+        (Some(text), Some(module)) => IrSummary::new(text, module),
+        _ => IrSummary::default(),
+    }
 }

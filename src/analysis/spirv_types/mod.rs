@@ -1,1 +1,68 @@
-//! spirv_types
+//! The SPIR-V type of each virtual register, at any stage from the IR translator to selected code.
+//!
+//! llc keeps these types in a registry that it never prints, so they are recovered: from what the
+//! body writes (`declarations`), from the IR module (`ir_*`), and from what each instruction says
+//! about its operands (`rules`). `solve` weighs that evidence, and `reasons` puts it into words.
+
+mod declarations;
+mod decode;
+mod index_path;
+mod ir_match;
+mod ir_summary;
+mod ir_types;
+pub(crate) mod opcodes;
+mod reasons;
+mod rules;
+mod solve;
+mod types;
+
+pub(crate) use declarations::constant;
+pub(crate) use decode::decoded_operands;
+pub(crate) use index_path::{IndexPath, Stop};
+pub(crate) use ir_summary::IrSummary;
+pub(crate) use types::{Type, TypeId, Types};
+
+use super::Basis;
+use crate::base::IdVec;
+use crate::model::{Function, VReg};
+use reasons::Reason;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SpirvTypes {
+    pub types: Types,
+    findings: IdVec<VReg, Option<Finding>>,
+}
+
+/// A type for a register, and the evidence for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Finding {
+    ty: TypeId,
+    basis: Basis,
+    reason: Reason,
+    /// Other evidence gives this type instead.
+    rival: Option<TypeId>,
+}
+
+pub(crate) fn applies_to(function: &Function) -> bool {
+    function.env.target.name() == "SPIRV"
+}
+
+impl SpirvTypes {
+    pub fn new(function: &Function, ir: &IrSummary) -> SpirvTypes {
+        let mut types = declarations::read(function);
+        let mut evidence = rules::gather(function, &mut types);
+        ir_match::gather(function, ir, &mut types, &mut evidence);
+        let findings = solve::solve(function, &mut types, &evidence);
+        SpirvTypes { types, findings }
+    }
+
+    /// The type of the value in `vreg`, or the type that it declares. It may be a guess.
+    pub fn likely(&self, vreg: VReg) -> Option<TypeId> {
+        Some(self.findings[vreg]?.ty)
+    }
+
+    /// The same, unless it is a guess.
+    pub fn certain(&self, vreg: VReg) -> Option<TypeId> {
+        Some(self.findings[vreg].filter(|finding| finding.basis != Basis::Guessed)?.ty)
+    }
+}

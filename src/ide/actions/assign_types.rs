@@ -1,11 +1,251 @@
-use super::{Action, Outcome};
-use crate::base::Span;
-use crate::ide::Snapshot;
+//! Gives each foldable SPIR-V instruction the `ASSIGN_TYPE` that selection needs, as LLVM's
+//! post-legalizer does. `%2:_(s32) = G_FADD %0, %1` becomes:
+//!
+//! ```text
+//! %3:fid(s32) = G_FADD %0, %1
+//! %2:fid(s32) = ASSIGN_TYPE %3(s32), %float
+//! ```
 
-pub(super) fn offer(_snapshot: &Snapshot, _range: Span, _is_asking: bool) -> Vec<Action> {
-    Vec::new()
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Action, ActionKind, Outcome, lines};
+use crate::analysis::spirv_types::{SpirvTypes, Type, TypeId, applies_to, opcodes};
+use crate::base::{Span, TextEdit};
+use crate::db;
+use crate::ide::{FunctionView, Snapshot};
+use crate::model::{BlockId, Instr, VReg};
+use crate::syntax::lexer::tokens;
+
+pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
+    let action = |title: String, kind, Outcome { edits, declined }| {
+        let edits = match declined.into_iter().next() {
+            Some((_, why)) if edits.is_empty() => Err(why),
+            _ => Ok(edits),
+        };
+        Action { title, kind, edits, fixes: None, is_preferred: false }
+    };
+    let mut actions = Vec::new();
+    for view in snapshot.functions_in(range) {
+        let all = lacking(view);
+        let is_selected =
+            |instr: &Instr<'_>| view.map.instrs[instr.id].whole.shifted(view.offset).meets(range);
+        let selected: Vec<_> = all.iter().copied().filter(is_selected).collect();
+        let title = match selected.len() {
+            0 => None,
+            1 => Some("Insert the missing ASSIGN_TYPE".into()),
+            count => Some(format!("Insert {count} missing ASSIGN_TYPEs")),
+        };
+        actions.extend(title.map(|it| action(it, ActionKind::Rewrite, assign(view, &selected))));
+        if is_asking && all.len() > selected.len() {
+            let title = format!("Insert every missing ASSIGN_TYPE in {}", view.function.name);
+            actions.push(action(title, ActionKind::Source, assign(view, &all)));
+        }
+    }
+    actions
 }
 
-pub(super) fn apply(_snapshot: &Snapshot) -> Outcome {
-    Outcome::default()
+pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
+    let mut outcome = Outcome::default();
+    for view in snapshot.functions() {
+        if !applies_to(view.function) {
+            let why = format!("`{}` is not a SPIR-V function", view.function.name);
+            outcome.declined.push((view.map.name.shifted(view.offset), why));
+        }
+        let Outcome { edits, declined } = assign(view, &lacking(view));
+        outcome.edits.extend(edits);
+        outcome.declined.extend(declined);
+    }
+    outcome
+}
+
+/// The foldable instructions whose results no `ASSIGN_TYPE` takes.
+fn lacking(view: FunctionView<'_>) -> Vec<Instr<'_>> {
+    if !applies_to(view.function) {
+        return Vec::new();
+    }
+    let instrs = view.function.all_instrs();
+    let assigns = instrs.clone().filter(|instr| instr.name == "ASSIGN_TYPE");
+    let assigned: FxHashSet<_> = assigns.filter_map(|instr| instr.vreg(1)).collect();
+    instrs
+        .filter(|instr| opcodes::is_foldable(instr.name) && instr.def_count() == 1)
+        .filter(|instr| instr.vreg(0).is_some_and(|result| !assigned.contains(&result)))
+        .collect()
+}
+
+fn assign(view: FunctionView<'_>, instrs: &[Instr<'_>]) -> Outcome {
+    let known = db::spirv_types::spirv_types(view.db, view.unit).filter(|_| !instrs.is_empty());
+    let Some(known) = known else { return Outcome::default() };
+    let mut assigner = Assigner::new(view, known);
+    let mut declined = Vec::new();
+    for &instr in instrs {
+        if let Err(why) = assigner.assign(instr) {
+            declined.push((view.map.instrs[instr.id].opcode.shifted(view.offset), why));
+        }
+    }
+    let edits = assigner.finish().into_iter().map(|edit| edit.shifted(view.offset));
+    Outcome { edits: edits.collect(), declined }
+}
+
+struct Assigner<'s> {
+    view: FunctionView<'s>,
+    known: &'s SpirvTypes,
+    /// The registers that declare types in the entry block, where every block can use them.
+    type_registers: FxHashMap<TypeId, String>,
+    new_declarations: Vec<String>,
+    /// The results that had no class, with the one that they get.
+    new_classes: FxHashMap<&'s str, &'static str>,
+    next_number: u64,
+    edits: Vec<TextEdit>,
+}
+
+impl<'s> Assigner<'s> {
+    fn new(view: FunctionView<'s>, known: &'s SpirvTypes) -> Assigner<'s> {
+        let function = view.function;
+        let declared = function.instrs_in(BlockId(0)).rev().filter_map(|instr| {
+            let vreg = instr.vreg(0).filter(|_| opcodes::declares_type(instr))?;
+            Some((known.types.declared_by(vreg)?, function.vreg_name(vreg).to_owned()))
+        });
+        let numbers =
+            function.vregs.ids().filter_map(|it| function.vreg_name(it)[1..].parse().ok());
+        Assigner {
+            view,
+            known,
+            type_registers: declared.collect(),
+            new_declarations: Vec::new(),
+            new_classes: FxHashMap::default(),
+            next_number: numbers.max().map_or(0, |last: u32| u64::from(last) + 1),
+            edits: Vec::new(),
+        }
+    }
+
+    fn assign(&mut self, instr: Instr<'s>) -> Result<(), String> {
+        let FunctionView { function, text, map, .. } = self.view;
+        let (Some(result), Some(def)) = (instr.vreg(0), instr.operand_ids.get(0)) else {
+            return Ok(());
+        };
+        let (name, register) = (function.vreg_name(result), &function.vregs[result]);
+        if !instr.is_sound() || register.is_tainted || register.has_conflict {
+            return Err(format!("a line that mentions `{name}` has an error"));
+        }
+        if register.def_count > 1 {
+            return Err(format!("`{name}` is defined more than once"));
+        }
+        if instr.is_inside_bundle() || instr.bundle().nth(1).is_some() {
+            return Err("the instruction is in a bundle".into());
+        }
+        let (Some(ty), Some(llt)) = (self.known.likely(result), register.ty) else {
+            return Err(format!("the SPIR-V type of `{name}` is unknown"));
+        };
+        let (type_register, fresh) = self.registers_for(ty)?;
+        let class = match register.class() {
+            Some(class) => function.env.target.class_name(class),
+            None => self.give_class(result, ty),
+        };
+        let (spans, def) = (map.instrs[instr.id], map.operands[def].whole);
+        let between = &text[Span { start: def.end, end: spans.opcode.start }];
+        let flags = between.trim_start().trim_start_matches('=').trim_start();
+        let line =
+            format!("{name}:{class}({llt}) = {flags}ASSIGN_TYPE {fresh}({llt}), {type_register}");
+        self.edits.push(TextEdit::replace(def, format!("{fresh}:{class}({llt})")));
+        self.edits.push(lines::insert_after(text, spans.whole, &line));
+        Ok(())
+    }
+
+    /// The register that declares `ty`, and a fresh one. On failure nothing new is declared.
+    fn registers_for(&mut self, ty: TypeId) -> Result<(String, String), String> {
+        const DEEPEST: usize = 8;
+        let mut missing = Vec::new();
+        if !self.find_missing(ty, DEEPEST, &mut missing) {
+            let spelling = self.known.types.spell(ty, self.view.function);
+            return Err(format!("`{spelling}` must first be declared in the entry block"));
+        }
+        if !missing.is_empty() && self.view.function.blocks[BlockId(0)].instrs.is_empty() {
+            return Err("the entry block has no instruction to declare a type beside".into());
+        }
+        if self.next_number + missing.len() as u64 >= i32::MAX as u64 {
+            return Err("the function's register numbers are too high to add one".into());
+        }
+        for ty in missing {
+            let (name, declaration) = (self.fresh_name(), self.declaration(ty));
+            self.new_declarations.push(format!("{name}:type(s64) = {declaration}"));
+            self.type_registers.insert(ty, name);
+        }
+        Ok((self.type_registers[&ty].clone(), self.fresh_name()))
+    }
+
+    /// Lists the undeclared types in `ty`, parts first. False if one cannot be declared here.
+    fn find_missing(&self, ty: TypeId, depth: usize, missing: &mut Vec<TypeId>) -> bool {
+        if self.type_registers.contains_key(&ty) || missing.contains(&ty) {
+            return true;
+        }
+        let whole = &self.known.types[ty];
+        let is_simple =
+            whole.bits().is_some() || matches!(whole, Type::Vector(..) | Type::Pointer(..));
+        let is_possible = is_simple
+            && depth > 0
+            && whole.parts().iter().all(|&part| self.find_missing(part, depth - 1, missing));
+        missing.push(ty);
+        is_possible
+    }
+
+    fn declaration(&self, ty: TypeId) -> String {
+        match &self.known.types[ty] {
+            Type::Int(bits) => format!("OpTypeInt {bits}, 0"),
+            Type::Float(bits) => format!("OpTypeFloat {bits}"),
+            Type::BrainFloat => "OpTypeFloat 16, 0".into(),
+            Type::Vector(lanes, part) => {
+                format!("OpTypeVector {}, {lanes}", self.type_registers[part])
+            }
+            Type::Pointer(class, part) => {
+                format!("OpTypePointer {class}, {}", self.type_registers[part])
+            }
+            _ => "OpTypeBool".into(),
+        }
+    }
+
+    fn fresh_name(&mut self) -> String {
+        self.next_number += 1;
+        format!("%{}", self.next_number - 1)
+    }
+
+    /// A target instruction takes only registers with classes.
+    fn give_class(&mut self, vreg: VReg, ty: TypeId) -> &'static str {
+        let FunctionView { db, unit, function, text, map, .. } = self.view;
+        let types = &self.known.types;
+        let class = match (&types[types.component(ty)], types.lanes(ty)) {
+            (Type::Pointer(..), 0) => "pid",
+            (Type::Pointer(..), _) => "vpid",
+            (component, 0) if component.is_float() => "fid",
+            (component, _) if component.is_float() => "vfid",
+            (_, 0) => "iid",
+            _ => "vid",
+        };
+        for &operand in &db::uses(db, unit).uses[vreg] {
+            let blank = tokens(text, map.operands[operand].whole).find(|it| &text[it.span] == "_");
+            self.edits.extend(blank.map(|blank| TextEdit::replace(blank.span, class)));
+        }
+        self.new_classes.insert(&function.vreg_name(vreg)[1..], class);
+        class
+    }
+
+    fn finish(mut self) -> Vec<TextEdit> {
+        let FunctionView { function, text, map, .. } = self.view;
+        for entry in map.yaml.root().items(text, "registers") {
+            let id = entry.get(text, "id").and_then(|id| id.integer(text));
+            let class = id.and_then(|id| self.new_classes.get(&*id.to_string()));
+            if let (Some(node), Some(&class)) = (entry.get(text, "class"), class) {
+                self.edits.push(TextEdit::replace(node.content(), class));
+            }
+        }
+        let mut entry = function.instrs_in(BlockId(0));
+        let last_type = entry.clone().rfind(|&instr| opcodes::declares_type(instr));
+        let first = entry.next().map(|instr| map.instrs[instr.id].whole);
+        for line in &self.new_declarations {
+            self.edits.extend(match last_type {
+                Some(instr) => Some(lines::insert_after(text, map.instrs[instr.id].whole, line)),
+                None => first.map(|first| lines::insert_before(text, first, line)),
+            });
+        }
+        self.edits
+    }
 }
