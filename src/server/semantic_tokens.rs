@@ -5,24 +5,24 @@ use lsp_types::*;
 use super::positions::Encoding;
 use super::worker::View;
 use crate::base::Span;
-use crate::ide::semantic_tokens::{Class, Highlight, highlights};
+use crate::ide::semantic_tokens::{Colour, Highlight, highlights};
 
-const TYPES: [(Class, SemanticTokenType); 15] = [
-    (Class::VirtualRegister, SemanticTokenType::VARIABLE),
-    (Class::PhysicalRegister, SemanticTokenType::ENUM_MEMBER),
-    (Class::RegisterClass, SemanticTokenType::CLASS),
-    (Class::Type, SemanticTokenType::TYPE),
-    (Class::Opcode, SemanticTokenType::KEYWORD),
-    (Class::Keyword, SemanticTokenType::MODIFIER),
-    (Class::Block, SemanticTokenType::NAMESPACE),
-    (Class::Object, SemanticTokenType::STRUCT),
-    (Class::Global, SemanticTokenType::FUNCTION),
-    (Class::Metadata, SemanticTokenType::DECORATOR),
-    (Class::Key, SemanticTokenType::PROPERTY),
-    (Class::Number, SemanticTokenType::NUMBER),
-    (Class::String, SemanticTokenType::STRING),
-    (Class::Comment, SemanticTokenType::COMMENT),
-    (Class::Directive, SemanticTokenType::MACRO),
+const TYPES: [(Colour, SemanticTokenType); 15] = [
+    (Colour::VirtualRegister, SemanticTokenType::VARIABLE),
+    (Colour::PhysicalRegister, SemanticTokenType::ENUM_MEMBER),
+    (Colour::RegisterClass, SemanticTokenType::CLASS),
+    (Colour::Type, SemanticTokenType::TYPE),
+    (Colour::Opcode, SemanticTokenType::KEYWORD),
+    (Colour::Keyword, SemanticTokenType::MODIFIER),
+    (Colour::Block, SemanticTokenType::NAMESPACE),
+    (Colour::Object, SemanticTokenType::STRUCT),
+    (Colour::Global, SemanticTokenType::FUNCTION),
+    (Colour::Metadata, SemanticTokenType::DECORATOR),
+    (Colour::Key, SemanticTokenType::PROPERTY),
+    (Colour::Number, SemanticTokenType::NUMBER),
+    (Colour::String, SemanticTokenType::STRING),
+    (Colour::Comment, SemanticTokenType::COMMENT),
+    (Colour::Directive, SemanticTokenType::MACRO),
 ];
 
 pub(super) fn legend() -> SemanticTokensLegend {
@@ -43,7 +43,7 @@ pub(super) fn tokens(view: &View, range: Option<Range>) -> SemanticTokens {
         Encoding::Utf16 if !part.is_ascii() => part.encode_utf16().count() as u32,
         _ => part.len() as u32,
     };
-    let classes = TYPES.map(|(class, _)| class);
+    let colours = TYPES.map(|(colour, _)| colour);
     let (mut previous, mut previous_line) = (None::<u32>, 0);
     let encode = |highlight: Highlight| {
         let start = highlight.span.start;
@@ -61,7 +61,7 @@ pub(super) fn tokens(view: &View, range: Option<Range>) -> SemanticTokens {
             delta_line,
             delta_start,
             length: width(&text[highlight.span]),
-            token_type: classes.iter().position(|&class| class == highlight.class).unwrap_or(0)
+            token_type: colours.iter().position(|&colour| colour == highlight.colour).unwrap_or(0)
                 as u32,
             token_modifiers_bitset: u32::from(highlight.is_definition)
                 | u32::from(highlight.is_divergent) << 1,

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Completions, Item};
@@ -57,12 +58,14 @@ impl<'t> Shortlist<'t> {
         let Some(quality) = self.typed_name(sigil).and_then(|typed| match_name(typed, name)) else {
             return;
         };
-        if self.by_match[..=quality as usize].iter().map(Vec::len).sum::<usize>() > MOST_ITEMS {
+        if !self.has_room(quality) {
             return;
         }
-        let Some(item) = describe() else { return };
         let label = [sigil, name].concat();
-        if self.labels.insert(label.clone()) {
+        if !self.labels.contains(&label)
+            && let Some(item) = describe()
+        {
+            self.labels.insert(label.clone());
             self.by_match[quality as usize].push(Item { label, ..item });
         }
     }
@@ -88,20 +91,32 @@ impl<'t> Shortlist<'t> {
         describe: impl Fn(&'static str) -> Item,
     ) {
         let Some(typed) = self.typed_name(sigil) else { return };
-        let (index, wanted) = (list.index(), letters(typed));
-        for (_, &name) in
-            index.letters.iter().zip(&index.names).filter(|&(has, _)| has & wanted == wanted)
-        {
-            if self.is_full() {
-                break;
+        let (index, typed) = (list.index(), typed.to_ascii_uppercase());
+        let (at_start, wanted) = (format!("\n{typed}"), letters(&typed));
+        let mut offer_each = |quality, places: &mut dyn Iterator<Item = usize>| {
+            while self.has_room(quality)
+                && let Some(place) = places.next()
+            {
+                self.offer(sigil, index.names[place], || describe(index.names[place]));
             }
-            self.offer(sigil, name, || describe(name));
+        };
+        offer_each(Match::Prefix, &mut index.containing(&at_start));
+        if !typed.is_empty() {
+            offer_each(Match::Inside, &mut index.containing(&typed));
+            let likely =
+                index.letters.iter().enumerate().filter(|&(_, has)| has & wanted == wanted);
+            offer_each(Match::Scattered, &mut likely.map(|(place, _)| place));
         }
     }
 
     /// Whether nothing that is offered from now on can be kept.
     pub fn is_full(&self) -> bool {
-        self.by_match[Match::Prefix as usize].len() > MOST_ITEMS
+        !self.has_room(Match::Prefix)
+    }
+
+    /// One more than is shown is kept, to tell whether the list is complete.
+    fn has_room(&self, quality: Match) -> bool {
+        self.by_match[..=quality as usize].iter().map(Vec::len).sum::<usize>() <= MOST_ITEMS
     }
 
     /// What has been typed after `sigil`, unless another sigil has been typed.
@@ -128,10 +143,30 @@ pub(super) enum LongList {
     Intrinsics(Llvm),
 }
 
-/// One test of a name's letters rules most names out.
 struct Index {
     names: Vec<&'static str>,
+    /// Each name in upper case after a line end, so that one fast search covers them all.
+    joined: String,
+    starts: Vec<u32>,
+    /// The set of each name's letters, which rules most names out of a scattered match.
     letters: Vec<u64>,
+}
+
+impl Index {
+    fn new(names: Vec<&'static str>) -> Index {
+        let (mut joined, mut starts) = (String::new(), Vec::new());
+        for name in &names {
+            starts.push(joined.len() as u32);
+            joined.extend(["\n", name]);
+        }
+        joined.make_ascii_uppercase();
+        Index { letters: names.iter().map(|name| letters(name)).collect(), names, joined, starts }
+    }
+
+    fn containing(&self, part: &str) -> impl Iterator<Item = usize> {
+        let found = memmem::find_iter(self.joined.as_bytes(), part);
+        found.map(|at| self.starts.partition_point(|&start| start as usize <= at) - 1)
+    }
 }
 
 impl LongList {
@@ -150,7 +185,7 @@ impl LongList {
                 LongList::Intrinsics(llvm) => llvm.intrinsics().map(|each| each.name()).collect(),
             };
             names.sort_by_key(|name| name.len());
-            Arc::new(Index { letters: names.iter().map(|name| letters(name)).collect(), names })
+            Arc::new(Index::new(names))
         };
         INDICES
             .lock()

@@ -45,9 +45,10 @@ pub(super) fn at(snapshot: &Snapshot, offset: u32) -> Option<Occurrence<'_>> {
         _ => Vec::new(),
     };
     // The last one is the IR name in `%bb.1.name`.
-    let touching =
-        |all: Vec<_>| all.into_iter().rfind(|each: &Occurrence| each.token.touches(offset));
-    touching(all).or_else(|| touching(in_function(snapshot.function_at(offset)?, |_| true)))
+    all.into_iter().rfind(|each| each.token.touches(offset)).or_else(|| {
+        let view = snapshot.function_at(offset)?;
+        in_function(view, |each| each.token.touches(offset - view.offset)).pop()
+    })
 }
 
 /// In the order of the text. `offset` is somewhere that `entity` can be named.
@@ -61,7 +62,9 @@ pub(super) fn of<'s>(
         Symbol::Metadata(number) => format!("!{number}"),
         symbol => {
             let Some(view) = snapshot.function_at(offset) else { return Vec::new() };
-            return in_function(view, |other| other == symbol || are_aliases(view, symbol, other));
+            return in_function(view, |each| {
+                each.symbol == *symbol || are_aliases(view, symbol, &each.symbol)
+            });
         }
     };
     let mut found = snapshot.module_for(offset).map(ir_names::occurrences).unwrap_or_default();
@@ -69,7 +72,7 @@ pub(super) fn of<'s>(
         snapshot.section_at(offset).map_or(Span::default(), |section| section.span(&snapshot.db));
     for view in snapshot.functions_in(section) {
         if view.text.contains(&spelling) || view.text.contains('\\') {
-            found.extend(in_function(view, |symbol| *symbol == entity.symbol));
+            found.extend(in_function(view, |each| each.symbol == entity.symbol));
         }
     }
     found.retain(|each| each.entity == *entity);
@@ -87,7 +90,7 @@ fn are_aliases(view: FunctionView<'_>, one: &Symbol<'_>, other: &Symbol<'_>) -> 
 
 fn in_function<'s>(
     view: FunctionView<'s>,
-    is_wanted: impl Fn(&Symbol<'s>) -> bool,
+    is_wanted: impl Fn(&Mention<'s>) -> bool,
 ) -> Vec<Occurrence<'s>> {
     let mentions = all_mentions(view);
     let own_metadata: FxHashSet<_> = (mentions.iter())
@@ -100,7 +103,7 @@ fn in_function<'s>(
         .map(|(_, spans)| spans.token.start)
         .collect();
 
-    let wanted = mentions.iter().enumerate().filter(|(_, mention)| is_wanted(&mention.symbol));
+    let wanted = mentions.iter().enumerate().filter(|(_, mention)| is_wanted(mention));
     let occurrence = |(index, mention): (usize, &Mention<'s>)| {
         let owner = match (&mention.symbol, mentions[..index].last()) {
             (Symbol::Global(_), _) => None,

@@ -13,13 +13,13 @@ use crate::syntax::{Line, lines};
 pub(crate) struct Highlight {
     /// Never empty, and within one line.
     pub span: Span,
-    pub class: Class,
+    pub colour: Colour,
     pub is_definition: bool,
     pub is_divergent: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Class {
+pub(crate) enum Colour {
     /// Also an IR value.
     VirtualRegister,
     /// Also a register mask.
@@ -85,11 +85,11 @@ impl Painter<'_> {
         Span { start: clamp(self.range.start), end: clamp(self.range.end) }
     }
 
-    fn paint(&mut self, span: Span, class: Class) {
-        self.paint_with(span, class, false, false);
+    fn paint(&mut self, span: Span, colour: Colour) {
+        self.paint_with(span, colour, false, false);
     }
 
-    fn paint_with(&mut self, span: Span, class: Class, is_definition: bool, is_divergent: bool) {
+    fn paint_with(&mut self, span: Span, colour: Colour, is_definition: bool, is_divergent: bool) {
         let span = self.visible(span).shifted(self.offset);
         if span.is_empty() || span.start < self.painted_to {
             return;
@@ -99,7 +99,7 @@ impl Painter<'_> {
         for line in lines(self.text, span).filter(|line| !line.content.is_empty()) {
             self.highlights.push(Highlight {
                 span: line.content_span(),
-                class,
+                colour,
                 is_definition,
                 is_divergent,
             });
@@ -134,31 +134,31 @@ impl Painter<'_> {
         let Span { start, end } = Span::of(comment, self.text);
         self.painted_to = start;
         if let Some(directive) = Directive::parse(comment) {
-            self.paint_in_comment(directive.name, Class::Directive);
+            self.paint_in_comment(directive.name, Colour::Directive);
             let options = directive
                 .argument
                 .split(' ')
                 .filter(|word| directive.name == "RUN" && word.starts_with('-'));
             for (name, value) in options.filter_map(|option| option.split_once('=')) {
-                self.paint_in_comment(name, Class::Key);
-                self.paint_in_comment(value, Class::String);
+                self.paint_in_comment(name, Colour::Key);
+                self.paint_in_comment(value, Colour::String);
             }
         }
-        self.extend_to(end, Class::Comment);
+        self.extend_to(end, Colour::Comment);
     }
 
-    fn paint_in_comment(&mut self, part: &str, class: Class) {
+    fn paint_in_comment(&mut self, part: &str, colour: Colour) {
         let Span { start, end } = Span::of(part, self.text);
-        self.extend_to(start, Class::Comment);
-        self.extend_to(end, class);
+        self.extend_to(start, Colour::Comment);
+        self.extend_to(end, colour);
     }
 
-    fn extend_to(&mut self, end: u32, class: Class) {
+    fn extend_to(&mut self, end: u32, colour: Colour) {
         let span = Span { start: std::mem::replace(&mut self.painted_to, end), end };
         if !span.is_empty() {
             self.highlights.push(Highlight {
                 span,
-                class,
+                colour,
                 is_definition: false,
                 is_divergent: false,
             });

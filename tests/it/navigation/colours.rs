@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Editor, TOUR, URI};
+use super::{Editor, TOUR, URI, function};
 use crate::support::lsp::range_of;
 
 impl Editor {
@@ -68,5 +68,15 @@ fn a_range_has_the_tokens_of_its_lines() {
     let tokens = Editor::new(TOUR).tokens(Some(range_of(TOUR, "sub_32bit")));
     let expected = "%total=variable.definition gr32=class ADD32rr=keyword %first=variable %0=variable \
                     sub_32bit=class implicit-def=modifier $eflags=enumMember.definition";
+    assert_eq!(tokens.join(" "), expected);
+}
+
+#[test]
+fn divergent_values_are_marked() {
+    let body =
+        "bb.0:\n  %lane:_(s32) = COPY $vgpr0\n  %wave:_(s32) = COPY $sgpr0\n  KILL %lane, %wave";
+    let mut tokens = Editor::new(&function("amdgcn -mcpu=gfx900", body)).tokens(None);
+    tokens.retain(|token| token.starts_with('%'));
+    let expected = "%lane=variable.definition.divergent %wave=variable.definition %lane=variable.divergent %wave=variable";
     assert_eq!(tokens.join(" "), expected);
 }

@@ -17,45 +17,78 @@ body: |
 ...
 ";
 
-/// The actions on a piece of `COPIES` that lower a copy.
-fn lowerings(client: &mut Client, piece: &str, only: Value) -> Vec<Value> {
+fn actions(client: &mut Client, piece: &str, only: Value) -> Vec<Value> {
     client.open(URI, COPIES);
-    let context = json!({"diagnostics": [], "only": only});
-    let params =
-        json!({"textDocument": {"uri": URI}, "range": range_of(COPIES, piece), "context": context});
-    let mut actions = client.request("textDocument/codeAction", params).as_array().unwrap().clone();
-    actions.retain(|action| {
-        action["title"].as_str().unwrap().starts_with("Lower ") && action["kind"] != "source"
-    });
-    actions
+    let (range, context) = (range_of(COPIES, piece), json!({"diagnostics": [], "only": only}));
+    let params = json!({"textDocument": {"uri": URI}, "range": range, "context": context});
+    client.request("textDocument/codeAction", params).as_array().unwrap().clone()
 }
 
 #[test]
 fn only_the_wanted_kinds_of_action_are_sent() {
     let mut client = Client::start();
-    for (kind, count) in
-        [("", 1), ("refactor", 1), ("refactor.rewrite", 1), ("refactor.re", 0), ("quickfix", 0)]
-    {
-        assert_eq!(lowerings(&mut client, "COPY %0", json!([kind])).len(), count, "{kind}");
+    for (kind, is_wanted) in [
+        ("", true),
+        ("refactor", true),
+        ("refactor.rewrite", true),
+        ("refactor.re", false),
+        ("quickfix", false),
+    ] {
+        let sent = actions(&mut client, "COPY %0", json!([kind]));
+        assert_eq!(
+            sent.iter().any(|action| action["kind"] == "refactor.rewrite"),
+            is_wanted,
+            "{kind}"
+        );
     }
 }
 
 #[test]
 fn a_disabled_action_goes_only_to_a_client_that_shows_its_reason() {
-    let shown = lowerings(&mut Client::start(), "COPY %1", json!(["refactor"]));
-    assert!(shown[0]["disabled"]["reason"].is_string() && shown[0]["edit"].is_null(), "{shown:?}");
-    assert!(
-        lowerings(&mut Client::with(json!({}), Value::Null), "COPY %1", json!(["refactor"]))
-            .is_empty()
-    );
+    let without_edit = |mut client: Client| {
+        actions(&mut client, "COPY %1", Value::Null)
+            .into_iter()
+            .find(|action| action["edit"].is_null())
+    };
+    assert!(without_edit(Client::start()).unwrap()["disabled"]["reason"].is_string());
+    assert_eq!(without_edit(Client::with(json!({}), Value::Null)), None);
 }
 
 #[test]
 fn edits_carry_their_version_where_the_client_checks_it() {
     let capabilities = json!({"workspace": {"workspaceEdit": {"documentChanges": true}}});
-    let actions = lowerings(&mut Client::with(capabilities, Value::Null), "COPY %0", Value::Null);
+    let sent = actions(&mut Client::with(capabilities, Value::Null), "COPY %0", Value::Null);
     assert_eq!(
-        actions[0]["edit"]["documentChanges"][0]["textDocument"],
+        sent[0]["edit"]["documentChanges"][0]["textDocument"],
         json!({"uri": URI, "version": 1})
     );
+}
+
+#[test]
+fn a_hover_is_plain_text_unless_the_client_shows_markdown() {
+    let hover = |mut client: Client| {
+        client.open(URI, COPIES);
+        client.at("hover", URI, range_of(COPIES, "%1")["start"].take())["contents"].take()
+    };
+    let (rich, plain) = (hover(Client::start()), hover(Client::with(json!({}), Value::Null)));
+    assert_eq!((&rich["kind"], &plain["kind"]), (&json!("markdown"), &json!("plaintext")));
+    let plain = plain["value"].as_str().unwrap();
+    assert!(plain.contains("%1:b32 = COPY %0") && !plain.contains(['`', '*']), "{plain}");
+}
+
+#[test]
+fn inlay_hints_follow_their_settings() {
+    let text = "# RUN: llc -mtriple=amdgcn -mcpu=gfx900 %s\nname: f\nbody: |\n  bb.0:\n    %0:sreg_64(s1) = IMPLICIT_DEF\n";
+    let mut client =
+        Client::with(json!({"workspace": {"inlayHint": {"refreshSupport": true}}}), Value::Null);
+    client.open(URI, text);
+    let shows_bank = |client: &mut Client| {
+        let params = json!({"textDocument": {"uri": URI}, "range": range_of(text, text)});
+        client.request("textDocument/inlayHint", params).to_string().contains("vcc")
+    };
+    assert!(shows_bank(&mut client));
+    let settings = json!({"settings": {"mir-lsp": {"inlayHints": {"banks": false}}}});
+    client.notify("workspace/didChangeConfiguration", settings);
+    client.next("workspace/inlayHint/refresh");
+    assert!(!shows_bank(&mut client));
 }
