@@ -112,7 +112,7 @@ fn check_blocks(
             function.block_name(phi.block)
         );
         let remedy = missing.map_or(Remedy::RemovePhiPair(value(index)), |&other| {
-            Remedy::Respell(function.block_name(other))
+            Remedy::Guess(function.block_name(other))
         });
         Fault::new(codes::INVALID_PHI, phi.place(index + 1), message).fix(remedy)
     } else if let Some(&from) = missing {

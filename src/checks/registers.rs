@@ -6,7 +6,7 @@
 //! - Flags suit the register.
 
 use super::{Context, Verdict, codes};
-use crate::model::read::codes::{INVALID_REGISTER_FLAG, MISSING_TYPE};
+use crate::model::read::codes::{INVALID_REGISTER_FLAG, MISSING_TYPE, UNDEFINED_VIRTUAL_REGISTER};
 use crate::model::{
     Constraint, Fault, Instr, OperandId, Place, Reg, RegFlags, RegOperand, Remedy, VReg,
 };
@@ -196,11 +196,14 @@ fn suits_stage(ctx: &mut Context<'_>, instr: Instr<'_>, id: OperandId, vreg: VRe
             Fault::new(codes::WRONG_STAGE, id, message).see(Place::Key("selected"), "declared here")
         }
         (None, _) if register.is_tainted => return false,
-        (None, _) if register.def_count == 0 => Fault::new(
-            crate::model::read::codes::UNDEFINED_VIRTUAL_REGISTER,
-            id,
-            format!("`{}` is never defined", name()),
-        ),
+        (None, _) if register.def_count == 0 => {
+            let fault = Fault::new(
+                UNDEFINED_VIRTUAL_REGISTER,
+                id,
+                format!("`{}` is never defined", name()),
+            );
+            fault.fix(instr.is_phi().then_some(Remedy::DefinePhiInput(id)))
+        }
         (None, _) => {
             Fault::new(MISSING_TYPE, id, format!("`{}` is generic, but has no type", name()))
                 .fix(register.first_def.map(|def| Remedy::AddType(def, None)))

@@ -26,13 +26,7 @@ pub(crate) fn check(call: &LlcCall, env: &Environment) -> Vec<Fault> {
         let is_limit = PIPELINE_LIMITS.contains(&&*option.name);
         let names = option.value.split(',').take(if is_limit { 1 } else { usize::MAX });
         names.filter(|_| is_limit || option.name == "run-pass").find_map(|name| {
-            let respell = |right: &str| {
-                Remedy::Respell(format!(
-                    "-{}={}",
-                    option.name,
-                    option.value.replacen(name, right, 1)
-                ))
-            };
+            let respell = |right: &str| option.value.replacen(name, right, 1);
             let own = isel_pass(target.name());
             if name != own
                 && env.llvm.targets().any(|other| isel_pass(other.name()) == name)
@@ -42,8 +36,11 @@ pub(crate) fn check(call: &LlcCall, env: &Environment) -> Vec<Fault> {
                     "`{name}` is another target's pass, which llc ignores here; for {} use `{own}`",
                     target.name()
                 );
-                return Some(Fault::new(WRONG_ISEL_PASS, option.span, message).fix(respell(own)))
-                    .filter(|_| is_limit);
+                return Some(
+                    Fault::new(WRONG_ISEL_PASS, option.span, message)
+                        .fix(Remedy::Respell(respell(own))),
+                )
+                .filter(|_| is_limit);
             }
             let is_known = name == "none"
                 || name.contains('%')
@@ -57,7 +54,8 @@ pub(crate) fn check(call: &LlcCall, env: &Environment) -> Vec<Fault> {
                     quoted(name),
                     did_you_mean(suggestion)
                 );
-                Fault::new(UNKNOWN_PASS, option.span, message).fix(suggestion.map(respell))
+                Fault::new(UNKNOWN_PASS, option.span, message)
+                    .fix(suggestion.map(|each| Remedy::Guess(respell(each.name))))
             })
         })
     };

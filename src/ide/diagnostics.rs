@@ -97,16 +97,7 @@ fn section_diagnostics<'s>(
             message,
         ));
     }
-    let calls = snapshot.run_lines().calls_for(section.part(db).as_deref());
-    found.extend(
-        calls
-            .into_iter()
-            .flat_map(|call| run_line::check(call, env))
-            .map(|fault| in_file(fault, 0)),
-    );
-    if let Some(text) = section.module_text(db) {
-        found.extend(module_faults(text).map(|fault| in_file(fault, section.module_offset(db))));
-    }
+    found.extend(section_faults(snapshot, section).into_iter().map(in_file));
     for &unit in units {
         let source = unit.source(db);
         let (name, offset) = (source.name(db), source.offset(db));
@@ -138,10 +129,25 @@ fn section_diagnostics<'s>(
     }
 }
 
-fn module_faults(text: &str) -> impl Iterator<Item = Fault> {
-    let whole = Span::new(0, text.len());
-    let first = lines(text, whole).find(|line| line.indent > 0 && !line.content.is_empty());
-    stray_line_faults(text, whole, first.map_or(1, |line| line.indent))
+/// The faults of a section's RUN lines and module. Their places are spans of the file.
+fn section_faults<'s>(snapshot: &'s Snapshot, section: Section<'s>) -> Vec<Fault> {
+    let db = &snapshot.db;
+    let env = db::environment(db, db::chosen_setup(db, section));
+    let calls = snapshot.run_lines().calls_for(section.part(db).as_deref());
+    let mut faults: Vec<_> =
+        calls.into_iter().flat_map(|call| run_line::check(call, env)).collect();
+    if let Some(module) = section.module_text(db) {
+        let (text, span) =
+            (snapshot.text(), Span::new(0, module.len()).shifted(section.module_offset(db)));
+        let first = lines(text, span).find(|line| line.indent > 0 && !line.content.is_empty());
+        faults.extend(stray_line_faults(text, span, first.map_or(1, |line| line.indent)));
+    }
+    faults
+}
+
+pub(super) fn faults_outside_functions(snapshot: &Snapshot) -> Vec<(Fault, Span)> {
+    let faults = snapshot.sections().iter().flat_map(|&section| section_faults(snapshot, section));
+    faults.map(|fault| (fault.clone(), span_of(fault.place))).collect()
 }
 
 /// A function must be the only one of its name, and the module must have it.
@@ -187,19 +193,19 @@ fn note(code: &'static Code, span: Span, message: impl Into<String>) -> Diagnost
     }
 }
 
-/// A fault outside any function. Its places are all spans, counted from `offset`.
-fn in_file(fault: Fault, offset: u32) -> Diagnostic {
-    let span = |place| match place {
-        Place::Text(span) => span.shifted(offset),
-        _ => Span::empty_at(offset),
-    };
+fn in_file(fault: Fault) -> Diagnostic {
     let related =
-        fault.related.into_iter().map(|(place, message)| (span(place), message)).collect();
+        fault.related.into_iter().map(|(place, message)| (span_of(place), message)).collect();
     Diagnostic {
         severity: fault.severity,
         related,
-        ..note(fault.code, span(fault.place), fault.message)
+        ..note(fault.code, span_of(fault.place), fault.message)
     }
+}
+
+/// Outside a function, every place is a span.
+fn span_of(place: Place) -> Span {
+    if let Place::Text(span) = place { span } else { Span::default() }
 }
 
 /// Drops what the user has turned off, and what `sed` will have rewritten before llc sees it.

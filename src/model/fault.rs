@@ -1,7 +1,7 @@
 //! Diagnostics before they have positions.
 
 use super::{BlockId, InstrId, MemoryId, OperandId, VReg};
-use crate::base::{Code, Severity, Span};
+use crate::base::{Code, Severity, Span, Suggestion};
 use crate::syntax::Llt;
 use crate::target::tables::{Bank, PhysReg, RegClass};
 
@@ -66,6 +66,13 @@ pub(crate) enum Place {
     RunOption(&'static str),
 }
 
+impl From<Suggestion<'_>> for Remedy {
+    fn from(suggestion: Suggestion<'_>) -> Remedy {
+        let name = suggestion.name.into();
+        if suggestion.is_sure { Remedy::Respell(name) } else { Remedy::Guess(name) }
+    }
+}
+
 impl From<Span> for Place {
     fn from(span: Span) -> Place {
         Place::Text(span)
@@ -81,8 +88,10 @@ impl From<OperandId> for Place {
 /// What would mend a fault. The quick fixes turn these facts into edits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Remedy {
-    /// Write the nearest known name in place of the text at the fault.
+    /// Write this in place of the text at the fault. Nothing else can have been meant.
     Respell(String),
+    /// The same, but it is only the likeliest of several.
+    Guess(String),
     /// The fault is on a `#` comment that cuts a body short.
     IndentComment,
     /// The fault is on an entry that this version does not take, with this key. It says nothing if

@@ -42,7 +42,7 @@ pub(crate) struct LlcOption {
     pub name: String,
     /// Empty for a plain switch.
     pub value: String,
-    /// The word that holds the value, or else the name.
+    /// Its value, or else its name.
     pub span: Span,
 }
 
@@ -194,7 +194,17 @@ fn llc_call(command: &[Word], llc: usize, piped: Input) -> LlcCall {
         let name = word.text.trim_start_matches('-');
         if name.len() < word.text.len() && !name.is_empty() {
             let (name, value, span) = match name.split_once('=') {
-                Some((name, value)) => (name, value, word.span),
+                Some((name, value)) => {
+                    let prefix = word.text.len() - value.len();
+                    (
+                        name,
+                        value,
+                        Span {
+                            start: word.span.end.min(word.span.start + prefix as u32),
+                            ..word.span
+                        },
+                    )
+                }
                 None if TAKE_A_VALUE.contains(&name) => {
                     words.next().map_or((name, "", word.span), |next| (name, &next.text, next.span))
                 }

@@ -1,1 +1,193 @@
-//! The actions that tidy a test.
+//! `compact-registers` and `simplify`.
+
+use crate::support::{Finished, llc, llc_load, mir_lsp, read, repository};
+
+fn fix(action: &str, text: &str) -> Finished {
+    mir_lsp(&["fix", "--apply", action, "-"], text)
+}
+
+/// The action gives `after`, and then has nothing more to do.
+#[track_caller]
+fn check(action: &str, before: &str, after: &str) {
+    assert_eq!(fix(action, before).stdout, after);
+    assert_eq!(fix(action, after).stdout, after);
+}
+
+#[track_caller]
+fn check_declined(action: &str, text: &str, reason: &str) {
+    let run = fix(action, text);
+    assert_eq!(run.stdout, text);
+    assert!(run.stderr.contains(reason), "{}", run.stderr);
+}
+
+const HEAD: &str = "# RUN: llc -mtriple=riscv64 %s\n---\nname: f\n";
+
+#[test]
+fn compacting_renumbers_every_mention() {
+    let text = |first: &str, second: &str, entry: &str, exit: &str| {
+        format!(
+            "{HEAD}liveins:\n  - {{ reg: '$x10', virtual-reg: '%{first}' }}\njumpTable:\n  kind: inline\n  entries:\n    - id: 0\n      blocks: [ '%bb.{exit}' ]\nbody: |
+  bb.{entry}.entry:
+    successors: %bb.{exit}(1)
+    %{first}:gpr = COPY $x10 ; stays %40
+    %name:gpr = ADDI %{first}, 40
+  bb.{exit}:
+    %{second}:gpr = ADD %{first}, %name
+"
+        )
+    };
+    check("compact-registers", &text("40", "7", "9", "3"), &text("0", "1", "0", "1"));
+}
+
+const LISTED: &str =
+    "registers:\n  - { id: 0, class: gpr }\n  - { id: 1, class: gprc }\nbody: |\n  bb.0:\n";
+
+#[test]
+fn compacting_sorts_the_list_and_updates_checks() {
+    check(
+        "compact-registers",
+        &format!(
+            "{HEAD}{LISTED}    ; CHECK: %1:gprc = ADDI\n    %1 = ADDI $x0, 1\n    %0 = ADDI %1, 2\n"
+        ),
+        &format!(
+            "{HEAD}registers:\n  - {{ id: 0, class: gprc }}\n  - {{ id: 1, class: gpr }}\nbody: |\n  bb.0:\n    ; CHECK: %0:gprc = ADDI\n    %0 = ADDI $x0, 1\n    %1 = ADDI %0, 2\n"
+        ),
+    );
+}
+
+#[test]
+fn compacting_declines_where_a_check_could_mean_either_number() {
+    check_declined(
+        "compact-registers",
+        &format!("{HEAD}body: |\n  bb.0:\n    ; CHECK: %5:gpr\n    %5:gpr = ADDI $x0, 1\n"),
+        "names `%5`",
+    );
+}
+
+const RAW: &str = r#"--- |
+  ; ModuleID = 'x.ll'
+  target triple = "riscv64"
+  ; Written by hand.
+  define void @f(ptr addrspace(1) %p) #0 {
+  entry:
+    %slot = alloca i32
+    br label %exit
+  exit:  ; preds = %entry
+    ret void
+  }
+  attributes #0 = { nounwind "target-cpu"="sifive-u74" }
+  !0 = !{}
+...
+---
+name:            f
+legalized:       false # a remark
+tracksRegLiveness: true
+isSSA:           true
+registers:
+  - { id: 0, class: gpr, preferred-register: '', flags: [  ] }
+  - { id: 1, class: gpr, preferred-register: '$x10' }
+frameInfo:
+  hasCalls:        false
+  maxCallFrameSize: 4294967295
+stack:
+  - { id: 0, name: slot, type: default, offset: 0, size: 4, alignment: 4,
+      stack-id: default, callee-saved-restored: true }
+constants:       []
+body:             |
+  bb.0.entry:
+    successors: %bb.1(0x80000000)
+
+    %0 = LW %stack.0.slot, 0 :: (load (s32) from %ir.p, !noalias !0)
+    %1 = LW %0, 4 :: (load (s32) from %ir.p + 4, addrspace 1)
+
+  bb.1.exit:
+    PseudoRET
+...
+"#;
+
+#[test]
+fn simplifying_leaves_what_matters() {
+    let simple = "# RUN: llc -mtriple=riscv64 -mcpu=sifive-u74 -run-pass=none -o - %s
+# Written by hand.
+---
+name:            f
+# a remark
+tracksRegLiveness: true
+registers:
+  - { id: 1, class: gpr, preferred-register: '$x10' }
+stack:
+  - { id: 0, size: 4, alignment: 4 }
+body:             |
+  bb.0:
+    %0:gpr = LW %stack.0, 0 :: (load (s32), addrspace 1)
+    %1 = LW %0, 4 :: (load (s32) from unknown-address + 4, addrspace 1)
+
+  bb.1:
+    PseudoRET
+...
+";
+    check("simplify", RAW, simple);
+    check("simplify", &RAW.replace('\n', "\r\n"), &simple.replace('\n', "\r\n"));
+}
+
+#[test]
+fn simplifying_keeps_a_module_that_is_needed() {
+    for (old, new, reason) in [
+        ("PseudoRET", "PseudoTAIL @f, implicit $x2", "`@f` is in it"),
+        ("nounwind", "optsize", "is `optsize`"),
+        ("PseudoRET", "; CHECK: bb.1.exit:", "CHECK line refers to it"),
+        ("sifive-u74", "x; rm y", "cannot safely be written"),
+    ] {
+        let run = fix("simplify", &RAW.replace(old, new));
+        assert!(
+            run.stdout.contains("define void @f") && run.stdout.contains("bb.0.entry"),
+            "{}",
+            run.stdout
+        );
+        assert!(run.stderr.contains(reason), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn simplifying_keeps_a_list_that_checks_rely_on() {
+    check_declined(
+        "simplify",
+        &format!("{HEAD}{LISTED}    ; CHECK: %1:gprc\n    %1 = ADDI $x0, 1\n    %0 = ADDI %1, 2\n"),
+        "`registers:` stays",
+    );
+}
+
+/// The opcodes that llc loads, in order.
+fn loaded_opcodes(mir: &str) -> Vec<String> {
+    let run = llc_load(mir);
+    assert!(run.succeeded(), "{}\n{mir}", run.stderr);
+    let instrs = run
+        .stdout
+        .split("\nbody:")
+        .skip(1)
+        .flat_map(|body| body.lines().take_while(|line| *line != "..."));
+    let opcode = |line: &str| {
+        line.split(' ').find(|word| word.starts_with(char::is_uppercase)).map(str::to_owned)
+    };
+    instrs.filter_map(opcode).collect()
+}
+
+#[test]
+#[ignore = "needs llc-22"]
+fn llc_loads_the_same_instructions_after_each_clean_up() {
+    for path in ["arithmetic", "control"].map(|name| repository(&format!("fixtures/ir/{name}.ll")))
+    {
+        for triple in ["x86_64", "aarch64", "riscv64"] {
+            let flag = format!("-mtriple={triple}");
+            let printed = llc(&[&flag, "-stop-after=finalize-isel", "-o", "-"], read(&path));
+            assert!(printed.succeeded(), "{}", printed.stderr);
+            let raw = format!("# RUN: llc {flag} -run-pass=none -o - %s\n{}", printed.stdout);
+            let simple = fix("simplify", &raw).stdout;
+            let (before, compact) =
+                (loaded_opcodes(&raw), fix("compact-registers", &simple).stdout);
+            assert!(!before.is_empty() && simple.len() < raw.len());
+            assert_eq!(loaded_opcodes(&simple), before);
+            assert_eq!(loaded_opcodes(&compact), before);
+        }
+    }
+}

@@ -2,6 +2,8 @@
 //! file's or one function's. An `instr` is an instruction's `InstrSpans::whole`.
 
 use crate::base::{Span, TextEdit, line_at};
+use crate::model::OperandSpans;
+use crate::syntax::lexer::{Kind, tokens};
 
 /// The line end of the line at `offset`, or of the one before it if the text ends there.
 pub(super) fn line_ending(text: &str, offset: u32) -> &'static str {
@@ -67,6 +69,26 @@ pub(super) fn replace_instr(text: &str, instr: Span, lines: &[String]) -> TextEd
         [] => delete_instr(text, instr),
         _ => TextEdit::replace(instr, lines.join(&separator(text, instr.start))),
     }
+}
+
+/// Deletes one item of a comma-separated list, with one of its commas.
+pub(super) fn delete_item(text: &str, item: Span) -> TextEdit {
+    let before = text[..item.start as usize].trim_end_matches(BLANKS);
+    let after = text[item.end as usize..].trim_start_matches(BLANKS);
+    TextEdit::delete(match (before.strip_suffix(','), after.strip_prefix(',')) {
+        (Some(before), _) => Span::new(before.len(), item.end as usize),
+        (None, Some(after)) => {
+            Span::new(item.start as usize, text.len() - after.trim_start_matches(BLANKS).len())
+        }
+        (None, None) => Span::new(before.len(), item.end as usize),
+    })
+}
+
+/// Where a register operand's `:class` is or would go: after its name and any sub-register.
+pub(super) fn class_offset(text: &str, operand: OperandSpans) -> u32 {
+    let mut rest = tokens(text, Span { start: operand.token.end, end: operand.whole.end });
+    let sub = rest.next().filter(|dot| dot.kind == Kind::Punctuation(b'.')).and(rest.next());
+    sub.map_or(operand.token, |sub| sub.span).end
 }
 
 const BLANKS: [char; 2] = [' ', '\t'];

@@ -2,15 +2,18 @@
 
 mod assign_types;
 mod compact_registers;
+mod entries;
 mod fold_phis;
 mod line_references;
 mod lines;
 mod lower_copies;
+mod numbering;
 mod quick_fixes;
 mod simplify;
 
-use super::{FileId, Host, Snapshot};
-use crate::base::{Code, Span, TextEdit, apply_edits};
+use super::{FileId, FunctionView, Host, Snapshot};
+use crate::base::{Code, Severity, Span, TextEdit, apply_edits};
+use crate::db;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Action {
@@ -97,6 +100,11 @@ impl BulkAction {
         }
         vec![(Span::default(), format!("the text was still changing after {MOST_ROUNDS} rounds"))]
     }
+}
+
+/// Whether some of a function's text could not be read, so that rewriting it could lose something.
+fn has_reading_errors(view: FunctionView<'_>) -> bool {
+    db::reading(view.db, view.unit).faults.iter().any(|fault| fault.severity == Severity::Error)
 }
 
 /// Makes any action's edits safe to apply: in order, apart, and true to each `@LINE`.

@@ -97,10 +97,12 @@ impl Reader<'_> {
                 .reg()
                 .and_then(|register| classless.get(&register.vreg()?))
                 .map(|&index| &mut self.faults[index]);
-            if let Some(fault) =
-                fault.filter(|fault| fault.place != self.map.operands[id].token.into())
-            {
+            let Some(fault) = fault else { continue };
+            if fault.place != self.map.operands[id].token.into() {
                 fault.add_related(id, "also used here");
+            }
+            if fault.remedy.is_none() && self.function.owner(id).is_phi() {
+                fault.remedy = Some(Remedy::DefinePhiInput(id));
             }
         }
         for vreg in self.untyped.drain() {
@@ -128,7 +130,7 @@ impl Reader<'_> {
             (is_named && reported < MOST_SUGGESTIONS).then(|| nearest(name, defined)).flatten();
         let message = format!("`{name}` is never defined{}", did_you_mean(suggestion));
         let fault = Fault::new(codes::UNDEFINED_VIRTUAL_REGISTER, self.map.vregs[vreg], message);
-        fault.fix(suggestion.map(|name| Remedy::Respell(name.into())))
+        fault.fix(suggestion.map(Remedy::from))
     }
 
     fn properties(&mut self, root: Node<'_>, ssa_breach: Option<OperandId>) {

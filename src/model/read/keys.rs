@@ -36,7 +36,11 @@ impl Reader<'_> {
             let named = || fields.iter().enumerate().filter(|(_, field)| field.key == key);
             let Some((index, first)) = named().next() else {
                 self.unknown_key(entry, fields);
-                suggested.extend(self.faults.last().and_then(|fault| fault.remedy.clone()));
+                if let Some(Remedy::Respell(key) | Remedy::Guess(key)) =
+                    self.faults.last().and_then(|fault| fault.remedy.clone())
+                {
+                    suggested.push(key);
+                }
                 continue;
             };
             if seen & 1 << index != 0 {
@@ -73,7 +77,7 @@ impl Reader<'_> {
         for (index, field) in fields.iter().enumerate().filter(|(_, field)| field.is_required) {
             if seen & 1 << index == 0
                 && !had_yaml_errors
-                && !suggested.contains(&Remedy::Respell(field.key.into()))
+                && !suggested.iter().any(|key| key == field.key)
             {
                 self.missing_key(map, field.key);
             }

@@ -183,10 +183,7 @@ impl<'t> Reader<'t> {
         let suggestion = suggests.then(|| nearest(name, candidates)).flatten();
         let message = format!("{message}{}", did_you_mean(suggestion));
         self.unknown_names.insert(key, self.faults.len());
-        self.add(
-            Fault::new(code, span, message)
-                .fix(suggestion.map(|name| Remedy::Respell(name.into()))),
-        );
+        self.add(Fault::new(code, span, message).fix(suggestion.map(Remedy::from)));
     }
 
     /// Reports the syntax at `span` if this version of LLVM lacks it.

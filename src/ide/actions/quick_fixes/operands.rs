@@ -1,0 +1,124 @@
+//! Fixes to an instruction's operands.
+
+use super::{Fix, fresh_register};
+use crate::base::{Span, TextEdit};
+use crate::ide::FunctionView;
+use crate::ide::actions::lines;
+use crate::model::{Instr, InstrId, OperandId, RegFlags};
+use crate::syntax::Llt;
+use crate::syntax::lexer::{Kind, tokens};
+use crate::target::tables::{InstrFlags, RegClass};
+
+pub(super) fn add_implicit(view: FunctionView<'_>, instr: InstrId, missing: &[String]) -> Fix {
+    let (spans, list) = (view.map.instrs[instr], missing.join(", "));
+    let last = view
+        .map
+        .operands
+        .slice(view.function.instrs[instr].operand_ids)
+        .iter()
+        .map(|operand| operand.whole.end)
+        .max();
+    let edit = match last.filter(|&end| end > spans.opcode.end) {
+        Some(end) => TextEdit::insert(end, format!(", {list}")),
+        None => {
+            let has_trailer = tokens(view.text, Span { start: spans.opcode.end, ..spans.whole })
+                .next()
+                .is_some_and(|next| next.kind == Kind::Word);
+            TextEdit::insert(
+                spans.opcode.end,
+                format!(" {list}{}", if has_trailer { "," } else { "" }),
+            )
+        }
+    };
+    Fix::safe(format!("Add `{list}`"), [edit])
+}
+
+pub(super) fn add_memory(view: FunctionView<'_>, instr: Instr<'_>) -> Option<Fix> {
+    let access = |verb: &str, ty: Llt, pointer: usize| {
+        let space = instr.ty(pointer)?.address_space()?;
+        Some(format!(
+            "({verb} ({ty}){})",
+            if space == 0 { String::new() } else { format!(", addrspace {space}") }
+        ))
+    };
+    let byte = Llt::bits_of(8);
+    let operands = match instr.name {
+        "G_LOAD" => access("load", instr.ty(0)?, 1)?,
+        "G_STORE" => access("store", instr.ty(0)?, 1)?,
+        "G_SEXTLOAD" | "G_ZEXTLOAD" => access("load", byte, 1)?,
+        "G_MEMCPY" | "G_MEMCPY_INLINE" | "G_MEMMOVE" => {
+            format!("{}, {}", access("store", byte, 0)?, access("load", byte, 1)?)
+        }
+        "G_MEMSET" | "G_BZERO" => access("store", byte, 0)?,
+        _ => return None,
+    };
+    let edit = TextEdit::insert(view.map.instrs[instr.id].whole.end, format!(" :: {operands}"));
+    // Only the memory operand says how much an extending load reads.
+    Some(
+        Fix::safe(format!("Add `:: {operands}`"), [edit])
+            .safe_only_if(!instr.name.ends_with("EXTLOAD")),
+    )
+}
+
+pub(super) fn remove_flag(view: FunctionView<'_>, operand: OperandId, flag: &str) -> Option<Fix> {
+    let spans = view.map.operands.get(operand.index())?;
+    let word =
+        tokens(view.text, spans.whole).filter(|token| &view.text[token.span] == flag).last()?.span;
+    let next = tokens(view.text, Span { start: word.end, ..spans.whole }).next()?.span;
+    let title = format!("Remove `{flag}` from `{}`", &view.text[spans.token]);
+    Some(
+        Fix::safe(title, [TextEdit::delete(Span { start: word.start, end: next.start })])
+            .safe_only_if(flag != "undef"),
+    )
+}
+
+/// Gives the instruction a new register of `class`, copied from or to the old one.
+pub(super) fn insert_copy(
+    view: FunctionView<'_>,
+    operand: OperandId,
+    class: RegClass,
+) -> Option<Fix> {
+    let (function, text) = (view.function, view.text);
+    let (instr, register) = (function.owner(operand), function.operands[operand].reg()?);
+    let old_class = function.vregs[register.vreg()?].class();
+    let is_def_with_no_room =
+        register.is_def() && (instr.is(InstrFlags::TERMINATOR) || register.sub.is_some());
+    if instr.is_inside_bundle()
+        || instr.bundle().nth(1).is_some()
+        || is_def_with_no_room
+        || register.has(RegFlags::UNDEF | RegFlags::DEAD)
+    {
+        return None;
+    }
+    let spans = view.map.operands[operand];
+    let mut old = Span { start: spans.token.start, end: spans.whole.end };
+    old.end = text[old].find("(tied-def").map_or(old.end, |at| old.start + at as u32);
+    let (new, class_name) = (fresh_register(view), function.env.target.class_name(class));
+    let edits = if register.is_def() {
+        let copy = lines::insert_after(
+            text,
+            view.map.instrs[instr.id].whole,
+            &format!("{} = COPY {new}", &text[old]),
+        );
+        [TextEdit::replace(old, format!("{new}:{class_name}")), copy]
+    } else {
+        let first_terminator = function
+            .instrs_in(instr.block)
+            .find(|each| each.is(InstrFlags::TERMINATOR) && each.id < instr.id);
+        let before = view.map.instrs[first_terminator.unwrap_or(instr).id].whole;
+        [
+            lines::insert_before(
+                text,
+                before,
+                &format!("{new}:{class_name} = COPY {}", &text[old]),
+            ),
+            TextEdit::replace(old, new),
+        ]
+    };
+    // Between classes that share no register, the copy may be one that the target cannot make.
+    let is_safe = register.sub.is_none()
+        && old_class.is_some_and(|old| function.env.target.common_subclass(old, class).is_some());
+    Some(
+        Fix::safe(format!("Insert a `COPY` through a `{class_name}`"), edits).safe_only_if(is_safe),
+    )
+}

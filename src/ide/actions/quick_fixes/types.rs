@@ -1,0 +1,166 @@
+//! Fixes that write a register's type, class or bank.
+
+use super::Fix;
+use crate::base::{Span, TextEdit};
+use crate::db;
+use crate::ide::FunctionView;
+use crate::ide::actions::lines;
+use crate::model::{Constraint, Instr, OperandId, OperandKind, VReg};
+use crate::syntax::Llt;
+use crate::syntax::lexer::{Kind, tokens};
+use crate::target::tables::{InstrFlags, OperandKind as Expected, RegClass};
+
+pub(super) fn add_type(view: FunctionView<'_>, def: OperandId, known: Option<Llt>) -> Option<Fix> {
+    let vreg = view.function.operands.get(def.index())?.reg()?.vreg()?;
+    let (ty, is_certain) = known.map(|ty| (ty, true)).or_else(|| infer_type(view, vreg))?;
+    let edit = TextEdit::insert(view.map.operands[def].whole.end, format!("({ty})"));
+    Some(
+        Fix::safe(format!("Give `{}` the type `{ty}`", view.function.vreg_name(vreg)), [edit])
+            .safe_only_if(is_certain),
+    )
+}
+
+pub(super) fn add_class(view: FunctionView<'_>, vreg: VReg) -> Option<Fix> {
+    let function = view.function;
+    let (register, name) = (&function.vregs[vreg], function.vreg_name(vreg));
+    if register.constraint == Constraint::Generic {
+        return Some(set_bank(view, vreg, &db::banks::fact(view.db, view.unit, vreg)?.value));
+    }
+    let def = register.first_def?;
+    let (annotation, is_certain) = match (infer_class(view, vreg), register.ty) {
+        (Some((class, is_certain)), _) => {
+            (function.env.target.class_name(class).into(), is_certain)
+        }
+        (None, Some(_)) => ("_".into(), true),
+        (None, None) => {
+            infer_type(view, vreg).map(|(ty, is_certain)| (format!("_({ty})"), is_certain))?
+        }
+    };
+    let edit = TextEdit::insert(
+        lines::class_offset(view.text, view.map.operands[def]),
+        format!(":{annotation}"),
+    );
+    Some(Fix::safe(format!("Declare `{name}:{annotation}`"), [edit]).safe_only_if(is_certain))
+}
+
+/// Rewrites every place that gives `vreg` a bank or `_`.
+pub(super) fn set_bank(view: FunctionView<'_>, vreg: VReg, bank: &str) -> Fix {
+    let (text, name) = (view.text, view.function.vreg_name(vreg));
+    let inline = mentions(view, vreg).filter_map(|(id, _, _)| {
+        let after = Span {
+            start: lines::class_offset(text, view.map.operands[id]),
+            ..view.map.operands[id].whole
+        };
+        let mut rest = tokens(text, after);
+        rest.next()
+            .filter(|colon| colon.kind == Kind::Punctuation(b':'))
+            .and(rest.next())
+            .map(|token| token.span)
+    });
+    let entries = view.map.yaml.root().items(text, "registers");
+    let listed = entries
+        .filter(|entry| entry.get(text, "id").is_some_and(|id| text[id.content()] == name[1..]));
+    let spans = inline.chain(listed.filter_map(|entry| Some(entry.get(text, "class")?.content())));
+    Fix::safe(
+        format!("Put `{name}` in the bank `{bank}`"),
+        spans.map(|span| TextEdit::replace(span, bank)),
+    )
+    .safe_only_if(false)
+}
+
+/// Each operand that names `vreg`, definitions first, with its instruction and its index there.
+fn mentions<'s>(
+    view: FunctionView<'s>,
+    vreg: VReg,
+) -> impl Iterator<Item = (OperandId, Instr<'s>, usize)> {
+    let uses = db::uses(view.db, view.unit);
+    uses.defs[vreg].iter().chain(&uses.uses[vreg]).map(move |&id| {
+        let instr = view.function.owner(id);
+        (id, instr, id.index() - instr.operand_ids.start.index())
+    })
+}
+
+/// The largest class that suits every instruction that constrains `vreg`. Failing that, a guess
+/// from what it is copied to or from.
+fn infer_class(view: FunctionView<'_>, vreg: VReg) -> Option<(RegClass, bool)> {
+    let (function, env) = (view.function, &view.function.env);
+    let whole = || {
+        mentions(view, vreg)
+            .filter(|(_, instr, index)| instr.reg(*index).is_some_and(|each| each.sub.is_none()))
+    };
+    let mut required =
+        whole().filter_map(|(_, instr, index)| env.subtarget.operand_class(instr.opcode?, index));
+    if let Some(first) = required.next() {
+        let common =
+            required.try_fold(first, |common, class| env.target.common_subclass(common, class))?;
+        let allocatable = |&class: &RegClass| {
+            env.target.is_class_allocatable(class) && env.target.has_subclass_eq(common, class)
+        };
+        return Some(common).filter(allocatable).map(|class| (class, true)).or(env
+            .target
+            .classes()
+            .find(allocatable)
+            .map(|class| (class, false)));
+    }
+    if function.vregs[vreg].ty.is_some()
+        || whole().any(|(_, instr, _)| instr.is(InstrFlags::PRE_ISEL_OPCODE))
+    {
+        return None;
+    }
+    let copied = whole()
+        .filter(|(_, instr, _)| instr.name == "COPY" || instr.name == "PHI")
+        .find_map(|(_, instr, index)| {
+            let other = instr.reg(usize::from(index == 0)).filter(|other| other.sub.is_none())?;
+            let holding = |physical| {
+                env.target.classes().find(|&class| {
+                    env.target.is_class_allocatable(class) && env.target.contains(class, physical)
+                })
+            };
+            other
+                .vreg()
+                .map_or_else(|| holding(other.physical()?), |other| function.vregs[other].class())
+        });
+    copied.map(|class| (class, false))
+}
+
+/// The type that its instructions leave it, and whether they leave no other.
+fn infer_type(view: FunctionView<'_>, vreg: VReg) -> Option<(Llt, bool)> {
+    let certain = view.function.vregs[vreg]
+        .ty
+        .or_else(|| mentions(view, vreg).find_map(|(_, instr, index)| forced_type(instr, index)));
+    let likely = || {
+        mentions(view, vreg).find_map(|(_, instr, index)| match (instr.name, index) {
+            ("G_ICMP" | "G_FCMP", 0) => {
+                Some(Llt { scalar: Llt::bits_of(1).scalar, scalar_bits: 1, ..instr.ty(2)? })
+            }
+            ("G_LOAD" | "G_STORE", 0) => instr.memory().first()?.ty,
+            ("COPY", _) => view
+                .function
+                .env
+                .subtarget
+                .register_bits(instr.reg(usize::from(index == 0))?.physical()?)
+                .map(Llt::bits_of),
+            _ => None,
+        })
+    };
+    certain.map(|ty| (ty, true)).or_else(|| likely().map(|ty| (ty, false)))
+}
+
+fn forced_type(instr: Instr<'_>, index: usize) -> Option<Llt> {
+    let others = || (0..instr.operands().len()).filter(move |&other| other != index);
+    match (instr.name, instr.kind(1)) {
+        ("COPY" | "G_PHI", _) => others().find_map(|other| instr.ty(other)),
+        (
+            "G_CONSTANT" | "G_FCONSTANT",
+            Some(OperandKind::Integer { bits, .. } | OperandKind::Float { bits, .. }),
+        ) => Some(Llt::bits_of(bits)),
+        _ => {
+            let kind = |index: usize| {
+                Some(instr.desc()?.operands().get(index)?.kind())
+                    .filter(|kind| matches!(kind, Expected::GenericType(_)))
+            };
+            let own = kind(index)?;
+            others().filter(|&other| kind(other) == Some(own)).find_map(|other| instr.ty(other))
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Turns llc's raw output into a test that a reviewer can read, by leaving out what llc would
+//! supply itself. What it loads stays the same, apart from the names of things in the IR.
+
+mod defaults;
+mod module;
+mod registers;
+
+use super::numbering::CheckedNumbers;
+use super::{Action, ActionKind, Outcome, has_reading_errors, lines};
+use crate::base::{Span, TextEdit};
+use crate::ide::{FunctionView, Snapshot};
+use crate::model::BlockId;
+
+pub(super) fn offer(snapshot: &Snapshot, _range: Span, is_asking: bool) -> Vec<Action> {
+    let Outcome { edits, declined } = if is_asking { apply(snapshot) } else { Outcome::default() };
+    let edits = match declined.into_iter().next() {
+        _ if !edits.is_empty() => Ok(edits),
+        Some((_, reason)) => Err(reason),
+        None => return Vec::new(),
+    };
+    vec![Action {
+        title: "Simplify this file".into(),
+        kind: ActionKind::Rewrite,
+        edits,
+        fixes: None,
+        is_preferred: false,
+    }]
+}
+
+pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
+    let mut outcome = Outcome::default();
+    let checked_numbers = CheckedNumbers::new(snapshot, &["%"]);
+    let drops_module = match module::remove(snapshot) {
+        Ok(edits) => {
+            outcome.edits = edits;
+            !outcome.edits.is_empty()
+        }
+        Err((span, reason)) => {
+            outcome.declined.push((span, format!("the IR module stays, since {reason}")));
+            false
+        }
+    };
+    for view in snapshot.functions() {
+        if has_reading_errors(view) {
+            outcome
+                .declined
+                .push((view.map.name.shifted(view.offset), "the function has errors".into()));
+            continue;
+        }
+        let inlined = registers::inline(view, &checked_numbers).unwrap_or_else(|refusal| {
+            outcome.declined.push(refusal);
+            registers::Inlined::default()
+        });
+        let edits =
+            defaults::remove(view, &inlined.entries, drops_module).into_iter().chain(inlined.edits);
+        let edits = edits
+            .chain(view.function.blocks.ids().flat_map(|block| inferable_successors(view, block)));
+        outcome.edits.extend(edits.map(|edit| edit.shifted(view.offset)));
+    }
+    outcome
+}
+
+/// llc infers the same successors, in the same order and with equal weights.
+fn inferable_successors(view: FunctionView<'_>, block: BlockId) -> Vec<TextEdit> {
+    let written = &view.function.blocks[block].successors;
+    let lists = &view.map.blocks[block].successor_lists;
+    let is_even = written.iter().all(|successor| successor.weight == written[0].weight);
+    let (inferred, is_certain) = view.function.inferred_successors(block);
+    if !is_even || !is_certain || !written.iter().map(|successor| successor.block).eq(inferred) {
+        return Vec::new();
+    }
+    let mut edits: Vec<_> =
+        lists.iter().map(|&list| lines::delete_instr(view.text, list)).collect();
+    // The blank line that parted the lists from the instructions goes with the last of them.
+    if let Some(last) = edits.last_mut().filter(|_| view.map.blocks[block].live_in_lists.is_empty())
+    {
+        let next = crate::base::line_at(view.text, last.span.end);
+        if next.start == last.span.end
+            && view.text[next].trim().is_empty()
+            && !view.function.blocks[block].instrs.is_empty()
+        {
+            last.span.end = lines::delete_lines(view.text, next).span.end;
+        }
+    }
+    edits
+}

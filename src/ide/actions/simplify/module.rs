@@ -1,0 +1,348 @@
+//! Removes the IR module, if all that the functions take from it is names.
+
+use crate::base::{Span, TextEdit, line_at};
+use crate::db::{self, TargetSource};
+use crate::ide::actions::{has_reading_errors, lines};
+use crate::ide::navigation::check_lines::checks;
+use crate::ide::{FunctionView, ModuleView, Snapshot};
+use crate::model::{MemoryId, Pointee};
+use crate::syntax::ir::{GlobalKind, IrFunction};
+use crate::syntax::lexer::{Kind, Token, tokens};
+use crate::syntax::mentions::Symbol;
+
+/// Where the module is needed, and why.
+type Need = (Span, String);
+
+/// Nothing if there is no module. The names of stack objects are for the caller to remove.
+pub(super) fn remove(snapshot: &Snapshot) -> Result<Vec<TextEdit>, Need> {
+    let Some(module) = snapshot.module_for(0).filter(|_| snapshot.functions().next().is_some())
+    else {
+        return Ok(Vec::new());
+    };
+    let text = snapshot.text();
+    let header = line_at(text, text[..module.offset as usize].trim_end().len() as u32);
+    let is_checked = checks(text).next().is_some();
+    let defines_more = module.module.function_spans.len() > snapshot.functions().count()
+        || module.module.globals.values.values().any(|&kind| kind == GlobalKind::Data)
+        || module.text.contains("!llvm.");
+    if snapshot.sections().len() > 1
+        || module.module.globals.is_incomplete
+        || snapshot.run_lines().rewrites_file()
+    {
+        return Err((header, "not all that uses it can be followed".into()));
+    }
+    if is_checked && defines_more {
+        return Err((header, "the CHECK lines may rely on its other definitions".into()));
+    }
+    if let Some(check) = checks(text).find(|check| mentions_ir(check.argument, module)) {
+        return Err((Span::of(check.argument.trim(), text), "this CHECK line refers to it".into()));
+    }
+    let mut edits = keep_target(snapshot, header)?;
+    for view in snapshot.functions() {
+        let in_file = |(span, reason): Need| (span.shifted(view.offset), reason);
+        check_function(view, is_checked).map_err(in_file)?;
+        edits.extend(
+            remove_references(view, module)
+                .map_err(in_file)?
+                .into_iter()
+                .map(|edit| edit.shifted(view.offset)),
+        );
+    }
+    edits.extend(remove_text(text, header, module));
+    Ok(edits)
+}
+
+fn mentions_ir(pattern: &str, module: ModuleView<'_>) -> bool {
+    let is_local = |name: &str| {
+        module.module.functions.values().any(|function| function.named.contains_key(name))
+    };
+    // Block and object names follow a number in MIR, and `%` in assembly comments.
+    let names =
+        pattern.split(|each: char| !each.is_ascii_alphanumeric() && !"%._-$".contains(each));
+    ["%ir", "@", "!", "define ", "name:"]
+        .iter()
+        .any(|sign| pattern.contains(sign) && (*sign != "name:" || pattern.contains("id:")))
+        || names.filter(|word| word.contains(['%', '.'])).any(|word| {
+            is_local(word.trim_start_matches('%'))
+                || word.splitn(3, '.').nth(2).is_some_and(is_local)
+        })
+}
+
+fn check_function(view: FunctionView<'_>, is_checked: bool) -> Result<(), Need> {
+    const INERT_KEYWORDS: [&str; 16] = [
+        "void",
+        "ptr",
+        "half",
+        "float",
+        "double",
+        "x",
+        "dso_local",
+        "noundef",
+        "nonnull",
+        "signext",
+        "zeroext",
+        "internal",
+        "hidden",
+        "fastcc",
+        "vscale",
+        "addrspace",
+    ];
+    const INERT_ATTRIBUTES: [&str; 16] = [
+        "target-cpu",
+        "target-features",
+        "local_unnamed_addr",
+        "unnamed_addr",
+        "norecurse",
+        "nosync",
+        "nofree",
+        "willreturn",
+        "mustprogress",
+        "nocallback",
+        "memory",
+        "none",
+        "read",
+        "write",
+        "readwrite",
+        "noinline",
+    ];
+    // These change what some passes emit, which matters once a test checks that.
+    const MILD_ATTRIBUTES: [&str; 7] = [
+        "nounwind",
+        "uwtable",
+        "no-trapping-math",
+        "stack-protector-buffer-size",
+        "min-legal-vector-width",
+        "tune-cpu",
+        "vscale_range",
+    ];
+    let need = |reason: String| Err((view.map.name, reason));
+    let Some(ir): Option<&IrFunction> =
+        view.function.ir.as_deref().filter(|_| !has_reading_errors(view))
+    else {
+        return need("this function has errors".into());
+    };
+    let is_number_or_type = |word: &str| word.trim_start_matches('i').parse::<u32>().is_ok();
+    let keywords = ir.keywords.iter().filter(|word| !INERT_KEYWORDS.contains(&word.as_str()));
+    let attributes = ir.attributes.iter().map(|attribute| &attribute.0);
+    let attributes = attributes.filter(|name| {
+        !INERT_ATTRIBUTES.contains(&name.as_str())
+            && (is_checked || !MILD_ATTRIBUTES.contains(&name.as_str()))
+    });
+    match keywords.chain(attributes).find(|word| !is_number_or_type(word)) {
+        _ if ir.personality.is_some() || ir.has_debug_info => {
+            need("this function has a personality or debug info".into())
+        }
+        Some(word) => need(format!("this function is {}", crate::syntax::quoted(word))),
+        None => Ok(()),
+    }
+}
+
+fn remove_references(
+    view: FunctionView<'_>,
+    module: ModuleView<'_>,
+) -> Result<Vec<TextEdit>, Need> {
+    let (text, map) = (view.text, view.map);
+    let mut edits = Vec::new();
+    for memory in map.memory_operands.ids() {
+        edits.extend(memory_references(view, module, memory)?);
+    }
+    for block in map.blocks.iter() {
+        let line: Vec<_> =
+            tokens(text, Span { start: block.label.end, ..line_at(text, block.label.end) })
+                .collect();
+        let Some(at) = line.iter().position(|token| token.kind == Kind::IrBlock) else { continue };
+        edits.push(match &text[line[at - 1].span] {
+            "(" if line.get(at + 1).is_some_and(|next| next.kind == Kind::Punctuation(b')')) => {
+                TextEdit::delete(Span { start: block.label.end, end: line[at + 1].span.end })
+            }
+            "(" | "," => lines::delete_item(text, line[at].span),
+            _ => return Err((line[at].span, "this block's address is taken".into())),
+        });
+    }
+    edits.sort_by_key(|edit| edit.span);
+    let mut suffixes = Vec::new();
+    for mention in view.mentions().into_iter().filter(|mention| !mention.is_declaration) {
+        let at = edits.partition_point(|edit| edit.span.end < mention.token.end);
+        let is_removed = edits.get(at).is_some_and(|edit| edit.span.start <= mention.token.start);
+        let after_dot = text[..mention.token.start as usize].ends_with('.');
+        match mention.symbol {
+            _ if is_removed => {}
+            Symbol::IrLocal(_) if after_dot && map.body.touches(mention.token.start) => {
+                suffixes.push(TextEdit::delete(Span {
+                    start: mention.token.start - 1,
+                    ..mention.token
+                }));
+            }
+            Symbol::IrLocal(_) if !after_dot && !map.body.touches(mention.token.start) => {}
+            Symbol::Global(ref name)
+                if name.starts_with("llvm.")
+                    && text[..mention.token.start as usize].ends_with("intrinsic(") => {}
+            Symbol::Global(_) | Symbol::IrLocal(_) | Symbol::Metadata(_) => {
+                return Err((
+                    mention.token,
+                    format!("{} is in it", crate::syntax::quoted(&text[mention.token])),
+                ));
+            }
+            _ => {}
+        }
+    }
+    let uses_ir_type = |value: crate::syntax::yaml::Node<'_>| text[value.span()].contains('%');
+    if let Some(value) = map
+        .yaml
+        .root()
+        .items(text, "constants")
+        .filter_map(|entry| entry.get(text, "value"))
+        .find(|&value| uses_ir_type(value))
+    {
+        return Err((value.span(), "this constant's type is in it".into()));
+    }
+    Ok(edits.into_iter().chain(suffixes).collect())
+}
+
+/// Drops `from %ir.p` and aliasing metadata, keeping the offset, alignment and address space.
+fn memory_references(
+    view: FunctionView<'_>,
+    module: ModuleView<'_>,
+    id: MemoryId,
+) -> Result<Vec<TextEdit>, Need> {
+    let (text, span, memory) =
+        (view.text, view.map.memory_operands[id], &view.function.memory_operands[id]);
+    let all: Vec<Token> = tokens(text, span).collect();
+    let mut edits = Vec::new();
+    for [before, token, after] in all.array_windows() {
+        match (token.kind, &text[token.span]) {
+            (Kind::MetadataKeyword, "!tbaa" | "!alias.scope" | "!noalias") => {
+                edits.push(TextEdit::delete(before.span.to(after.span)))
+            }
+            (Kind::IrConstant, constant) if constant.contains(['@', '%']) => {
+                return Err((token.span, "this constant refers to it".into()));
+            }
+            (Kind::IrValue, _) if memory.offset != 0 => {
+                edits.push(TextEdit::replace(token.span, "unknown-address"))
+            }
+            (Kind::IrValue, _) => edits.push(TextEdit::delete(Span {
+                start: text[..before.span.start as usize].trim_end().len() as u32,
+                end: token.span.end,
+            })),
+            _ => {}
+        }
+    }
+    if matches!(memory.pointee, Pointee::IrValue(_)) && !text[span].contains("addrspace") {
+        match memory.address_space {
+            Some(0) => {}
+            Some(space) => {
+                edits.push(TextEdit::insert(span.end - 1, format!(", addrspace {space}")))
+            }
+            None if module.text.contains("addrspace") => {
+                return Err((span, "this access takes its address space from it".into()));
+            }
+            None => {}
+        }
+    }
+    Ok(edits)
+}
+
+/// Moves the triple, CPU and features that only the module gives to the RUN lines.
+fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextEdit>, Need> {
+    let (db, text) = (&snapshot.db, snapshot.text());
+    let need = |reason: &str| Err((header, reason.into()));
+    let attribute = |name| {
+        let mut values = snapshot
+            .functions()
+            .map(move |view| view.function.ir.as_ref().and_then(|ir| ir.attribute(name)));
+        let first = values.next().flatten();
+        if values.all(|value| value == first) {
+            Ok(first)
+        } else {
+            Err((header, format!("its functions differ in `{name}`")))
+        }
+    };
+    let section = snapshot.sections()[0];
+    let (module_triple, source) = (
+        db::ir_module(db, section).as_ref().and_then(|module| module.triple.as_deref()),
+        db::target_request(db, section).source,
+    );
+    let triple = module_triple.or(snapshot
+        .environment_at(0)
+        .map(|env| &*env.choice.triple)
+        .filter(|_| source == TargetSource::Setting));
+    let wanted = [
+        ("mtriple", triple),
+        ("mcpu", attribute("target-cpu")?),
+        ("mattr", attribute("target-features")?),
+    ];
+    let wanted: Vec<(&str, &str)> = wanted
+        .into_iter()
+        .filter_map(|(option, value)| Some((option, value.filter(|value| !value.is_empty())?)))
+        .collect();
+    // lit hands a RUN line to a shell.
+    if wanted.iter().any(|(_, value)| {
+        !value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-_.,".contains(&byte))
+    }) {
+        return need("its target cannot safely be written on a RUN line");
+    }
+    let spelt = |options: &[(&str, &str)]| {
+        options.iter().map(|(option, value)| format!(" -{option}={value}")).collect::<String>()
+    };
+    let calls = snapshot.run_lines().calls_for(None);
+    if calls.is_empty() {
+        if text.contains("RUN:") {
+            return need("a RUN line gives the file to a tool other than llc");
+        }
+        let start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() as u32 } else { 0 };
+        let line = format!(
+            "# RUN: llc{} -run-pass=none -o - %s{}",
+            spelt(&wanted),
+            lines::line_ending(text, start)
+        );
+        return Ok(vec![TextEdit::insert(start, line)]);
+    }
+    let mut edits = Vec::new();
+    for call in calls {
+        let given = |name: &str| {
+            call.options.iter().rfind(|option| option.name == name).map(|option| &*option.value)
+        };
+        if wanted.iter().any(|&(option, value)| {
+            option == "mcpu" && given(option).is_some_and(|other| other != value)
+        }) {
+            return need("its `target-cpu` overrides the RUN line's");
+        }
+        let missing: Vec<_> = wanted
+            .iter()
+            .copied()
+            .filter(|&(option, _)| option == "mattr" || given(option).is_none())
+            .collect();
+        let program_end =
+            call.span.start + text[call.span].find(char::is_whitespace).unwrap_or(0) as u32;
+        edits.extend((!missing.is_empty()).then(|| TextEdit::insert(program_end, spelt(&missing))));
+    }
+    Ok(edits)
+}
+
+/// Deletes the module's document. Comments that somebody wrote in it stay, as YAML comments.
+fn remove_text(text: &str, header: Span, module: ModuleView<'_>) -> Vec<TextEdit> {
+    const GENERATED: [&str; 3] = ["; ModuleID", "; Function Attrs", "; preds"];
+    let mut end = module.offset + module.text.len() as u32;
+    if text[end as usize..].starts_with("...") {
+        end = line_at(text, end).end;
+    }
+    let all_lines = crate::syntax::lines(
+        text,
+        Span { start: header.start + u32::from(text[header].starts_with('\u{feff}')) * 3, end },
+    );
+    let edits = all_lines.filter(|line| !line.content.starts_with('#')).map(|line| {
+        let code_end = crate::syntax::ir::lexer::tokens(line.content)
+            .last()
+            .map_or(0, |token| token.span.end as usize);
+        let comment = line.content[code_end..].trim_start();
+        if !comment.starts_with(';') || GENERATED.iter().any(|start| comment.starts_with(start)) {
+            let whole = lines::delete_lines(text, line.content_span()).span;
+            return TextEdit::delete(Span { start: line.start as u32, ..whole });
+        }
+        TextEdit::replace(
+            Span { start: line.start as u32, end: Span::of(comment, text).start + 1 },
+            "#",
+        )
+    });
+    edits.collect()
+}
