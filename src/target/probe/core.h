@@ -5,6 +5,9 @@
 #include "llvm/MC/MCInstrDesc.h"
 #include "support.h"
 #include <set>
+#ifdef WITH_CLASSES
+#include "machine.h"
+#endif
 
 namespace probe {
 
@@ -120,7 +123,13 @@ inline void printOpcodes(Out &out, const Triple &triple) {
 }
 
 inline void printRegisters(Out &out, const Triple &triple) {
-  auto info = createRegisterInfo(triple);
+  auto owned = createRegisterInfo(triple);
+  const MCRegisterInfo *info = owned.get();
+#ifdef WITH_CLASSES
+  // SPIR-V leaves its MC layer's description empty; only the code generator has one.
+  if (info->getNumRegs() == 0)
+    info = Machine(triple).subtarget().getRegisterInfo();
+#endif
   out << "register noreg 0 0\n";
   for (unsigned reg = 1; reg < info->getNumRegs(); ++reg) {
     bool constant = firstOf(*info, TRY(it.isConstant(reg)), TRY(false));
@@ -129,13 +138,13 @@ inline void printRegisters(Out &out, const Triple &triple) {
         << (constant | artificial << 1);
     printNumbers(out, info->regunits(reg));
     out << " |";
-    for (MCSubRegIndexIterator sub(reg, info.get()); sub.isValid(); ++sub)
+    for (MCSubRegIndexIterator sub(reg, info); sub.isValid(); ++sub)
       out << ' ' << sub.getSubRegIndex() << ' ' << number(sub.getSubReg());
     out << '\n';
   }
   for (unsigned unit = 0; unit < info->getNumRegUnits(); ++unit) {
     out << "unit";
-    for (MCRegUnitRootIterator root(static_cast<MCRegUnit>(unit), info.get()); root.isValid(); ++root)
+    for (MCRegUnitRootIterator root(static_cast<MCRegUnit>(unit), info); root.isValid(); ++root)
       out << ' ' << number(*root);
     out << '\n';
   }
