@@ -2,11 +2,12 @@
 
 mod pipeline;
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::base::{Severity, declare_codes};
 use crate::model::read::codes::VIRTUAL_REGISTER_AS_PHYSICAL;
-use crate::model::{Fault, Function, Instr, Place, Reg, RegFlags};
+use crate::model::{Fault, Function, Instr, InstrId, Place, Reg, RegFlags};
 use crate::target::copies::{self, Machine, PhysicalCopy, Refusal};
 use crate::target::tables::{Opcode, Subtarget};
 
@@ -83,7 +84,7 @@ fn check_physical<'f>(
     faults: &mut Vec<Fault>,
 ) {
     let target = function.env.target;
-    let mut lazy_machine = None;
+    let (mut lazy_machine, mut judged) = (None, None);
     // Expanding looks names up, so it is done once for each pair of classes that works.
     let mut fine = SmallVec::<[_; 16]>::new();
     for copy in copies {
@@ -95,6 +96,11 @@ fn check_physical<'f>(
         }
         // Until registers are allocated, a pass can still mend a copy to AMDGPU's `$m0`.
         if !function.properties.no_vregs && target.register_name(dest) == "m0" {
+            continue;
+        }
+        // The target's verifier rules may have rejected it already.
+        let judged = judged.get_or_insert_with(|| instrs_with_errors(function, faults));
+        if judged.contains(&copy.id) {
             continue;
         }
         let request = PhysicalCopy {
@@ -111,6 +117,16 @@ fn check_physical<'f>(
             _ => fine.push(classes),
         }
     }
+}
+
+fn instrs_with_errors(function: &Function, faults: &[Fault]) -> FxHashSet<InstrId> {
+    let errors = faults.iter().filter(|fault| fault.severity == Severity::Error);
+    let instr = |fault: &Fault| match fault.place {
+        Place::Opcode(instr) => Some(instr),
+        Place::Operand(operand) => Some(function.owner(operand).id),
+        _ => None,
+    };
+    errors.filter_map(instr).collect()
 }
 
 fn report_if_impossible(copy: Instr<'_>, refusal: Option<Refusal>, faults: &mut Vec<Fault>) {

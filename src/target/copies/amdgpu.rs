@@ -68,7 +68,8 @@ pub(super) fn expand(
         (64, 64) if to.file == File::Scalar => request.emit_move("S_MOV_B64", dest, source),
         _ if to.bits == from.bits && to.file == File::Scalar => scalar_tuple(request, to, from),
         _ if to.bits == from.bits => vector_tuple(request, to, from),
-        (64.., 64..) if to.bits < from.bits => Err(Refusal::Unknown("their widths differ")),
+        // llc happens to take the low part of such a source.
+        (16 | 64.., 64..) if to.bits < from.bits => Err(Refusal::Unknown("their widths differ")),
         _ => Err(DIFFERENT_WIDTHS),
     }
 }

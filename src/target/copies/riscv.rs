@@ -66,7 +66,7 @@ fn float(
 
 fn pair(request: &mut Request<'_>, dest: PhysReg, source: PhysReg) -> Result<(), Refusal> {
     if request.name(dest) == "x0_pair" {
-        return Err(Refusal::Impossible("`$x0_pair` cannot be written"));
+        return Err(Refusal::Unknown("`$x0_pair` cannot be written"));
     }
     if request.machine.version >= 22 && request.has("zdinx") && !request.has("64bit") {
         let value = read(source).with(Flags::RENAMABLE, request.copy.source_is_renamable);

@@ -12,7 +12,7 @@ use crate::target::copies::{
 use crate::target::tables::PhysReg;
 
 /// Each copy may scan its whole block, so longer blocks are not looked into.
-const LONGEST_SCANNED_BLOCK: usize = 4000;
+const LONGEST_SCANNED_BLOCK: usize = 2000;
 
 pub(super) fn lower(lowering: &mut Lowering<'_>, copies: &[Instr<'_>]) {
     let function = lowering.view.function;
