@@ -39,8 +39,9 @@ fn trivial_copies_need_no_knowledge_of_the_moves() {
 
 #[test]
 fn spirv_replaces_the_destination_along_a_chain() {
-    let before = "%0:iid = IMPLICIT_DEF; %1:id = COPY %0; %2:id = COPY %1; KILL %2:id, %1";
-    check("22", "spirv64", before, "%0:iid = IMPLICIT_DEF; KILL %0, %0");
+    let before =
+        "%0:_(p0) = G_IMPLICIT_DEF; %1:_(p0) = COPY %0; %2:_(p0) = COPY %1; KILL %2:_(p0), %1";
+    check("22", "spirv64", before, "%0:_(p0) = G_IMPLICIT_DEF; KILL %0(p0), %0");
 }
 
 #[test]
@@ -70,7 +71,7 @@ fn what_cannot_be_lowered_exactly_is_declined() {
     check_declined("ve", "$vmp1 = COPY $vmp0", "no halves");
     check_declined("powerpc", "$r3 = COPY $r4", "not known");
     check_declined("wasm32", "%0:i32 = IMPLICIT_DEF; %1:f32 = COPY %0", "classes differ");
-    let twice = "%0:id = IMPLICIT_DEF; %1:id = COPY %0; %1:id = IMPLICIT_DEF";
+    let twice = "%0:_(s8) = G_IMPLICIT_DEF; %1:_(s8) = COPY %0; %1:_(s8) = G_IMPLICIT_DEF";
     check_declined("spirv64", twice, "several definitions");
 }
 
