@@ -37,7 +37,7 @@ pub(super) fn read(function: &Function) -> Types {
 }
 
 /// The integer in `vreg`, if it is a constant.
-pub(crate) fn constant(function: &Function, mut vreg: VReg) -> Option<i64> {
+pub(super) fn constant(function: &Function, mut vreg: VReg) -> Option<i64> {
     const MOST_COPIES: usize = 8;
     for _ in 0..MOST_COPIES {
         let def = sole_def(function, vreg)?;

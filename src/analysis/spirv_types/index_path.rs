@@ -1,4 +1,4 @@
-//! Follows the indices of a GEP, an access chain, or an insertion into or extraction from a composite.
+//! Follows the indices of a GEP, an access chain, an extraction or an insertion.
 
 use super::{Type, TypeId, Types, constant};
 use crate::model::Instr;

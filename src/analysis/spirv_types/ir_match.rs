@@ -58,7 +58,7 @@ impl<'a> Matcher<'a> {
         // llc works out what the pointers inside point to, from the initialiser and the uses.
         let (rank, basis) = match self.reader.types.is_plain(value) {
             true => (Rank::Assigned, Basis::Deduced),
-            false => (Rank::Uses, Basis::Guessed),
+            false => (Rank::Declaration, Basis::Guessed),
         };
         self.evidence.claim(rank, instr.vreg(0)?, ty, basis, Reason::Global(instr.id));
         Some(())

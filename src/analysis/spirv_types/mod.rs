@@ -16,7 +16,6 @@ mod rules;
 mod solve;
 mod types;
 
-pub(crate) use declarations::constant;
 pub(crate) use decode::decoded_operands;
 pub(crate) use index_path::{IndexPath, Stop};
 pub(crate) use ir_summary::IrSummary;
@@ -25,11 +24,14 @@ pub(crate) use types::{Type, TypeId, Types};
 use super::Basis;
 use crate::base::IdVec;
 use crate::model::{Function, VReg};
+use declarations::constant;
 use reasons::Reason;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SpirvTypes {
     pub types: Types,
+    /// The IR assigns types, so the body is probably llc's own work.
+    pub is_translated: bool,
     findings: IdVec<VReg, Option<Finding>>,
 }
 
@@ -53,7 +55,7 @@ impl SpirvTypes {
         let mut evidence = rules::gather(function, &mut types);
         ir_match::gather(function, ir, &mut types, &mut evidence);
         let findings = solve::solve(function, &mut types, &evidence);
-        SpirvTypes { types, findings }
+        SpirvTypes { types, is_translated: evidence.ir_assigns_types, findings }
     }
 
     /// The type of the value in `vreg`, or the type that it declares. It may be a guess.

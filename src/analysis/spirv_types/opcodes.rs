@@ -125,10 +125,9 @@ fn selected_family(name: &str) -> Option<Family> {
         | "SignBitSet" => Family::Comparison(Float),
         "ShiftLeftLogical" | "ShiftRightLogical" | "ShiftRightArithmetic" | "UConvert"
         | "SConvert" => conversion(Integer, Integer),
-        "FConvert" | "Dot" => conversion(Float, Float),
+        "FConvert" => conversion(Float, Float),
         "ConvertFToU" | "ConvertFToS" => conversion(Float, Integer),
         "ConvertUToF" | "ConvertSToF" => conversion(Integer, Float),
-        "Any" | "All" => conversion(Bool, Bool),
         _ if name.starts_with("FOrd") || name.starts_with("FUnord") => Family::Comparison(Float),
         _ if name.starts_with("Select") && name.ends_with("Cond") => Family::Select,
         _ => return None,

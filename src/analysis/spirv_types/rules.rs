@@ -29,6 +29,8 @@ pub(super) enum Rank {
     /// A register class, or the IR for a number. The body may have been edited since.
     Hint,
     Uses,
+    /// A global's type where it leaves open what its pointers point to.
+    Declaration,
 }
 
 /// The type of `to` follows from that of `from`.

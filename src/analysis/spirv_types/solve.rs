@@ -166,6 +166,10 @@ impl Solver<'_> {
             return;
         }
         let ty = match llt.address_space() {
+            // A null pointer that nothing types keeps the type of its literal.
+            Some(_) if class_name(self.function, vreg) == "iid" && llt.has_known_size() => {
+                Some(self.types.integer(llt.scalar_bits))
+            }
             Some(address_space) => {
                 let byte = self.types.integer(8);
                 self.types.pointer(address_space, byte).map(|ty| self.types.shaped(ty, llt))
