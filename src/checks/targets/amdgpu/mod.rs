@@ -4,6 +4,7 @@
 //! types and order, which an encoding fixes.
 
 mod alu;
+mod budget;
 mod constant_bus;
 mod encoding;
 mod features;
@@ -13,6 +14,7 @@ mod lanes;
 mod memory;
 mod registers;
 
+pub(super) use self::budget::Budget;
 use self::encoding::Encoding;
 use self::features::Features;
 use self::immediates::Type;
