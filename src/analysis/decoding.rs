@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::{spirv_types, ve_addresses};
 use crate::model::inline_asm::{self, EFFECTS};
 use crate::model::{Block, Instr, OperandKind, Reg};
 use crate::target::tables::OperandKind as Expected;
@@ -29,6 +30,18 @@ pub(crate) fn decode(instr: Instr<'_>) -> Vec<Decoded> {
         "X86" => x86_address(instr).into_iter().chain(x86_condition(instr)).collect(),
         "AArch64" => aarch64_condition(instr).into_iter().collect(),
         "ARM" => arm_condition(instr).into_iter().collect(),
+        "SPIRV" => {
+            let decoded = spirv_types::decoded_operands(instr).into_iter();
+            decoded
+                .map(|(operands, text)| Decoded {
+                    operands,
+                    what: "Meaning",
+                    text,
+                    is_obvious: false,
+                })
+                .collect()
+        }
+        "VE" => ve_address(instr).into_iter().collect(),
         _ => Vec::new(),
     }
 }
@@ -111,6 +124,25 @@ fn x86_address(instr: Instr<'_>) -> Option<Decoded> {
         what: "Address",
         text: format!("{segment}[{sum}]"),
         is_obvious,
+    })
+}
+
+/// As VE's assembly has it: `displacement(index, base)`.
+fn ve_address(instr: Instr<'_>) -> Option<Decoded> {
+    let address = ve_addresses::address(instr)?;
+    let part = |index| address_part(instr, index);
+    let registers = match (address.index.and_then(part), part(address.base)) {
+        (None, None) => String::new(),
+        (Some(index), None) => format!("({index})"),
+        (None, Some(base)) if address.index.is_none() => format!("({base})"),
+        (index, Some(base)) => format!("({}, {base})", index.unwrap_or_default()),
+    };
+    let text = part(address.displacement).unwrap_or("0".into()) + &registers;
+    Some(Decoded {
+        operands: address.base..=address.displacement,
+        what: "Address",
+        text,
+        is_obvious: registers.is_empty(),
     })
 }
 

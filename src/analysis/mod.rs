@@ -10,6 +10,7 @@ pub(crate) mod loops;
 pub(crate) mod spirv_types;
 pub(crate) mod uniformity;
 mod uses;
+pub(crate) mod ve_addresses;
 
 pub(crate) use cfg::Cfg;
 pub(crate) use dominators::Dominators;

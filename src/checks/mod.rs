@@ -36,7 +36,7 @@ use crate::target::tables::{PhysReg, Reserved};
 /// Whether a code rests on opcodes' descriptions, which change between versions.
 pub(crate) fn rests_on_tables(code: &'static Code) -> bool {
     let own = [codes::OPERAND_COUNT, codes::OPERAND_KIND, codes::WRONG_REGISTER_CLASS];
-    own.contains(&code)
+    own.contains(&code) || targets::RESTING_ON_TABLES.contains(&code)
 }
 
 /// Whether this function keeps `register` from the allocator.

@@ -104,6 +104,9 @@ fn numbers_are_decoded() {
         &["`$fs:[$rdi + 4*$rsi - 8]`"],
     );
     check(&function("x86_64", "", "JCC_1 %bb.0, ^5, implicit $eflags"), &["`ne`"]);
+    check(&function("ve", "", "$sx0 = LDrri $sx1, $sx2, ^24"), &["`24($sx2, $sx1)`"]);
+    check(&function("ve", "", "$sx0 = LDrii $sx1, 0, ^8"), &["`8(, $sx1)`"]);
+    check(&function("spirv64", "", "OpName %0:id, ^112"), &["\"p\""]);
     check(&function("aarch64", "", "Bcc ^11, %bb.0, implicit $nzcv"), &["`lt`"]);
     check(&function("aarch64", "", "INLINEASM &\"\", ^9"), &["`sideeffect mayload attdialect`"]);
 }

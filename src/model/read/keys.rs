@@ -1,7 +1,7 @@
 //! Holds the YAML to the schema: which keys exist, and what shape their values have.
 
 use super::{Reader, codes};
-use crate::model::{Fault, Remedy};
+use crate::model::{Fault, Place, Remedy};
 use crate::syntax::schema::{self, Field, Reference, Shape};
 use crate::syntax::yaml::{Node, NodeKind};
 
@@ -27,8 +27,6 @@ impl Reader<'_> {
         pending: &mut Pending<'y>,
     ) {
         let dialect = self.env().dialect;
-        let had_yaml_errors =
-            self.faults.first().is_some_and(|fault| fault.code == codes::INVALID_YAML);
         let mut seen = 0u64;
         let mut suggested = Vec::new();
         for entry in map.children() {
@@ -76,12 +74,26 @@ impl Reader<'_> {
         }
         for (index, field) in fields.iter().enumerate().filter(|(_, field)| field.is_required) {
             if seen & 1 << index == 0
-                && !had_yaml_errors
+                && !self.has_yaml_error(map)
                 && !suggested.iter().any(|key| key == field.key)
             {
                 self.missing_key(map, field.key);
             }
         }
+    }
+
+    /// Whether a key may have been lost to an error in `map`, or on the line after it.
+    fn has_yaml_error(&self, map: Node<'_>) -> bool {
+        let errors = &self.faults[..self.yaml_error_count];
+        let start_of =
+            |fault: &Fault| if let Place::Text(span) = fault.place { span.start } else { 0 };
+        let first = errors.partition_point(|fault| start_of(fault) < map.span().start);
+        errors.get(first).is_some_and(|fault| {
+            let between = self.text.get(map.span().end as usize..start_of(fault) as usize);
+            between.is_none_or(|between| {
+                between.bytes().filter(|&byte| byte == b'\n').nth(1).is_none()
+            })
+        })
     }
 
     pub(super) fn missing_key(&mut self, map: Node<'_>, key: &str) {

@@ -58,6 +58,7 @@ pub(crate) fn read<'t>(text: &'t str, scope: Scope<'t>) -> Reading {
     for error in &yaml.errors {
         reader.report(codes::INVALID_YAML, error.span, &error.message);
     }
+    reader.yaml_error_count = yaml.errors.len();
     let references = reader.check_keys(root);
     reader.function.header_is_sound = reader.faults.is_empty();
     reader.declarations(root);
@@ -106,6 +107,8 @@ struct Reader<'t> {
     function: Function,
     map: SourceMap,
     faults: Vec<Fault>,
+    /// How many of the first faults are errors of YAML syntax.
+    yaml_error_count: usize,
     /// The fault for each unknown name, which that name's later uses copy.
     unknown_names: FxHashMap<(&'static str, &'t str), usize>,
     /// Something on the current line is wrong or unknown.
@@ -129,6 +132,7 @@ impl<'t> Reader<'t> {
             scope,
             map: SourceMap::default(),
             faults: Vec::new(),
+            yaml_error_count: 0,
             unknown_names: FxHashMap::default(),
             line_is_broken: false,
             registers: register::RegisterNames::default(),
