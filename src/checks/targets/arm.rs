@@ -15,7 +15,8 @@ impl Backend for Arm {
             | "t2ADDSri" | "t2ADDSrr" | "t2ADDSrs" | "t2SUBSri" | "t2SUBSrr" | "t2SUBSrs"
             | "t2RSBSri" | "t2RSBSrs" => reject(
                 instr,
-                "exists only during instruction selection; use the form without `S` and define `$cpsr`",
+                "exists only during instruction selection; use the form without `S` and \
+                 define `$cpsr`",
             ),
             "tMOVr" => check_move(instr),
             "tPUSH" => check_list(instr, Some("lr")),

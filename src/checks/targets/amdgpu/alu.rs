@@ -55,7 +55,8 @@ impl Amdgpu {
                     Some(index) => reject_operand(
                         instr,
                         index,
-                        "reads only the low half of a scalar source, so its `op_sel` bits (4 and 8) must be clear",
+                        "reads only the low half of a scalar source, so its `op_sel` bits \
+                         (4 and 8) must be clear",
                     ),
                     None => Ok(()),
                 }

@@ -172,7 +172,8 @@ impl Amdgpu {
                     ", or the bits of ±0.5, ±1, ±2 or ±4"
                 };
                 let message = format!(
-                    "`{}` takes no literal here, and {value} is not an inline constant (-16 to 64{floats})",
+                    "`{}` takes no literal here, and {value} is not an inline constant \
+                     (-16 to 64{floats})",
                     instr.name
                 );
                 fail(IMMEDIATE_OUT_OF_RANGE, instr.place(index), message)

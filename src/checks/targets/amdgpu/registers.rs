@@ -102,7 +102,8 @@ impl Amdgpu {
         let [to, from] = [0, 1].map(|index| self.registers.file(instr, index));
         if to == Some(File::Scalar) && matches!(from, Some(File::Vector | File::Accumulator)) {
             let message = format!(
-                "outside SSA form, the vector register {} cannot be copied to the scalar register {}; use `V_READFIRSTLANE_B32`",
+                "outside SSA form, the vector register {} cannot be copied to the scalar \
+                 register {}; use `V_READFIRSTLANE_B32`",
                 describe(instr, 1),
                 describe(instr, 0)
             );
