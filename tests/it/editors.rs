@@ -1,1 +1,146 @@
-//! Real editors.
+//! The plugins in `editors/`, in the real editors.
+//!
+//! The Neovim and VS Code suites are written in their editors' own languages, beside the plugins.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use tempfile::TempDir;
+
+#[test]
+#[ignore = "needs nvim"]
+fn neovim_without_a_server() {
+    let home = Home::new();
+    run(home.command("nvim").args(["--clean", "-l"]).arg(editors("neovim/test/editing.lua")));
+}
+
+#[test]
+#[ignore = "needs nvim"]
+fn neovim_with_the_server() {
+    let home = Home::new();
+    run(home.command("nvim").args(["--clean", "-l"]).arg(editors("neovim/test/server.lua")));
+}
+
+#[test]
+#[ignore = "needs node and npm"]
+fn vscode_grammar_and_units() {
+    node_suite("grammar.test.mjs");
+    node_suite("units.test.mjs");
+}
+
+#[test]
+#[ignore = "needs node, npm, code-server and chromium"]
+fn vscode_with_the_packaged_extension() {
+    node_suite("vscode.test.mjs");
+}
+
+#[test]
+#[ignore = "needs hx and tmux"]
+fn helix_shows_a_diagnostic_and_a_hover() {
+    let home = Home::new();
+    let config = home.0.path().join("helix");
+    fs::create_dir(&config).unwrap();
+    fs::copy(editors("helix/languages.toml"), config.join("languages.toml")).unwrap();
+    run(home.command("hx").arg("--version"));
+
+    let terminal = Terminal(&home);
+    let start = ["new-session", "-d", "-x", "160", "-y", "50", "hx", "undefined-phi-input.mir"];
+    run(terminal.tmux().args(start).current_dir(editors("samples")));
+    terminal.wait_for("● 1");
+    terminal.send(&[":open amdgpu.mir", "Enter"]);
+    terminal.wait_for("count_up");
+    terminal.send(&["/%done", "Enter", "Space", "k"]);
+    terminal.wait_for("vcc");
+}
+
+fn node_suite(file: &str) {
+    install_node_modules();
+    let home = Home::new();
+    run(home.command("node").arg("--test-reporter=spec").arg(editors("vscode/test").join(file)));
+}
+
+fn install_node_modules() {
+    // Tests may run in separate processes, so the lock is on a file.
+    let lock = File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join("npm.lock")).unwrap();
+    lock.lock().unwrap();
+    // npm writes this file last.
+    if !editors("vscode/node_modules/.package-lock.json").exists() {
+        run(Command::new("npm").args(["ci", "--prefer-offline"]).current_dir(editors("vscode")));
+    }
+}
+
+fn editors(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("editors").join(path)
+}
+
+/// Returns the output of a command that must exist and succeed.
+fn run(command: &mut Command) -> String {
+    let program = command.get_program().display().to_string();
+    let output = command
+        .stdin(Stdio::null())
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run `{program}`; is it on PATH? {error}"));
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "`{program}` failed:\n{stdout}\n{stderr}");
+    stdout.into_owned()
+}
+
+/// Stands in for the user's configuration and data folders.
+struct Home(TempDir);
+
+impl Home {
+    fn new() -> Home {
+        Home(TempDir::new().unwrap())
+    }
+
+    /// A command that finds the server under test first on PATH.
+    fn command(&self, program: &str) -> Command {
+        let server = Path::new(env!("CARGO_BIN_EXE_mir-lsp")).parent().unwrap().to_owned();
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths([server].into_iter().chain(env::split_paths(&inherited)));
+        let mut command = Command::new(program);
+        command.env("PATH", path.unwrap());
+        for name in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"] {
+            command.env(name, self.0.path());
+        }
+        command
+    }
+}
+
+/// A tmux server of the test's own.
+struct Terminal<'a>(&'a Home);
+
+impl Terminal<'_> {
+    fn tmux(&self) -> Command {
+        let mut command = self.0.command("tmux");
+        command.args(["-u", "-f", "/dev/null", "-S"]).arg(self.0.0.path().join("tmux"));
+        command
+    }
+
+    fn send(&self, keys: &[&str]) {
+        run(self.tmux().arg("send-keys").args(keys));
+    }
+
+    fn wait_for(&self, text: &str) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        loop {
+            let screen = run(self.tmux().args(["capture-pane", "-p"]));
+            if screen.contains(text) {
+                return;
+            }
+            assert!(Instant::now() < deadline, "the screen never showed `{text}`:\n{screen}");
+            thread::sleep(Duration::from_millis(100));
+        }
+    }
+}
+
+impl Drop for Terminal<'_> {
+    fn drop(&mut self) {
+        // This fails only if the editor, and so the server, has ended already.
+        let _ = self.tmux().arg("kill-server").output();
+    }
+}

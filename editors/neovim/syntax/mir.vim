@@ -123,14 +123,26 @@ highlight default link mirRunSubstitution Special
 highlight default link mirRunValue String
 highlight default link mirString String
 highlight default link mirSubRegister Special
-highlight default link mirTargetLabel LspInlayHint
+highlight default link mirTargetLabel DiagnosticInfo
 highlight default link mirTodo Todo
 highlight default link mirType Type
 highlight default link mirVirtualRegister Identifier
 highlight default link mirYamlComment Comment
 
-" The server's semantic tokens.
+" The server's semantic tokens take the same colours, so nothing changes when they arrive.
+highlight default link @lsp.type.class.mir mirClass
+highlight default link @lsp.type.decorator.mir mirMetadata
+highlight default link @lsp.type.enumMember.mir mirPhysicalRegister
+highlight default link @lsp.type.keyword.mir mirOpcode
+highlight default link @lsp.type.macro.mir mirDirective
+highlight default link @lsp.type.modifier.mir mirFlag
+highlight default link @lsp.type.namespace.mir mirBlock
+highlight default link @lsp.type.property.mir mirKey
+highlight default link @lsp.type.struct.mir mirObject
+highlight default link @lsp.type.type.mir mirType
 highlight default link @lsp.type.variable.mir mirVirtualRegister
+" A group with no colours, which lets the detail of RUN and CHECK lines show through.
+highlight default link @lsp.type.comment.mir mirTransparent
 highlight default @lsp.mod.divergent.mir cterm=italic gui=italic
 
 let b:current_syntax = 'mir'

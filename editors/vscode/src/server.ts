@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { ExecuteCommandRequest, LanguageClient, ShowMessageRequest, State } from "vscode-languageclient/node";
 import { locateServer } from "./locate";
 import { type Cfg, type Target, targetChanged, targetRequest } from "./protocol";
+import { withoutType } from "./semanticTokens";
 
 const LANGUAGE = "llvm-mir";
 const SECTION = "mir-lsp";
@@ -103,7 +104,12 @@ export class Server {
   }
 
   private createClient(program: string): LanguageClient {
-    const client = new LanguageClient(
+    // The grammar colours the inside of RUN and CHECK lines, which a comment token would paint over.
+    const withoutComments = (tokens: vscode.SemanticTokens | null | undefined) => {
+      const types = client.initializeResult?.capabilities.semanticTokensProvider?.legend.tokenTypes ?? [];
+      return tokens && new vscode.SemanticTokens(withoutType(tokens.data, types.indexOf("comment")));
+    };
+    const client: LanguageClient = new LanguageClient(
       SECTION,
       "mir-lsp",
       // Nothing in the workspace is to be picked up by way of the current folder.
@@ -117,6 +123,9 @@ export class Server {
             if (command === "mir-lsp.import") requireTrust();
             return next(command, args);
           },
+          provideDocumentSemanticTokens: async (document, token, next) => withoutComments(await next(document, token)),
+          provideDocumentRangeSemanticTokens: async (document, range, token, next) =>
+            withoutComments(await next(document, range, token)),
         },
       },
     );

@@ -17,6 +17,7 @@ async function load(source) {
 }
 
 const { locateServer } = await load("locate.ts");
+const { withoutType } = await load("semanticTokens.ts");
 const { layOut, nearestBlocks } = await load("webview/layout.ts");
 
 function program(name) {
@@ -42,6 +43,12 @@ test("the server is the setting, else the bundled copy, else the one on PATH", (
   assert.equal(locate("./mir-lsp", process.cwd()), path.resolve("mir-lsp"));
   assert.throws(() => locate("./mir-lsp"), /trusted workspace/);
   assert.throws(() => locate(root), /names no program/);
+});
+
+test("dropping semantic tokens leaves the others in place", () => {
+  const tokens = [[0, 4, 1, 0, 1], [0, 3, 2, 9, 0], [2, 1, 2, 9, 0], [0, 2, 3, 1, 0], [0, 3, 1, 9, 0], [0, 2, 1, 2, 0]];
+  const kept = [[0, 4, 1, 0, 1], [2, 3, 3, 1, 0], [0, 5, 1, 2, 0]];
+  assert.deepEqual([...withoutType(Uint32Array.from(tokens.flat()), 9)], kept.flat());
 });
 
 function block(id, successors, instructions = []) {

@@ -32,7 +32,7 @@ function M.on_changed(target)
   if vim.g.mir_lsp_target_label ~= false and vim.g.mir_lsp_target_label ~= 0 then
     local run_line = target.runLines[(client.optional(target.runLine) or -1) + 1]
     vim.api.nvim_buf_set_extmark(bufnr, namespace, run_line and run_line.line or 0, 0, {
-      virt_text = { { ' ' .. target.label .. ' ', 'mirTargetLabel' } },
+      virt_lines = { { { '  └ ' .. target.label, 'mirTargetLabel' } } },
       strict = false,
     })
   end
