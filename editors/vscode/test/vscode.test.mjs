@@ -88,3 +88,15 @@ describe("VS Code", () => {
     await code.page.locator(".notification-list-item", { hasText: "names no program" }).waitFor();
   });
 });
+
+test("a workspace chooses the server only once it is trusted", { timeout: 300_000 }, async (context) => {
+  const code = new Workbench();
+  context.after(() => code.stop());
+  await code.start({ trusted: false, workspaceSettings: { "mir-lsp.server.path": "no-such-program", "mir-lsp.llvm": 21 } });
+  await code.open("wasm.mir");
+  await code.status("LLVM 21").waitFor();
+
+  await code.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).click();
+  await code.page.locator(".workspace-trust-buttons .monaco-button", { hasText: "Trust" }).first().click();
+  await code.page.locator(".notification-list-item", { hasText: "names no program" }).waitFor();
+});

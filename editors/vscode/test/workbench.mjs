@@ -16,6 +16,8 @@ const QUIET_SETTINGS = {
   "editor.minimap.enabled": false,
   "extensions.autoCheckUpdates": false,
   "files.autoSave": "off",
+  "security.workspace.trust.banner": "never",
+  "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
@@ -26,13 +28,13 @@ export class Workbench {
   folder = path.join(this.root, "samples");
 
   /** Installs the extension and opens a copy of the samples. Call `stop` even if this fails. */
-  async start({ settings = {}, trusted = true, viewport = { width: 1400, height: 900 } } = {}) {
+  async start({ settings = {}, workspaceSettings = {}, trusted = true, viewport = { width: 1400, height: 900 } } = {}) {
     const inRoot = (name) => path.join(this.root, name);
     cpSync(path.join(extension, "../samples"), this.folder, { recursive: true });
     for (const folder of ["data/User", "builtin", "samples/.vscode"]) mkdirSync(inRoot(folder), { recursive: true });
     writeFileSync(inRoot("data/User/settings.json"), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
     writeFileSync(inRoot("config.yaml"), "auth: none\n");
-    this.configure({});
+    this.configure(workspaceSettings);
 
     // VSCODE_CLI keeps our PATH; without it, VS Code asks a login shell for a new one.
     const env = { ...process.env, HOME: this.root, EXTENSIONS_GALLERY: "{}", VSCODE_CLI: "1" };
