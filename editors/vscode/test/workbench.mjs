@@ -36,8 +36,11 @@ export class Workbench {
     writeFileSync(inRoot("config.yaml"), "auth: none\n");
     this.configure(workspaceSettings);
 
+    // code-server needs the Node.js that was installed beside it.
+    const folders = ["mir-lsp", "code-server"].map((name) => path.dirname(onPath(name)));
+    const PATH = [...folders, process.env.PATH].join(path.delimiter);
     // VSCODE_CLI keeps our PATH; without it, VS Code asks a login shell for a new one.
-    const env = { ...process.env, HOME: this.root, EXTENSIONS_GALLERY: "{}", VSCODE_CLI: "1" };
+    const env = { ...process.env, PATH, HOME: this.root, EXTENSIONS_GALLERY: "{}", VSCODE_CLI: "1" };
     const common = [
       ...["--config", inRoot("config.yaml")],
       ...["--user-data-dir", inRoot("data")],
