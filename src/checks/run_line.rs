@@ -4,6 +4,7 @@ use crate::base::{declare_codes, did_you_mean, nearest};
 use crate::model::{Environment, Fault, Remedy};
 use crate::syntax::quoted;
 use crate::syntax::run_lines::{LlcCall, LlcOption};
+use crate::target::tables::Section;
 
 declare_codes! {
     UNKNOWN_PASS: Hint = "unknown-pass";
@@ -15,8 +16,7 @@ const PIPELINE_LIMITS: [&str; 4] = ["start-before", "start-after", "stop-before"
 /// The faults' places are spans of the file.
 pub(crate) fn check(call: &LlcCall, env: &Environment) -> Vec<Fault> {
     // Each RUN line may have a target of its own.
-    let value =
-        |name| call.options.iter().rfind(|option| option.name == name).map(|option| &*option.value);
+    let value = |name| call.option(name).map(|option| &*option.value);
     let triple =
         value("march").and_then(|march| env.llvm.triple_for_march(march)).or(value("mtriple"));
     let Some(target) = env.llvm.target_for_triple(triple.unwrap_or(&env.choice.triple)) else {
@@ -46,7 +46,7 @@ pub(crate) fn check(call: &LlcCall, env: &Environment) -> Vec<Fault> {
                 || name.contains('%')
                 || env.llvm.has_pass(name)
                 || env.llvm.has_new_pass(name);
-            (!is_known && env.llvm.passes().len() > 0).then(|| {
+            (!is_known && env.llvm.knows(Section::Passes)).then(|| {
                 let suggestion = nearest(name, env.llvm.passes());
                 let message = format!(
                     "LLVM {} has no pass {}{}",

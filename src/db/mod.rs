@@ -20,12 +20,19 @@ mod version_choice;
 pub(crate) use faults::{Located, RelatedPlace, located_faults};
 pub(crate) use split::{FunctionText, Section, ir_module, run_lines, sections};
 pub(crate) use target_choice::{TargetSource, chosen_call, target_request};
-pub(crate) use unit::{Unit, cfg, dominators, function, reading, units, uses};
-pub(crate) use version_choice::{Setup, VersionSource, chosen_setup, environment};
+pub(crate) use unit::{Unit, cfg, dominators, function, loops, reading, units, uses};
+pub(crate) use version_choice::{Setup, VersionSource, chosen_setup, environment, setups};
 
 use crate::target::import::{Catalog, Checkout};
 
 pub(crate) use salsa::Database as Db;
+
+/// No more than this many are shown for a file, so little more need be found.
+pub(crate) const MAX_DIAGNOSTICS: usize = 1000;
+
+/// Each function costs some kilobytes however short it is, so the size limit alone does not bound
+/// memory. LLVM's largest tests have under a thousand.
+pub(crate) const MAX_FUNCTIONS: usize = 50_000;
 
 #[salsa::db]
 #[derive(Clone, Default)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Db, File};
+use super::{Db, File, MAX_FUNCTIONS};
 use crate::base::Span;
 use crate::syntax::documents;
 use crate::syntax::ir::{self, GlobalKind, Globals, Module};
@@ -28,6 +28,10 @@ pub(crate) struct Section<'db> {
     #[tracked]
     #[returns(deref)]
     pub functions: Vec<FunctionText<'db>>,
+    /// Then none of them is listed.
+    #[tracked]
+    #[returns(copy)]
+    pub has_too_many_functions: bool,
 }
 
 /// One function's YAML document.
@@ -78,7 +82,8 @@ fn section<'db>(
         return None;
     }
     let mut counts = FxHashMap::<_, u32>::default();
-    let functions = documents.functions.iter().map(|&span| {
+    let is_too_many = documents.functions.len() > MAX_FUNCTIONS;
+    let functions = documents.functions.iter().filter(|_| !is_too_many).map(|&span| {
         let name = documents::function_name(&text[span]);
         let count = counts.entry(name.clone()).or_default();
         *count += 1;
@@ -94,6 +99,7 @@ fn section<'db>(
         module_text,
         module_offset,
         functions.collect(),
+        is_too_many,
     ))
 }
 

@@ -1,8 +1,7 @@
 //! The queries for cycles and uniformity.
 
-use super::{Db, Unit, cfg, dominators, function, uses};
+use super::{Db, Unit, cfg, dominators, function, loops, uses};
 use crate::analysis::Fact;
-use crate::analysis::loops::Loops;
 use crate::analysis::uniformity::{Inputs, Uniformity, applies_to};
 use crate::checks;
 use crate::model::{Fault, VReg};
@@ -27,11 +26,6 @@ pub(super) fn uniformity<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Unifor
         };
         Uniformity::new(function, inputs)
     })
-}
-
-#[salsa::tracked]
-pub(crate) fn loops<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Loops {
-    Loops::new(cfg(db, unit), function(db, unit).blocks.len())
 }
 
 pub(super) fn faults<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::split::globals;
 use super::{Db, FunctionText, Setup, environment, ir_module};
+use crate::analysis::loops::Loops;
 use crate::analysis::{Cfg, Dominators, Uses};
 use crate::model::Function;
 use crate::model::read::{self, Reading, Scope};
@@ -63,4 +64,9 @@ pub(crate) fn dominators<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Dominators {
 #[salsa::tracked]
 pub(crate) fn uses<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Uses {
     Uses::new(function(db, unit))
+}
+
+#[salsa::tracked]
+pub(crate) fn loops<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Loops {
+    Loops::new(cfg(db, unit), function(db, unit).blocks.len())
 }

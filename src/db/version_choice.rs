@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{Db, Section, Unit, located_faults, target_request, units};
+use super::{Db, MAX_DIAGNOSTICS, Section, Unit, located_faults, target_request, units};
 use crate::base::Severity;
 use crate::model::Environment;
 use crate::syntax::{Dialect, Versions};
@@ -29,7 +29,7 @@ pub(crate) struct Setup<'db> {
 
 /// The versions to try, newest first. There is at least one.
 #[salsa::tracked(returns(deref))]
-fn setups<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Setup<'db>> {
+pub(crate) fn setups<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Setup<'db>> {
     let file = section.file(db);
     let (versions, source) = match (file.settings(db).llvm, file.checkout(db)) {
         (Some(version), _) => (vec![version], VersionSource::Setting),
@@ -84,27 +84,30 @@ pub(crate) fn chosen_setup<'db>(db: &'db dyn Db, section: Section<'db>) -> Setup
         env.llvm.version() == env.version() && env.knows_target()
     });
     let Some(mut best) = usable.next() else { return all[0] };
-    let mut errors: Vec<usize> =
-        units(db, best).iter().map(|&unit| error_count(db, unit)).collect();
+    let mut errors = error_counts(db, best);
     while errors.iter().any(|&count| count > 0)
         && let Some(other) = usable.next()
     {
         // While the user types, one function has errors. Only if this version reads that one
         // better is it worth reading all the rest again.
-        let others = units(db, other);
-        if errors
-            .iter()
-            .zip(others)
-            .any(|(&count, &unit)| count > 0 && error_count(db, unit) < count)
-        {
-            let other_errors: Vec<usize> =
-                others.iter().map(|&unit| error_count(db, unit)).collect();
+        let mut pairs = errors.iter().zip(units(db, other));
+        if pairs.any(|(&count, &unit)| count > 0 && error_count(db, unit) < count) {
+            let other_errors = error_counts(db, other);
             if other_errors.iter().sum::<usize>() < errors.iter().sum() {
                 (best, errors) = (other, other_errors);
             }
         }
     }
     best
+}
+
+/// Of each function in turn, until there are more than can be shown.
+fn error_counts<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<usize> {
+    let mut total = 0;
+    let counts = units(db, setup).iter().map_while(|&unit| {
+        (total <= MAX_DIAGNOSTICS).then(|| error_count(db, unit)).inspect(|count| total += count)
+    });
+    counts.collect()
 }
 
 fn error_count<'db>(db: &'db dyn Db, unit: Unit<'db>) -> usize {

@@ -1,11 +1,11 @@
 //! A file's diagnostics: those of its functions, and those of the file as a whole.
 
-use super::{MAX_FILE_BYTES, Snapshot};
+use super::{MAX_FILE_BYTES, Snapshot, parallel};
 use crate::base::{
     Code, Diagnostic, Severity, Span, declare_codes, did_you_mean, line_at, nearest,
 };
 use crate::checks::run_line;
-use crate::db::{self, RelatedPlace, Section, Unit};
+use crate::db::{self, MAX_DIAGNOSTICS, MAX_FUNCTIONS, RelatedPlace, Section, Unit};
 use crate::model::read::{codes, stray_line_faults};
 use crate::model::{Fault, Place};
 use crate::syntax::ir::GlobalKind;
@@ -18,67 +18,78 @@ declare_codes! {
     UNKNOWN_TARGET: Hint = "unknown-target";
 }
 
-const MAX_DIAGNOSTICS: usize = 1000;
-
 /// In the order of the text.
 pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
     let text = snapshot.text();
-    let mut found = Vec::new();
     if text.len() > MAX_FILE_BYTES {
         let message = format!(
-            "this file is not checked, since it is larger than {} MB",
+            "this file is not checked, since it is larger than {} MiB",
             MAX_FILE_BYTES >> 20
         );
         return vec![note(LIMIT_REACHED, Span::default(), message)];
     }
+    parallel::check_ahead(snapshot);
+    let mut filter = Filter::new(snapshot);
+    let mut found = Vec::new();
     if snapshot.sections().is_empty() {
         let message = "this does not look like LLVM's Machine IR, so it is not checked";
-        found.push(note(NOT_LLVM_MIR, line_at(text, 0), message));
+        found.extend(
+            Some(note(NOT_LLVM_MIR, line_at(text, 0), message)).filter(|note| filter.wants(note)),
+        );
     }
-    for &section in snapshot.sections() {
+    let mut has_failed = false;
+    'file: for &section in snapshot.sections() {
         let call = db::chosen_call(&snapshot.db, section).map(|(_, call)| call);
-        let first = found.len();
-        section_diagnostics(snapshot, section, call, &mut found);
-        if call.is_some_and(|call| call.expects_failure) {
-            found[first..]
-                .iter_mut()
-                .for_each(|each| each.expected = each.severity == Severity::Error);
+        let functions = snapshot
+            .units(section)
+            .iter()
+            .map(|&unit| function_diagnostics(snapshot, section, unit, call));
+        for mut group in [section_diagnostics(snapshot, section, call)].into_iter().chain(functions)
+        {
+            group.sort_by_key(|each| each.span);
+            for mut each in group.into_iter().filter(|each| filter.wants(each)) {
+                has_failed |= each.severity == Severity::Error;
+                each.expected = each.severity == Severity::Error
+                    && call.is_some_and(|call| call.expects_failure);
+                found.push(each);
+            }
+            // The remaining functions can change neither what is shown nor the verdict.
+            if has_failed && found.len() > MAX_DIAGNOSTICS {
+                break 'file;
+            }
         }
     }
     found.sort_by_key(|each| (each.span, each.severity));
-    let mut filter = Filter::new(snapshot);
-    let mut wanted = found.into_iter().filter(|each| filter.wants(each));
-    let mut shown: Vec<_> = wanted.by_ref().take(MAX_DIAGNOSTICS).collect();
-    if let Some(next) = wanted.next() {
-        // An error beyond the limit must still fail the file.
-        let gravest = wanted
-            .chain([next.clone()])
-            .min_by_key(|each| (each.expected, each.severity))
-            .unwrap_or(next.clone());
+    let hidden = found.split_off(found.len().min(MAX_DIAGNOSTICS));
+    // An error beyond the limit must still fail the file.
+    if let Some(gravest) = hidden.iter().min_by_key(|each| (each.expected, each.severity)) {
         let message =
             format!("only the first {MAX_DIAGNOSTICS} diagnostics are shown; more start here");
-        shown.push(Diagnostic {
+        found.push(Diagnostic {
             severity: gravest.severity,
             expected: gravest.expected,
-            ..note(LIMIT_REACHED, next.span, message)
+            ..note(LIMIT_REACHED, hidden[0].span, message)
         });
     }
-    shown
+    found
 }
 
+/// Those that belong to no function.
 fn section_diagnostics<'s>(
     snapshot: &'s Snapshot,
     section: Section<'s>,
     call: Option<&LlcCall>,
-    found: &mut Vec<Diagnostic>,
-) {
+) -> Vec<Diagnostic> {
     let db = &snapshot.db;
     let env = db::environment(db, db::chosen_setup(db, section));
-    let units = snapshot.units(section);
-    if let Some(first) = units.first().filter(|_| !env.knows_target()) {
-        let named = call.and_then(|call| {
-            call.options.iter().rfind(|option| option.name == "mtriple" || option.name == "march")
-        });
+    let mut found: Vec<_> = section_faults(snapshot, section).into_iter().map(in_file).collect();
+    if section.has_too_many_functions(db) {
+        let message =
+            format!("this file is not checked, since it has more than {MAX_FUNCTIONS} functions");
+        found.push(note(LIMIT_REACHED, line_at(snapshot.text(), section.span(db).start), message));
+    }
+    if let Some(&first) = snapshot.units(section).first().filter(|_| !env.knows_target()) {
+        let named = call.and_then(|call| call.option("mtriple").or(call.option("march")));
         let (problem, cure) = match &*env.choice.triple {
             "" => (
                 "nothing names a target".into(),
@@ -93,40 +104,40 @@ fn section_diagnostics<'s>(
             format!("{problem}, so target opcodes, registers and classes are not checked; {cure}");
         found.push(note(
             UNKNOWN_TARGET,
-            named.map_or_else(|| name_span(snapshot, *first), |option| option.span),
+            named.map_or_else(|| name_span(snapshot, first), |option| option.span),
             message,
         ));
     }
-    found.extend(section_faults(snapshot, section).into_iter().map(in_file));
-    for &unit in units {
-        let source = unit.source(db);
-        let (name, offset) = (source.name(db), source.offset(db));
-        found.extend(
-            naming_fault(snapshot, section, unit)
-                .map(|each| Diagnostic { function: name.clone(), ..each }),
-        );
-        found.extend(db::located_faults(db, unit).iter().map(|located| {
-            let Fault { code, severity, message, related, .. } = &located.fault;
-            let related =
-                located.related.iter().zip(related).filter_map(|(place, (_, message))| {
-                    let span = match *place {
-                        RelatedPlace::Here(span) => span.shifted(offset),
-                        RelatedPlace::RunOption(name) => call?
-                            .options
-                            .iter()
-                            .rfind(|option| option.name == name)
-                            .map_or(call?.span, |option| option.span),
-                    };
-                    Some((span, message.clone()))
-                });
-            Diagnostic {
-                severity: *severity,
-                related: related.collect(),
-                function: name.clone(),
-                ..note(code, located.span.shifted(offset), message)
-            }
-        }));
-    }
+    found
+}
+
+fn function_diagnostics<'s>(
+    snapshot: &'s Snapshot,
+    section: Section<'s>,
+    unit: Unit<'s>,
+    call: Option<&LlcCall>,
+) -> Vec<Diagnostic> {
+    let db = &snapshot.db;
+    let source = unit.source(db);
+    let faults = db::located_faults(db, unit).iter().map(|located| {
+        let Fault { code, severity, message, related, .. } = &located.fault;
+        let related = located.related.iter().zip(related).filter_map(|(place, (_, message))| {
+            let span = match *place {
+                RelatedPlace::Here(span) => span.shifted(source.offset(db)),
+                RelatedPlace::RunOption(name) => {
+                    call?.option(name).map_or(call?.span, |option| option.span)
+                }
+            };
+            Some((span, message.clone()))
+        });
+        Diagnostic {
+            severity: *severity,
+            related: related.collect(),
+            ..note(code, located.span.shifted(source.offset(db)), message)
+        }
+    });
+    let all = naming_fault(snapshot, section, unit).into_iter().chain(faults);
+    all.map(|each| Diagnostic { function: source.name(db).clone(), ..each }).collect()
 }
 
 /// The faults of a section's RUN lines and module. Their places are spans of the file.
@@ -209,7 +220,7 @@ fn span_of(place: Place) -> Span {
 }
 
 /// Drops what the user has turned off, and what `sed` will have rewritten before llc sees it.
-pub(super) struct Filter<'s> {
+struct Filter<'s> {
     text: &'s str,
     disabled: &'s [String],
     placeholders: &'s [String],

@@ -1,5 +1,6 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use salsa::Setter;
 
 use super::{Settings, Snapshot};
@@ -16,6 +17,9 @@ pub(crate) struct Host {
     files: Vec<File>,
     /// salsa never frees an input, so those of closed files are used again.
     closed: Vec<File>,
+    unedited: FxHashSet<File>,
+    /// The folder of the last file opened, and its checkout. Files tend to come by the folder.
+    last_folder: Option<(PathBuf, Option<Checkout>)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,7 +31,14 @@ impl Host {
     }
 
     pub fn with_catalog(catalog: Catalog) -> Host {
-        Host { db: Database::default(), catalog, files: Vec::new(), closed: Vec::new() }
+        Host {
+            db: Database::default(),
+            catalog,
+            files: Vec::new(),
+            closed: Vec::new(),
+            unedited: FxHashSet::default(),
+            last_folder: None,
+        }
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -36,18 +47,36 @@ impl Host {
 
     /// `path` serves only to find the llvm-project checkout that the file is in.
     pub fn open(&mut self, path: Option<&Path>, text: String, settings: Settings) -> FileId {
-        let checkout = path.and_then(Checkout::enclosing);
-        let Some(file) = self.closed.pop() else {
-            self.files.push(File::new(&self.db, text, settings, checkout, self.catalog.clone()));
-            return FileId(self.files[self.files.len() - 1]);
+        let checkout = path.and_then(|path| self.checkout_of(path));
+        let file = match self.closed.pop() {
+            Some(file) => {
+                file.set_text(&mut self.db).to(text);
+                file.set_checkout(&mut self.db).to(checkout);
+                self.set_settings(FileId(file), settings);
+                file
+            }
+            None => *self.files.push_mut(File::new(
+                &self.db,
+                text,
+                settings,
+                checkout,
+                self.catalog.clone(),
+            )),
         };
-        file.set_text(&mut self.db).to(text);
-        file.set_checkout(&mut self.db).to(checkout);
-        self.set_settings(FileId(file), settings);
+        self.unedited.insert(file);
         FileId(file)
     }
 
+    fn checkout_of(&mut self, path: &Path) -> Option<Checkout> {
+        let folder = path.parent()?;
+        // An editor with files open may outlive a change of branch, so it looks again.
+        let is_batch = self.closed.len() == self.files.len();
+        self.last_folder.take_if(|(last, _)| last != folder || !is_batch);
+        self.last_folder.get_or_insert_with(|| (folder.into(), Checkout::enclosing(path))).1.clone()
+    }
+
     pub fn set_text(&mut self, file: FileId, text: String) {
+        self.unedited.remove(&file.0);
         file.0.set_text(&mut self.db).to(text);
     }
 
@@ -77,6 +106,10 @@ impl Host {
     }
 
     pub fn snapshot(&self, file: FileId) -> Snapshot {
-        Snapshot { db: self.db.clone(), file: file.0 }
+        Snapshot {
+            db: self.db.clone(),
+            file: file.0,
+            is_newly_opened: self.unedited.contains(&file.0),
+        }
     }
 }

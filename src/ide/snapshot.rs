@@ -12,6 +12,8 @@ use crate::syntax::run_lines::RunLines;
 pub(crate) struct Snapshot {
     pub(super) db: Database,
     pub(super) file: File,
+    /// It has not been edited, so probably nothing is known of it yet.
+    pub(super) is_newly_opened: bool,
 }
 
 impl Snapshot {

@@ -46,6 +46,13 @@ pub(crate) struct LlcOption {
     pub span: Span,
 }
 
+impl LlcCall {
+    /// llc takes the last of an option that is given twice.
+    pub fn option(&self, name: &str) -> Option<&LlcOption> {
+        self.options.iter().rfind(|option| option.name == name)
+    }
+}
+
 impl RunLines {
     /// Whether llc sees the file only after `sed` has changed it.
     pub fn rewrites_file(&self) -> bool {
@@ -214,7 +221,7 @@ fn llc_call(command: &[Word], llc: usize, piped: Input) -> LlcCall {
             continue;
         }
         match word.text.trim_start_matches('<') {
-            ">" | "2>" | "&>" | ">>" => drop(words.next()),
+            ">" | "2>" | "&>" | ">>" => _ = words.next(),
             "%s" => call.input = Input::ThisFile,
             path if path.starts_with("%t") => call.input = Input::Temporary(path.into()),
             _ => {}

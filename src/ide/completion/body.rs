@@ -8,6 +8,7 @@ use super::{Item, ItemKind, word_before};
 use crate::base::{Span, line_at};
 use crate::ide::signature_help::takes_block;
 use crate::ide::{FunctionView, Snapshot};
+use crate::model::read;
 use crate::model::{InstrMarks, MemoryFlags, Ordering, Predicate, RegFlags};
 use crate::syntax::ir::Local;
 use crate::syntax::lexer::{Kind, Token, tokens};
@@ -24,23 +25,6 @@ const BLOCK_ATTRIBUTES: &[&str] = &[
     "bbsections",
     "bb_id",
 ];
-const CFI_DIRECTIVES: &[&str] = &[
-    "def_cfa_offset",
-    "offset",
-    "def_cfa",
-    "def_cfa_register",
-    "restore",
-    "rel_offset",
-    "adjust_cfa_offset",
-    "same_value",
-    "undefined",
-    "register",
-    "escape",
-    "remember_state",
-    "restore_state",
-    "window_save",
-    "negate_ra_sign_state",
-];
 const WITH_ARGUMENTS: &[&str] = &[
     "intpred",
     "floatpred",
@@ -52,15 +36,6 @@ const WITH_ARGUMENTS: &[&str] = &[
     "CustomRegMask",
     "liveout",
     "dbg-instr-ref",
-];
-const AFTER_OPERANDS: &[&str] = &[
-    "debug-location",
-    "debug-instr-number",
-    "pre-instr-symbol",
-    "post-instr-symbol",
-    "heap-alloc-marker",
-    "pcsections",
-    "cfi-type",
 ];
 
 pub(super) fn complete<'s>(
@@ -187,7 +162,7 @@ impl Place<'_> {
             Some(b'@') => return names.globals("@", |_| true),
             Some(b'!') => return names.metadata(),
             _ if name == "CFI_INSTRUCTION" && words.is_empty() && self.line.index == 0 => {
-                return names.keywords(CFI_DIRECTIVES.iter().copied());
+                return names.keywords(read::cfi_directives(env.dialect));
             }
             _ => {}
         }
@@ -212,7 +187,7 @@ impl Place<'_> {
         if typed.starts_with(char::is_alphabetic) {
             names.keywords(RegFlags::KEYWORDS.iter().map(|flag| flag.0));
             offer_with_arguments(names, WITH_ARGUMENTS);
-            names.keywords(AFTER_OPERANDS.iter().copied());
+            names.keywords(read::trailers(env.dialect));
             let masks = env.target.masks().map(|mask| env.target.mask_name(mask));
             names.shortlist.offer_all(
                 "",

@@ -1,8 +1,6 @@
 //! Completion that knows its place: in a body, in the YAML, or on a RUN line.
 
 mod body;
-#[cfg(test)]
-mod half_typed;
 pub(super) mod instr_line;
 mod names;
 mod opcodes;

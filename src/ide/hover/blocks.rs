@@ -23,7 +23,7 @@ pub(super) fn block(site: Site<'_>, block: BlockId) -> Card {
         "dominator",
         db::dominators(view.db, view.unit).immediate(block).map(|above| function.block_name(above)),
     );
-    let loops = db::uniformity::loops(view.db, view.unit);
+    let loops = db::loops(view.db, view.unit);
     if let Some(cycle) = loops.innermost(block) {
         let kind = if loops.is_reducible(cycle) { "loop" } else { "irreducible cycle" };
         let (header, blocks) = (

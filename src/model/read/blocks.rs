@@ -10,6 +10,9 @@ use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::{Kind, Token, tokens, unquote};
 use crate::syntax::{Versions, lines};
 
+/// Far more than are ever shown. Later ones are dropped, so that a flood cannot exhaust memory.
+const MOST_FAULTS: usize = 20_000;
+
 #[derive(Default)]
 pub(super) struct BodyState {
     /// The brace of the bundle that is open, and the instruction before it.
@@ -40,7 +43,11 @@ impl<'t> Reader<'t> {
             // A `#` line with too little indentation has its error already.
             let is_stray_comment = line.indent < indent && line.content.starts_with('#');
             if !line.content.is_empty() && !line.content.starts_with(';') && !is_stray_comment {
+                let kept = self.faults.len();
                 self.line(line.content_span());
+                if kept >= MOST_FAULTS {
+                    self.faults.truncate(kept);
+                }
             }
         }
         self.close_block();
@@ -207,7 +214,7 @@ impl<'t> Reader<'t> {
                 self.require(Versions::since(23), keyword);
                 cursor.any_integer::<u32>("a size")?;
             }
-            "align" => drop(cursor.alignment()?),
+            "align" => _ = cursor.alignment()?,
             "ir-block-address-taken" => {
                 let name = cursor
                     .expect_kind(Kind::IrBlock, "an IR block such as `%ir-block.name`")?
@@ -217,7 +224,7 @@ impl<'t> Reader<'t> {
             }
             "bbsections" if cursor.eat_word("Exception") || cursor.eat_word("Cold") => {}
             "bbsections" => {
-                drop(cursor.integer::<u32>("`Cold`, `Exception` or a section's number")?)
+                _ = cursor.integer::<u32>("`Cold`, `Exception` or a section's number")?
             }
             "bb_id" if cursor.token.kind == Kind::Float => {
                 self.require(Versions::since(23), cursor.bump().span)

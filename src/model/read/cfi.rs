@@ -2,9 +2,9 @@
 
 use super::{Reader, codes};
 use crate::base::Span;
-use crate::syntax::Versions;
 use crate::syntax::cursor::{Cursor, Parse};
 use crate::syntax::lexer::Kind;
+use crate::syntax::{Dialect, Versions};
 
 #[derive(Clone, Copy)]
 enum Argument {
@@ -50,6 +50,10 @@ const DIRECTIVES: &[Directive] = &[
     ("llvm_set_ra_state", &[Unsigned, SymbolOrOffset], &[], 23),
 ];
 
+pub(crate) fn cfi_directives(dialect: Dialect) -> impl Iterator<Item = &'static str> {
+    DIRECTIVES.iter().filter(move |each| each.3 <= dialect.version).map(|each| each.0)
+}
+
 impl<'t> Reader<'t> {
     /// Reads the arguments of the directive at `name`, or tells that there is no such directive.
     pub(super) fn cfi(&mut self, name: Span, cursor: &mut Cursor<'t>) -> Parse<bool> {
@@ -73,14 +77,14 @@ impl<'t> Reader<'t> {
             }
             match argument {
                 Register => self.dwarf_register(cursor)?,
-                SymbolOrOffset if cursor.token.kind == Kind::McSymbol => drop(cursor.bump()),
+                SymbolOrOffset if cursor.token.kind == Kind::McSymbol => _ = cursor.bump(),
                 // LLVM measures a positive literal without a sign bit.
                 Offset | SymbolOrOffset if cursor.spelling().starts_with('-') => {
-                    drop(cursor.integer::<i32>("a 32-bit offset")?)
+                    _ = cursor.integer::<i32>("a 32-bit offset")?
                 }
-                Offset | SymbolOrOffset => drop(cursor.integer::<u32>("a 32-bit offset")?),
-                Unsigned => drop(cursor.integer::<u64>("an unsigned number")?),
-                Byte if cursor.token.kind == Kind::Hex => drop(cursor.any_integer::<u8>("a byte")?),
+                Offset | SymbolOrOffset => _ = cursor.integer::<u32>("a 32-bit offset")?,
+                Unsigned => _ = cursor.integer::<u64>("an unsigned number")?,
+                Byte if cursor.token.kind == Kind::Hex => _ = cursor.any_integer::<u8>("a byte")?,
                 Byte => return cursor.expected("a byte such as `0x0f`"),
             }
         }

@@ -9,9 +9,9 @@ use crate::model::{
     Fault, InstrData, InstrId, InstrMarks, InstrSpans, OperandId, OperandKind, Reg, RegFlags,
     RegOperand, Remedy,
 };
-use crate::syntax::Versions;
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::Kind;
+use crate::syntax::{Dialect, Versions};
 use crate::target::tables::{InstrDesc, InstrFlags};
 
 /// The keywords that may follow the operands, in the order that they must have.
@@ -26,6 +26,10 @@ const TRAILERS: [(&str, Versions); 9] = [
     ("debug-instr-number", Versions::ALL),
     ("debug-location", Versions::ALL),
 ];
+
+pub(crate) fn trailers(dialect: Dialect) -> impl Iterator<Item = &'static str> {
+    TRAILERS.iter().filter(move |each| each.1.first <= dialect.version).map(|each| each.0)
+}
 
 impl<'t> Reader<'t> {
     /// Adds an instruction, with as much as could be read of it.
@@ -162,9 +166,9 @@ impl<'t> Reader<'t> {
                 "pre-instr-symbol" | "post-instr-symbol" => {
                     cursor.expect_kind(Kind::McSymbol, "a symbol such as `<mcsymbol name>`")?;
                 }
-                "cfi-type" => drop(cursor.integer::<u32>("a type hash")?),
+                "cfi-type" => _ = cursor.integer::<u32>("a type hash")?,
                 "deactivation-symbol" => {
-                    drop(self.global(cursor.expect_kind(Kind::Global, "a global")?))
+                    _ = self.global(cursor.expect_kind(Kind::Global, "a global")?)
                 }
                 "debug-instr-number" => {
                     data.debug_number = cursor.integer("an instruction number")?
@@ -173,7 +177,7 @@ impl<'t> Reader<'t> {
                     self.debug_location(cursor)?;
                     data.marks |= InstrMarks::HAS_DEBUG_LOCATION;
                 }
-                _ => drop(self.metadata_reference(cursor)?),
+                _ => _ = self.metadata_reference(cursor)?,
             }
             cursor.eat(b',');
         }

@@ -4,6 +4,7 @@ use super::{Reader, codes};
 use crate::model::{Fault, Place, Remedy};
 use crate::syntax::schema::{self, Field, Reference, Shape};
 use crate::syntax::yaml::{Node, NodeKind};
+use crate::target::tables::Section;
 
 /// A string in the body's syntax. It can be resolved only once the body has been read.
 pub(super) struct PendingReference<'y> {
@@ -105,7 +106,10 @@ impl Reader<'_> {
         let key = &self.text[entry.key()];
         // A fork's own keys are known only to its imported tables.
         let is_target_info = std::ptr::eq(fields, schema::target_info(env.target.name()));
-        if is_target_info && env.target.function_info_keys().any(|known| known == key) {
+        if is_target_info
+            && (!env.target.knows(Section::FunctionInfo)
+                || env.target.function_info_keys().any(|known| known == key))
+        {
             return;
         }
         let dialect = env.dialect;

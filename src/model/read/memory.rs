@@ -156,11 +156,11 @@ impl<'t> Reader<'t> {
             return cursor.expected("what is accessed, such as `%ir.p` or `%stack.0`");
         };
         match (name, cursor.token.kind) {
-            ("call-entry", Kind::Global) => drop(self.global(cursor.bump())),
+            ("call-entry", Kind::Global) => _ = self.global(cursor.bump()),
             ("call-entry", _) => {
-                drop(cursor.expect_kind(Kind::ExternalSymbol, "a global or an external symbol")?)
+                _ = cursor.expect_kind(Kind::ExternalSymbol, "a global or an external symbol")?
             }
-            ("custom", _) => drop(cursor.expect_kind(Kind::String, "a name in quotes")?),
+            ("custom", _) => _ = cursor.expect_kind(Kind::String, "a name in quotes")?,
             _ => {}
         }
         Ok(name)
@@ -185,7 +185,7 @@ impl<'t> Reader<'t> {
         self.require(Versions::since(since), cursor.bump().span);
         match keyword {
             "addrspace" => operand.address_space = Some(cursor.integer("an address space")?),
-            "basealign" => drop(cursor.alignment()?),
+            "basealign" => _ = cursor.alignment()?,
             "align" => {
                 let alignment = *operand.alignment.insert(cursor.alignment()?);
                 if operand.offset as u64 & (alignment - 1) != 0 {

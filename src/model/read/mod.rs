@@ -22,6 +22,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::cfi::cfi_directives;
+pub(crate) use self::instr::trailers;
 use super::{BlockId, Environment, Fault, Function, Remedy, SourceMap, StackId, VReg};
 use crate::base::{Code, Span, did_you_mean, nearest};
 use crate::syntax::cursor::Parse;
@@ -180,13 +182,16 @@ impl<'t> Reader<'t> {
         self.line_is_broken = true;
         let suggests = self.unknown_names.len() < MOST_SUGGESTIONS;
         let key = (code.name, name);
-        if let Some(&first) = self.unknown_names.get(&key) {
-            let fault = Fault { place: span.into(), ..self.faults[first].clone() };
+        if let Some(first) = self.unknown_names.get(&key).and_then(|&first| self.faults.get(first))
+        {
+            let fault = Fault { place: span.into(), ..first.clone() };
             return self.faults.push(fault);
         }
         let suggestion = suggests.then(|| nearest(name, candidates)).flatten();
         let message = format!("{message}{}", did_you_mean(suggestion));
-        self.unknown_names.insert(key, self.faults.len());
+        if suggests {
+            self.unknown_names.insert(key, self.faults.len());
+        }
         self.add(Fault::new(code, span, message).fix(suggestion.map(Remedy::from)));
     }
 

@@ -4,12 +4,13 @@ use std::fmt::Display;
 
 use super::{Reader, codes};
 use crate::base::{Code, Span};
-use crate::model::{BlockId, Fault, Place, Remedy, StackId};
+use crate::model::{BlockId, Fault, Place, Remedy, StackId, Text};
 use crate::syntax::cursor::{Cursor, Parse};
 use crate::syntax::ir::Local;
-use crate::syntax::lexer::{Kind, Token, unquote};
+use crate::syntax::lexer::{Kind, Token, is_name_byte, unquote};
 use crate::syntax::schema::Numbered;
 use crate::syntax::{Versions, quoted};
+use crate::target::tables::Section;
 
 impl<'t> Reader<'t> {
     /// Like `unknown`, for a name that only the target's tables can judge.
@@ -21,7 +22,16 @@ impl<'t> Reader<'t> {
         candidates: impl IntoIterator<Item = &'c str>,
     ) {
         self.line_is_broken = true;
-        if self.env().knows_target() {
+        let section = match code {
+            _ if code == codes::UNKNOWN_NAME => Some(Section::Names),
+            _ if code == codes::UNKNOWN_SUB_REGISTER => Some(Section::Classes),
+            _ if code == codes::UNKNOWN_CLASS => Some(Section::Banks),
+            _ => None,
+        };
+        // An import may lack the part of the tables that has the name.
+        if self.env().knows_target()
+            && section.is_none_or(|section| self.env().target.knows(section))
+        {
             let message =
                 format!("{} has no {what} {}", self.env().target.name(), self.quote(span));
             self.unknown(code, span, message, candidates);
@@ -43,13 +53,7 @@ impl<'t> Reader<'t> {
     }
 
     /// The name after the number in `%bb.1.name` or `%stack.1.name` must be the declared one.
-    fn check_suffix(
-        &mut self,
-        token: Token,
-        name: crate::model::Text,
-        declared: Place,
-        code: &'static Code,
-    ) {
+    fn check_suffix(&mut self, token: Token, name: Text, declared: Place, code: &'static Code) {
         let (_, suffix) = token.number_and_name(self.text);
         if suffix.is_empty() {
             return;
@@ -66,11 +70,7 @@ impl<'t> Reader<'t> {
             Fault::new(code, suffix, format!("{bare} has no name"))
         } else {
             let fault = Fault::new(code, suffix, format!("{bare} is named {}", quoted(name)));
-            fault.fix(
-                name.bytes()
-                    .all(crate::syntax::lexer::is_name_byte)
-                    .then(|| Remedy::Respell(name.into())),
-            )
+            fault.fix(name.bytes().all(is_name_byte).then(|| Remedy::Respell(name.into())))
         };
         self.add(fault.see(declared, "declared here"));
     }
@@ -80,8 +80,12 @@ impl<'t> Reader<'t> {
         let spelling =
             &self.text[Span { end: token.number_and_name(self.text).0.end, ..token.span }];
         self.line_is_broken = true;
-        match self.unknown_names.get(&(code.name, spelling)) {
-            Some(&first) => self.faults[first].add_related(token.span, "also used here"),
+        match self
+            .unknown_names
+            .get(&(code.name, spelling))
+            .and_then(|&first| self.faults.get_mut(first))
+        {
+            Some(first) => first.add_related(token.span, "also used here"),
             None => {
                 self.unknown_names.insert((code.name, spelling), self.faults.len());
                 self.report(code, token.span, message.to_string());
@@ -123,7 +127,7 @@ impl<'t> Reader<'t> {
         Ok(Some(object))
     }
 
-    pub(super) fn global(&mut self, token: Token) -> crate::model::Text {
+    pub(super) fn global(&mut self, token: Token) -> Text {
         let name = unquote(&self.text[token.payload()]);
         self.check_global(&name, if name.is_empty() { token.span } else { token.payload() });
         self.function.keep(&name)
@@ -132,9 +136,10 @@ impl<'t> Reader<'t> {
     pub(super) fn check_global(&mut self, name: &str, span: Span) {
         let globals = (self.scope.globals)();
         // llc declares, renames and removes intrinsics as it loads the module.
-        let may_be_intrinsic = name.starts_with("llvm.")
-            && globals.values.keys().any(|name| name.starts_with("llvm."));
-        if !globals.values.contains_key(name) && !globals.is_incomplete && !may_be_intrinsic {
+        let may_be_intrinsic = || {
+            name.starts_with("llvm.") && globals.values.keys().any(|name| name.starts_with("llvm."))
+        };
+        if !globals.values.contains_key(name) && !globals.is_incomplete && !may_be_intrinsic() {
             let message = format!("the IR module has no global {}", quoted(&format!("@{name}")));
             self.unknown(
                 codes::UNDEFINED_IR_NAME,

@@ -4,12 +4,13 @@ use super::blocks::{BlockUse, BlockUser};
 use super::register::starts_register;
 use super::{Reader, codes};
 use crate::base::Span;
-use crate::model::{Operand, OperandKind, OperandSpans, Predicate, RegFlags};
+use crate::model::{Fault, Operand, OperandKind, OperandSpans, Predicate, RegFlags, Remedy};
 use crate::syntax::Versions;
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::ir::GlobalKind;
 use crate::syntax::lexer::{Kind, unquote};
 use crate::syntax::schema::Numbered;
+use crate::target::tables::Section;
 
 impl<'t> Reader<'t> {
     /// Adds operand `index` of an instruction named `opcode`.
@@ -99,7 +100,7 @@ impl<'t> Reader<'t> {
             }
             Kind::Punctuation(b'<') if self.text[token.span.end as usize..].starts_with("0x") => {
                 let mut address = cursor.clone();
-                (0..3).for_each(|_| drop(address.bump()));
+                (0..3).for_each(|_| _ = address.bump());
                 let message = "llc printed this metadata as an address, which it cannot read back; name a node as `!N`";
                 return error(address.since(token.span), message);
             }
@@ -168,13 +169,14 @@ impl<'t> Reader<'t> {
         let target = self.env().target;
         let word = &self.text[span];
         if target.register(word).is_some() {
-            let fault = crate::model::Fault::new(
+            let fault = Fault::new(
                 codes::SYNTAX_ERROR,
                 span,
                 format!("a physical register starts with `$`: `${word}`"),
             );
-            self.add(fault.fix(crate::model::Remedy::Respell(format!("${word}"))));
-        } else if self.env().knows_target() || !word.contains('_') {
+            self.add(fault.fix(Remedy::Respell(format!("${word}"))));
+        } else if (self.env().knows_target() && target.knows(Section::Names)) || !word.contains('_')
+        {
             let masks = target.masks().map(|mask| target.mask_name(mask));
             let keywords = RegFlags::KEYWORDS.iter().map(|keyword| keyword.0).chain([
                 "intpred",
@@ -243,7 +245,7 @@ impl<'t> Reader<'t> {
         if llvm.intrinsic(&name).is_none() {
             self.line_is_broken = true;
             // An unknown target has intrinsics of its own.
-            if self.env().knows_target() && llvm.intrinsics().len() > 0 {
+            if self.env().knows_target() && llvm.knows(Section::Intrinsics) {
                 let message =
                     format!("LLVM {} has no intrinsic {}", llvm.version(), self.quote(token.span));
                 self.unknown(

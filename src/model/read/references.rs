@@ -71,12 +71,12 @@ impl<'t> Reader<'t> {
             Reference::IrConstant => return self.pool_constant(cursor),
             Reference::MetadataDefinition => return self.metadata_definition(cursor),
             Reference::FrameIndex => return self.frame_index(cursor),
-            Reference::PhysicalRegister => drop(self.physical_register_only(cursor)?),
+            Reference::PhysicalRegister => _ = self.physical_register_only(cursor)?,
             Reference::RegisterOfClass { class, placeholder } => {
                 self.register_of_class(cursor, class, placeholder)?
             }
             Reference::AnyRegister if cursor.token.kind == Kind::PhysicalRegister => {
-                drop(self.physical_register(cursor.bump()))
+                _ = self.physical_register(cursor.bump())
             }
             Reference::AnyRegister | Reference::NumberedVirtualRegister => {
                 let token = cursor.expect_kind(Kind::VirtualRegister, "a register such as `%0`")?;
@@ -88,7 +88,7 @@ impl<'t> Reader<'t> {
                 self.resolve_block(cursor.number_in(token)?, token);
             }
             Reference::StackObject if cursor.token.kind == Kind::StackObject => {
-                drop(self.stack_object(cursor)?)
+                _ = self.stack_object(cursor)?
             }
             Reference::StackObject => return cursor.expected("a stack object such as `%stack.0`"),
             Reference::Metadata(kind) => self.metadata_of_kind(cursor, kind)?,

@@ -142,7 +142,7 @@ impl<'t> Reader<'t> {
         cursor.expect(b')')?;
         match vreg {
             Some(vreg) => self.give_type(vreg, ty, span),
-            None if register.is_def() => drop(only_virtual(cursor, "a type")?),
+            None if register.is_def() => _ = only_virtual(cursor, "a type")?,
             None => {
                 // llc takes the register's number for a virtual one's, with any result.
                 let fault = Fault::new(

@@ -279,7 +279,7 @@ impl<'t> Parser<'t> {
 
     fn define(&self, function: &mut IrFunction, name: Option<Token>, local: Local) {
         match name.filter(|token| self.text[token.name()].parse::<u32>().is_err()) {
-            Some(token) => drop(function.named.insert(self.name(token), local)),
+            Some(token) => _ = function.named.insert(self.name(token), local),
             None => function.unnamed.push(local),
         }
     }

@@ -299,9 +299,7 @@ fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextEdit>, Need>
     }
     let mut edits = Vec::new();
     for call in calls {
-        let given = |name: &str| {
-            call.options.iter().rfind(|option| option.name == name).map(|option| &*option.value)
-        };
+        let given = |name: &str| call.option(name).map(|option| &*option.value);
         if wanted.iter().any(|&(option, value)| {
             option == "mcpu" && given(option).is_some_and(|other| other != value)
         }) {

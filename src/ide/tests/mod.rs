@@ -1,4 +1,7 @@
-//! What the features' tests share.
+//! Tests of all features together, and what each feature's own tests share.
+
+mod half_typed;
+mod limits;
 
 use super::{Host, Settings, Snapshot};
 use crate::target::import::Catalog;

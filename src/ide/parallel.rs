@@ -1,0 +1,46 @@
+//! Checks the functions of a large file on all cores, when none of them has been checked yet.
+
+use std::num::NonZero;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use super::Snapshot;
+use crate::db;
+
+/// Below this, starting threads costs more than it saves.
+const LARGE_FILE_BYTES: usize = 128 << 10;
+
+/// Leaves the results in the database, for the caller to pick up in order.
+pub(super) fn check_ahead(snapshot: &Snapshot) {
+    if !snapshot.is_newly_opened || snapshot.text().len() < LARGE_FILE_BYTES {
+        return;
+    }
+    let (next, faults) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let work = |snapshot: &Snapshot| {
+        let db = &snapshot.db;
+        let Some(&section) = snapshot.sections().first() else { return };
+        let units = db::units(db, db::setups(db, section)[0]);
+        while faults.load(Ordering::Relaxed) < db::MAX_DIAGNOSTICS
+            && let Some(&unit) = units.get(next.fetch_add(1, Ordering::Relaxed))
+        {
+            faults.fetch_add(db::located_faults(db, unit).len(), Ordering::Relaxed);
+        }
+    };
+    let functions =
+        snapshot.sections().first().map_or(0, |section| section.functions(&snapshot.db).len());
+    let helpers =
+        thread::available_parallelism().map_or(1, NonZero::get).min(functions).saturating_sub(1);
+    thread::scope(|scope| {
+        let spawn = |_| {
+            let own = snapshot.clone();
+            thread::Builder::new().spawn_scoped(scope, move || work(&own)).ok()
+        };
+        let helpers: Vec<_> = (0..helpers).filter_map(spawn).collect();
+        work(snapshot);
+        // A cancellation must reach the caller as itself.
+        helpers
+            .into_iter()
+            .for_each(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+    });
+}
