@@ -71,10 +71,6 @@ pub(crate) struct IdVec<I, T> {
 }
 
 impl<I: Id, T> IdVec<I, T> {
-    pub fn reserve(&mut self, additional: usize) {
-        self.items.reserve(additional);
-    }
-
     pub fn filled(value: T, len: usize) -> Self
     where
         T: Clone,

@@ -45,10 +45,10 @@ pub(crate) fn target_request<'db>(db: &'db dyn Db, section: Section<'db>) -> Tar
             .filter(move |option| option.name == name && !option.value.contains('%'))
             .map(|option| &*option.value)
     };
-    let march = values("march").last().filter(|_| settings.triple.is_none());
+    let march = values("march").next_back().filter(|_| settings.triple.is_none());
     let module_triple =
         || ir_module(db, section).as_ref()?.triple.as_deref().filter(|triple| !triple.is_empty());
-    let (source, triple) = match (settings.triple.as_deref(), values("mtriple").last()) {
+    let (source, triple) = match (settings.triple.as_deref(), values("mtriple").next_back()) {
         (Some(triple), _) => (TargetSource::Setting, triple),
         (None, Some(triple)) => (TargetSource::RunLine, triple),
         (None, None) if march.is_some() => {
@@ -62,7 +62,7 @@ pub(crate) fn target_request<'db>(db: &'db dyn Db, section: Section<'db>) -> Tar
     };
     let choice = TargetChoice {
         triple: triple.into(),
-        cpu: settings.cpu.as_deref().or(values("mcpu").last()).unwrap_or_default().into(),
+        cpu: settings.cpu.as_deref().or(values("mcpu").next_back()).unwrap_or_default().into(),
         features: settings
             .features
             .clone()

@@ -96,11 +96,7 @@ pub(crate) struct Successor {
     pub weight: Option<u32>,
 }
 
-impl Block {
-    pub fn has_successor(&self, block: BlockId) -> bool {
-        self.successors.iter().any(|successor| successor.block == block)
-    }
-}
+impl Block {}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct VirtualRegister {

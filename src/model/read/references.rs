@@ -62,11 +62,10 @@ impl<'t> Reader<'t> {
         match reference {
             // Read with its declaration.
             Reference::ClassOrBank => return Ok(()),
-            Reference::Global => {
-                return Ok(self.check_global(&node.scalar(self.text).unwrap_or_default(), span));
-            }
-            Reference::Alloca => {
-                return Ok(self.check_alloca(&node.scalar(self.text).unwrap_or_default(), span));
+            Reference::Global | Reference::Alloca => {
+                let name = node.scalar(self.text).unwrap_or_default();
+                if reference == Reference::Global { self.check_global(&name, span) } else { self.check_alloca(&name, span) }
+                return Ok(());
             }
             Reference::IrConstant => return self.pool_constant(cursor),
             Reference::MetadataDefinition => return self.metadata_definition(cursor),

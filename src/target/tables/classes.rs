@@ -99,14 +99,6 @@ impl Target {
         ids(0, &self.0.banks.names)
     }
 
-    pub fn covers(self, bank: Bank, class: RegClass) -> bool {
-        Set(self.0.banks.covered.row(bank.index())).contains(class.0)
-    }
-
-    pub fn covered_classes(self, bank: Bank) -> impl Iterator<Item = RegClass> + Clone {
-        Set(self.0.banks.covered.row(bank.index())).iter().map(RegClass)
-    }
-
     /// The bank of a register of this class whose type is not `s1`, where LLVM has a true answer.
     pub fn bank_of_class(self, class: RegClass) -> Option<Bank> {
         lookup(self.0.banks.class_banks, class.0, 32).map(Bank)

@@ -204,10 +204,6 @@ impl OperandInfo {
         self.flags & 4 != 0
     }
 
-    pub fn is_branch_target(self) -> bool {
-        self.flags & 8 != 0
-    }
-
     /// For a use, the definition that must be the same register.
     pub fn tied_to(self) -> Option<usize> {
         usize::from(self.tied_to).checked_sub(1)

@@ -90,6 +90,7 @@ impl Llvm {
     }
 
     /// The data layout of a module that does not state one.
+    #[cfg(test)]
     pub fn data_layout(self, triple: &str) -> Option<&'static str> {
         Subtarget::new(self.target_for_triple(triple)?, triple, "", "").data_layout()
     }

@@ -24,5 +24,5 @@ pub(crate) use self::{
     instr::{InstrDesc, InstrFlags, OperandInfo, OperandKind},
     llvm::{Intrinsic, Llvm},
     subtarget::{Reserved, Subtarget},
-    target::{IntrinsicUniformity, NamedValues, Section, Target},
+    target::{IntrinsicUniformity, Section, Target},
 };

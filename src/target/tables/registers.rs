@@ -57,10 +57,6 @@ impl Target {
         distances.iter().map(|distance| RegUnit(record.first_unit + distance))
     }
 
-    pub fn unit_count(self) -> usize {
-        self.0.registers.unit_roots.len()
-    }
-
     /// The one or two smallest registers that have this unit.
     pub fn unit_roots(self, unit: RegUnit) -> &'static [PhysReg] {
         self.0.registers.unit_roots.row(unit.index())
@@ -123,11 +119,13 @@ impl Target {
             .then_some(SubIndex(number as u16))
     }
 
+    #[cfg(test)]
     pub fn sub_index_lane_mask(self, index: SubIndex) -> u64 {
         self.0.registers.sub_index_lanes.get(index.index()).copied().unwrap_or(u64::MAX)
     }
 
     /// The index of the `inner` part of a register's `outer` part, if any register has one.
+    #[cfg(test)]
     pub fn compose(self, outer: SubIndex, inner: SubIndex) -> Option<SubIndex> {
         lookup(self.0.registers.compositions, outer.0, inner.0).map(SubIndex)
     }

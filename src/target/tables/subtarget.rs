@@ -151,12 +151,9 @@ impl Subtarget {
     }
 
     /// Few backends name one.
+    #[cfg(test)]
     pub fn return_opcode(&self) -> Option<Opcode> {
         self.special(2).map(Opcode)
-    }
-
-    pub fn stack_pointer(&self) -> Option<PhysReg> {
-        self.special(3).map(|reg| PhysReg(reg as u16))
     }
 
     pub fn is_reserved(&self, reg: PhysReg) -> Reserved {

@@ -170,6 +170,7 @@ impl Target {
     }
 
     /// All that `feature` turns on, directly or not.
+    #[cfg(test)]
     pub fn implied_features(
         self,
         feature: &str,
@@ -208,10 +209,6 @@ pub(crate) struct NamedValues(&'static Named);
 impl NamedValues {
     pub fn get(self, name: &str) -> Option<u32> {
         Some(self.0.values[self.0.names.find(name)?])
-    }
-
-    pub fn name(self, value: u32) -> Option<&'static str> {
-        Some(self.0.names.name(self.0.values.iter().position(|&other| other == value)?))
     }
 
     pub fn names(self) -> impl ExactSizeIterator<Item = &'static str> + Clone {
