@@ -92,9 +92,11 @@ fn operand_types_are_found_whatever_their_numbers() {
 #[test]
 #[ignore = "needs llc-22"]
 fn llc_rejects_each_marked_line_and_no_other() {
-    let is_marked = |line: &str| line.contains("; error: ");
+    let is_marked = |line: &str| line.contains("; error: ") || line.contains("# error: ");
     let mut problems = Vec::new();
-    for path in files_under("fixtures/targets", "mir") {
+    for path in
+        [files_under("fixtures/targets", "mir"), files_under("fixtures/lines", "mir")].concat()
+    {
         let text = read(&path);
         let keeping = |kept: Option<usize>| -> String {
             let lines = text.split_inclusive('\n').enumerate();

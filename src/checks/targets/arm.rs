@@ -2,7 +2,9 @@
 
 use super::Backend;
 use super::verdict::{Values, Verdict, expected, reject};
+use crate::base::Severity;
 use crate::model::{Instr, RegOperand};
+use crate::target::tables::InstrFlags;
 
 pub(super) struct Arm;
 
@@ -24,8 +26,20 @@ impl Backend for Arm {
             "tPOP_RET" => check_list(instr, Some("pc")),
             "MVE_VMOV_q_rr" => check_lanes(instr),
             _ => check_offset(instr),
-        }
+        }?;
+        check_condition(instr)
     }
+}
+
+/// The verifier lets any number through, but llc crashes when it prints one that has no name.
+fn check_condition(instr: Instr<'_>) -> Verdict {
+    let operands = instr
+        .desc()
+        .filter(|_| instr.is(InstrFlags::PREDICABLE))
+        .map_or(&[][..], |desc| desc.operands());
+    let Some(index) = operands.iter().position(|info| info.is_predicate()) else { return Ok(()) };
+    let verdict = Values::between(0, 14).check(instr, index, "condition");
+    verdict.map_err(|fault| fault.with_severity(Severity::Warning).into())
 }
 
 fn is_in(instr: Instr<'_>, register: RegOperand, class: &str) -> bool {

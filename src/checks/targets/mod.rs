@@ -11,7 +11,7 @@ mod operands;
 mod reserved;
 mod riscv;
 mod systemz;
-pub(crate) mod ve;
+mod ve;
 mod verdict;
 mod x86;
 

@@ -1,8 +1,8 @@
 //! VE: mistakes in addresses and writes to constant masks, none of which LLVM verifies.
 
 use super::Backend;
-use super::operands::declared;
 use super::verdict::{Values, Verdict, describe, fail};
+use crate::analysis::ve_addresses::{Address, address};
 use crate::base::declare_codes;
 use crate::model::{Environment, Instr, OperandKind};
 use crate::target::tables::PhysReg;
@@ -10,47 +10,6 @@ use crate::target::tables::PhysReg;
 declare_codes! {
     CONSTANT_REGISTER_WRITE: Warning = "constant-register-write";
     VE_ADDRESS: Warning = "ve-address";
-}
-
-/// Where the parts of an address are among an instruction's operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Address {
-    /// `rri`, `rii`, `zri`, `zii`, `ri` or `zi`, with a letter for each part: `r` is a register,
-    /// `i` an immediate and `z` the number 0.
-    pub form: &'static str,
-    pub base: usize,
-    pub index: Option<usize>,
-    pub displacement: usize,
-}
-
-/// The address in a VE instruction, if it has one. A half-typed one may lack those operands.
-pub(crate) fn address(instr: Instr<'_>) -> Option<Address> {
-    // Other opcodes end in the same letters (`ADDSLri`), so the family decides.
-    const INDEXED: &[&str] = &["LD", "ST", "LEA", "DLD", "PFCH", "BSIC"];
-    const PLAIN: &[&str] = &["TS1AM", "TS2AM", "TS3AM", "ATMAM", "CAS", "LHM", "SHM"];
-    if instr.function.env.target.name() != "VE" {
-        return None;
-    }
-    let name = instr.name.split('_').next()?;
-    let letters = name.trim_start_matches(|letter: char| !letter.is_ascii_lowercase());
-    let is_in = |families: &[&str]| families.iter().any(|family| name.starts_with(family));
-    let first_use = instr.desc()?.def_count();
-    let (form, base) = if is_in(INDEXED) {
-        (letters.get(..3)?, first_use)
-    } else if is_in(PLAIN) {
-        (letters.get(..2)?, first_use)
-    } else if name.starts_with("BCF") {
-        (letters.get(letters.len().checked_sub(2)?..)?, declared(instr).len().checked_sub(2)?)
-    } else {
-        return None;
-    };
-    let index = (form.len() == 3).then_some(base + 1);
-    matches!(form, "rri" | "rii" | "zri" | "zii" | "ri" | "zi").then(|| Address {
-        form,
-        base,
-        index,
-        displacement: base + form.len() - 1,
-    })
 }
 
 pub(super) struct Ve {

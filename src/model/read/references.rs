@@ -64,7 +64,11 @@ impl<'t> Reader<'t> {
             Reference::ClassOrBank => return Ok(()),
             Reference::Global | Reference::Alloca => {
                 let name = node.scalar(self.text).unwrap_or_default();
-                if reference == Reference::Global { self.check_global(&name, span) } else { self.check_alloca(&name, span) }
+                if reference == Reference::Global {
+                    self.check_global(&name, span)
+                } else {
+                    self.check_alloca(&name, span)
+                }
                 return Ok(());
             }
             Reference::IrConstant => return self.pool_constant(cursor),

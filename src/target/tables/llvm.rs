@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use super::format::{self, Column};
 use super::schema::{Release, TargetTables};
-use super::{Section, Subtarget, Target, bundled, triple};
+use super::{Section, Target, bundled, triple};
 
 /// A bundled release or an import. Two are equal only if they are the same tables.
 #[derive(Clone, Copy)]
@@ -92,7 +92,7 @@ impl Llvm {
     /// The data layout of a module that does not state one.
     #[cfg(test)]
     pub fn data_layout(self, triple: &str) -> Option<&'static str> {
-        Subtarget::new(self.target_for_triple(triple)?, triple, "", "").data_layout()
+        super::Subtarget::new(self.target_for_triple(triple)?, triple, "", "").data_layout()
     }
 
     /// Finds `llvm.memcpy` for `llvm.memcpy.p0.p0.i64` too: an overloaded name may have any suffix.

@@ -1,6 +1,5 @@
 //! Physical registers, their units and sub-register indices.
 
-use super::format::lookup;
 use super::schema::{ABSENT, RegisterRecord};
 use super::target::{find, ids};
 use super::{PhysReg, RegClass, RegUnit, SubIndex, Target};
@@ -127,6 +126,6 @@ impl Target {
     /// The index of the `inner` part of a register's `outer` part, if any register has one.
     #[cfg(test)]
     pub fn compose(self, outer: SubIndex, inner: SubIndex) -> Option<SubIndex> {
-        lookup(self.0.registers.compositions, outer.0, inner.0).map(SubIndex)
+        super::format::lookup(self.0.registers.compositions, outer.0, inner.0).map(SubIndex)
     }
 }

@@ -72,8 +72,8 @@ fn assert_is_toy(llvm: Llvm) {
     assert_eq!(toy.bank_of_class(gpr).and_then(|bank| toy.bank_bits(bank)), Some(64));
     assert!(toy.preserved_registers(toy.mask("csr_toy").unwrap()).eq([r1]));
     assert_eq!(
-        (toy.direct_flags().get("toy-lo"), toy.bitmask_flags().name(16)),
-        (Some(1), Some("toy-got"))
+        (toy.direct_flags().get("toy-lo"), toy.bitmask_flags().get("toy-got")),
+        (Some(1), Some(16))
     );
     assert!(
         toy.memory_flags()
