@@ -49,6 +49,15 @@ pub(crate) fn inlay_hints(
     }
     hints.retain(|hint| range.touches(hint.offset));
     hints.sort_by_key(|hint| hint.offset);
+    // Some editors run hints at one position together.
+    hints.dedup_by(|next, kept| {
+        let is_shared = (next.offset, next.is_before) == (kept.offset, kept.is_before);
+        if is_shared {
+            kept.label = format!("{} {}", kept.label, next.label);
+            kept.tooltip = [kept.tooltip.take(), next.tooltip.take()].into_iter().flatten().reduce(|first, second| format!("{first}; {second}"));
+        }
+        is_shared
+    });
     hints
 }
 

@@ -46,7 +46,7 @@ fn a_hover_gives_the_bank_that_the_type_decides() {
 fn hints_show_only_what_the_text_does_not() {
     assert_eq!(
         hints(json!({}), &mir("amdgcn", LANES)),
-        ["0: divergent", "1: sgpr?", "2: vcc", "2: divergent"]
+        ["0: divergent", "1: sgpr?", "2: vcc divergent"]
     );
 }
 

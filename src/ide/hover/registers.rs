@@ -14,17 +14,14 @@ pub(super) fn virtual_register(site: Site<'_>, vreg: VReg) -> Card {
     let definition = register.first_def.map(|def| function.owner(def));
     let span = definition.map(|instr| view.map.instrs[instr.id].whole);
     let mut card = Card::showing(span.map_or(function.vreg_name(vreg), |span| &view.text[span]));
+    // SPIR-V's classes have no real size, and its banks say nothing that the class does not.
+    let is_spirv = target.name() == "SPIRV";
     if let Some(class) = register.class() {
-        card.item(
-            "class",
-            format_args!(
-                "{}{}",
-                code(target.class_name(class)),
-                size(function.env.subtarget.class_bits(class))
-            ),
-        );
+        let bits = function.env.subtarget.class_bits(class).filter(|_| !is_spirv);
+        card.item("class", format_args!("{}{}", code(target.class_name(class)), size(bits)));
     }
     match db::banks::fact(view.db, view.unit, vreg) {
+        _ if is_spirv && register.bank().is_none() => {}
         Some(fact) => card.fact("bank", &fact),
         None if !function.env.knows_target() => {}
         None if target.banks().len() == 0 => {
