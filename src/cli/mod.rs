@@ -42,7 +42,7 @@ enum Command {
     Inspect(inspect::Args),
     /// Apply a code action to a whole file
     Fix(fix::Args),
-    /// Print a function's control-flow graph as Graphviz DOT
+    /// Print each function's control-flow graph as Graphviz DOT
     Cfg(cfg::Args),
     /// Print the manual page of a diagnostic code, or list the codes
     Explain(explain::Args),

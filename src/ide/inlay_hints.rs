@@ -54,7 +54,10 @@ pub(crate) fn inlay_hints(
         let is_shared = (next.offset, next.is_before) == (kept.offset, kept.is_before);
         if is_shared {
             kept.label = format!("{} {}", kept.label, next.label);
-            kept.tooltip = [kept.tooltip.take(), next.tooltip.take()].into_iter().flatten().reduce(|first, second| format!("{first}; {second}"));
+            kept.tooltip = [kept.tooltip.take(), next.tooltip.take()]
+                .into_iter()
+                .flatten()
+                .reduce(|first, second| format!("{first}; {second}"));
         }
         is_shared
     });

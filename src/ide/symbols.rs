@@ -2,7 +2,7 @@
 
 use super::completion::shortlist::match_name;
 use super::{FunctionView, Snapshot};
-use crate::base::Span;
+use crate::base::{Span, counted};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Symbol {
@@ -49,8 +49,4 @@ fn blocks(view: FunctionView<'_>) -> Vec<Symbol> {
             children: Vec::new(),
         })
         .collect()
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -39,7 +39,9 @@ pub(crate) fn target_info(snapshot: &Snapshot) -> Option<TargetInfo> {
     let mut llvm_source = String::from(match setup.source(db) {
         VersionSource::Setting => "The version is set in the settings.",
         VersionSource::Checkout => "The version is that of the enclosing llvm-project checkout.",
-        VersionSource::Search => "The version is the newest under which the file has the fewest errors.",
+        VersionSource::Search => {
+            "The version is the newest under which the file has the fewest errors."
+        }
     });
     if env.llvm.version() != env.version() {
         llvm_source += &format!(

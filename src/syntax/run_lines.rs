@@ -133,6 +133,8 @@ pub(crate) fn parse(text: &str) -> RunLines {
 struct Word {
     text: String,
     span: Span,
+    /// What follows the first `=`, within any quotes.
+    value_span: Span,
 }
 
 /// Splits as a shell would, with `|`, `;` and `&&` as words of their own. No shell-words crate
@@ -159,7 +161,10 @@ fn split_words(command: &str, text: &str, words: &mut Vec<Word>) {
                 _ => word.push(next),
             }
         }
-        words.push(Word { text: word, span: Span::of(&rest[..len], text) });
+        let written = &rest[..len];
+        let value = written.split_once('=').map_or(written, |(_, value)| value);
+        let value_span = Span::of(value.trim_matches(['\'', '"']), text);
+        words.push(Word { text: word, span: Span::of(written, text), value_span });
         rest = rest[len..].trim_start();
     }
 }
@@ -201,17 +206,7 @@ fn llc_call(command: &[Word], llc: usize, piped: Input) -> LlcCall {
         let name = word.text.trim_start_matches('-');
         if name.len() < word.text.len() && !name.is_empty() {
             let (name, value, span) = match name.split_once('=') {
-                Some((name, value)) => {
-                    let prefix = word.text.len() - value.len();
-                    (
-                        name,
-                        value,
-                        Span {
-                            start: word.span.end.min(word.span.start + prefix as u32),
-                            ..word.span
-                        },
-                    )
-                }
+                Some((name, value)) => (name, value, word.value_span),
                 None if TAKE_A_VALUE.contains(&name) => {
                     words.next().map_or((name, "", word.span), |next| (name, &next.text, next.span))
                 }
@@ -249,6 +244,15 @@ mod tests {
 
     fn options(call: &LlcCall) -> String {
         call.options.iter().map(|option| format!("{}={} ", option.name, option.value)).collect()
+    }
+
+    #[test]
+    fn quotes_do_not_shift_the_place_of_a_value() {
+        for (option, value) in [("-mtr\"\"i€=", ""), ("'-é=a,b'", "a,b"), ("-p=\"a\"", "a")] {
+            let text = format!("# RUN: llc {option}");
+            let span = parse(&text).calls[0].options[0].span;
+            assert_eq!(&text[span.start as usize..span.end as usize], value);
+        }
     }
 
     #[test]

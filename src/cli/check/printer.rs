@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::render::Style;
+use crate::base::counted;
 use crate::base::{Diagnostic, Severity};
-use crate::cli::output::{self, counted};
+use crate::cli::output;
 
 /// A run that ends sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);

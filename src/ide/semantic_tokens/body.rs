@@ -23,7 +23,11 @@ pub(super) fn paint(painter: &mut Painter<'_>, view: FunctionView<'_>, body: Spa
                 .map(|(id, register)| (view.map.operands[id].token.start, register)),
         );
         for (token, colour) in classify(view, span) {
-            let colour = if Some(token) == opcode && colour != Colour::Key { Colour::Opcode } else { colour };
+            let colour = if Some(token) == opcode && colour != Colour::Key {
+                Colour::Opcode
+            } else {
+                colour
+            };
             let register = registers.get(&token.start);
             let is_label = colour == Colour::Block && view.text[token].starts_with("bb.");
             let is_definition = is_label || register.is_some_and(|register| register.is_def());
