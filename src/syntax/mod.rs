@@ -5,6 +5,7 @@ pub(crate) mod cursor;
 mod dialect;
 pub(crate) mod documents;
 pub(crate) mod ir;
+pub(crate) mod joined_lines;
 pub(crate) mod lexer;
 mod lines;
 mod llt;

@@ -131,6 +131,31 @@ body:             |
 }
 
 #[test]
+fn simplifying_drops_successors_that_have_ir_names() {
+    let before = "# RUN: llc -mtriple=riscv64 -run-pass=none -o - %s
+--- |
+  define void @f() {
+    br label %exit
+  exit:
+    ret void
+  }
+...
+---
+name: f
+body: |
+  bb.0:
+    successors: %bb.1.exit
+    PseudoBR %bb.1.exit
+  bb.1.exit:
+    PseudoRET
+...
+";
+    let after = fix("simplify", before).stdout;
+    let body = "  bb.0:\n    PseudoBR %bb.1\n  bb.1:\n    PseudoRET\n...\n";
+    assert!(after.ends_with(body) && !after.contains("define"), "{after}");
+}
+
+#[test]
 fn simplifying_keeps_a_module_that_is_needed() {
     for (old, new, reason) in [
         ("PseudoRET", "PseudoTAIL @f, implicit $x2", "`@f` is in it"),

@@ -7,6 +7,7 @@ use crate::model::{
     Successor,
 };
 use crate::syntax::cursor::{Cursor, Parse, error};
+use crate::syntax::joined_lines::JoinedLines;
 use crate::syntax::lexer::{Kind, Token, tokens, unquote};
 use crate::syntax::{Versions, lines};
 
@@ -39,12 +40,16 @@ pub(super) enum BlockUser {
 impl<'t> Reader<'t> {
     pub(super) fn body(&mut self, body: Span, indent: usize) {
         self.map.body = body;
+        let mut joined = JoinedLines::new(self.text, body);
         for line in lines(self.text, body) {
+            if joined.has_taken(line) {
+                continue;
+            }
             // A `#` line with too little indentation has its error already.
             let is_stray_comment = line.indent < indent && line.content.starts_with('#');
             if !line.content.is_empty() && !line.content.starts_with(';') && !is_stray_comment {
                 let kept = self.faults.len();
-                self.line(line.content_span());
+                self.line(joined.starting_at(line));
                 if kept >= MOST_FAULTS {
                     self.faults.truncate(kept);
                 }

@@ -57,7 +57,19 @@ pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
             .chain(view.function.blocks.ids().flat_map(|block| inferable_successors(view, block)));
         outcome.edits.extend(edits.map(|edit| edit.shifted(view.offset)));
     }
+    drop_edits_in_deleted_text(&mut outcome.edits);
     outcome
+}
+
+/// A block's IR name may stand in a `successors:` line that goes as a whole.
+fn drop_edits_in_deleted_text(edits: &mut Vec<TextEdit>) {
+    edits.sort_by_key(|edit| edit.span);
+    edits.dedup_by(|edit, earlier| {
+        earlier.text.is_empty()
+            && earlier.span.start < edit.span.start
+            && edit.span.start < earlier.span.end
+            && edit.span.end <= earlier.span.end
+    });
 }
 
 /// llc infers the same successors, in the same order and with equal weights.
