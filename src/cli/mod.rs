@@ -34,7 +34,9 @@ struct Cli {
     _client_process_id: Option<String>,
 }
 
+// Deferred, so that a run builds only its own command's options.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Report the mistakes in files, folders or standard input
     Check(check::Args),
