@@ -178,6 +178,12 @@ fn check_generic(
     wanted.map_or(Ok(()), |wanted| wrong_class(instr, id, register, "has no class".into(), wanted))
 }
 
+pub(super) fn never_defined(instr: Instr<'_>, id: OperandId, vreg: VReg) -> Fault {
+    let message = format!("`{}` is never defined", instr.function.vreg_name(vreg));
+    Fault::new(UNDEFINED_VIRTUAL_REGISTER, id, message)
+        .fix(instr.is_phi().then_some(Remedy::DefinePhiInput(id)))
+}
+
 /// These faults belong to the register, so each is reported once however often it is mentioned.
 fn suits_stage(ctx: &mut Context<'_>, instr: Instr<'_>, id: OperandId, vreg: VReg) -> bool {
     let function = ctx.function;
@@ -196,14 +202,7 @@ fn suits_stage(ctx: &mut Context<'_>, instr: Instr<'_>, id: OperandId, vreg: VRe
             Fault::new(codes::WRONG_STAGE, id, message).see(Place::Key("selected"), "declared here")
         }
         (None, _) if register.is_tainted => return false,
-        (None, _) if register.def_count == 0 => {
-            let fault = Fault::new(
-                UNDEFINED_VIRTUAL_REGISTER,
-                id,
-                format!("`{}` is never defined", name()),
-            );
-            fault.fix(instr.is_phi().then_some(Remedy::DefinePhiInput(id)))
-        }
+        (None, _) if register.def_count == 0 => never_defined(instr, id, vreg),
         (None, _) => {
             Fault::new(MISSING_TYPE, id, format!("`{}` is generic, but has no type", name()))
                 .fix(register.first_def.map(|def| Remedy::AddType(def, None)))

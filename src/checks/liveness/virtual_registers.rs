@@ -3,6 +3,7 @@
 
 use super::reaching::{self, Event};
 use crate::base::IdVec;
+use crate::checks::registers::never_defined;
 use crate::checks::{Context, codes};
 use crate::model::read::codes::UNDEFINED_VIRTUAL_REGISTER;
 use crate::model::{BlockId, Fault, Instr, OperandId, Reg, RegFlags, Remedy, VReg};
@@ -71,12 +72,7 @@ impl Walk {
             };
             let name = || function.vreg_name(vreg);
             if function.vregs[vreg].def_count == 0 {
-                let fault = Fault::new(
-                    UNDEFINED_VIRTUAL_REGISTER,
-                    id,
-                    format!("`{}` is never defined", name()),
-                );
-                let fault = fault.fix(is_phi.then_some(Remedy::DefinePhiInput(id)));
+                let fault = never_defined(instr, id, vreg);
                 // One with no type either has been reported with its operand.
                 if function.vregs[vreg].ty.is_some()
                     || !function.vregs[vreg].is_generic()
