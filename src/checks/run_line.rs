@@ -28,11 +28,11 @@ pub(crate) fn check(call: &LlcCall, env: &Environment) -> Vec<Fault> {
         names.filter(|_| is_limit || option.name == "run-pass").find_map(|name| {
             let respell = |right: &str| option.value.replacen(name, right, 1);
             let own = isel_pass(target.name());
-            // The cheap test comes first: the next one opens every target's tables.
+            // The cheap tests come first: the last one opens every target's tables.
             if name.ends_with("-isel")
                 && name != own
-                && env.llvm.targets().any(|other| isel_pass(other.name()) == name)
                 && name != "finalize-isel"
+                && env.llvm.targets().any(|other| isel_pass(other.name()) == name)
             {
                 let message = format!(
                     "`{name}` is another target's pass, which llc ignores here; for {} use `{own}`",
