@@ -2,7 +2,7 @@
 //! not lie on characters of its text.
 
 use crate::base::{Span, apply_edits};
-use crate::ide::actions::BulkAction;
+use crate::ide::actions::Provider;
 use crate::ide::{self, Host, InlayOptions, Settings, Snapshot};
 use crate::syntax::{self, documents};
 use crate::target::import::Catalog;
@@ -67,7 +67,7 @@ pub fn pipeline(text: &str) {
     }
     drop(snapshot);
 
-    let declined = BulkAction::ALL[seed % BulkAction::ALL.len()].run(&mut host, file);
+    let declined = Provider::ALL[seed % Provider::ALL.len()].run(&mut host, file);
     let edited = host.snapshot(file);
     assert_within(edited.text(), declined.iter().map(|refusal| refusal.0));
     if edited.text() != text {

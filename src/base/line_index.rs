@@ -27,6 +27,14 @@ impl LineIndex {
     }
 }
 
+/// How many line ends there are in `text`.
+pub(crate) fn line_ends(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let is_alone = |&at: &usize| bytes.get(at + 1) != Some(&b'\n');
+    memchr::memchr_iter(b'\n', bytes).count()
+        + memchr::memchr_iter(b'\r', bytes).filter(is_alone).count()
+}
+
 /// The line around `offset`, without its line end.
 pub(crate) fn line_at(text: &str, offset: u32) -> Span {
     let (before, after) = text.as_bytes().split_at(offset as usize);
@@ -45,6 +53,7 @@ mod tests {
         let index = LineIndex::new(text);
         let x = text.find('x').unwrap() as u32;
         assert_eq!(index.line_and_column(text, x), (3, 2));
+        assert_eq!(line_ends(text), 3);
         assert_eq!(&text[line_at(text, 3)], "b");
     }
 }

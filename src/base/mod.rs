@@ -13,7 +13,7 @@ pub(crate) use code::{Code, declare_codes};
 pub(crate) use diagnostic::{Diagnostic, Severity};
 pub(crate) use edit::{TextEdit, apply_edits};
 pub(crate) use ids::{Id, IdRange, IdVec, define_id};
-pub(crate) use line_index::{LineIndex, line_at};
+pub(crate) use line_index::{LineIndex, line_at, line_ends};
 pub(crate) use span::Span;
 pub(crate) use spelling::{Suggestion, did_you_mean, nearest};
 pub(crate) use wording::counted;

@@ -13,13 +13,13 @@ use super::input::Input;
 use super::output;
 use crate::base::LineIndex;
 use crate::ide::Host;
-use crate::ide::actions::BulkAction;
+use crate::ide::actions::Provider;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The action
     #[arg(long, value_name = "ACTION", value_parser = action_parser())]
-    apply: BulkAction,
+    apply: Provider,
     /// The file, or - for standard input
     file: PathBuf,
     /// Print a unified diff instead of the new text
@@ -32,9 +32,9 @@ pub(super) struct Args {
     target: TargetFlags,
 }
 
-fn action_parser() -> impl TypedValueParser<Value = BulkAction> {
-    PossibleValuesParser::new(BulkAction::ALL.map(|action| action.name)).try_map(|name| {
-        BulkAction::ALL.into_iter().find(|action| action.name == name).ok_or("no such action")
+fn action_parser() -> impl TypedValueParser<Value = Provider> {
+    PossibleValuesParser::new(Provider::ALL.map(|action| action.name)).try_map(|name| {
+        Provider::ALL.into_iter().find(|action| action.name == name).ok_or("no such action")
     })
 }
 

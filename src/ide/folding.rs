@@ -1,7 +1,7 @@
 //! What can be folded: the IR module and its functions, machine functions, their long YAML values
 //! and blocks, and runs of CHECK or RUN lines.
 
-use super::navigation::check_lines::Directive;
+use super::check_lines::Directive;
 use super::{FunctionView, ModuleView, Snapshot};
 use crate::base::Span;
 use crate::syntax::lines;

@@ -2,13 +2,16 @@
 
 pub(crate) mod actions;
 pub(crate) mod cfg;
+mod check_lines;
 pub(crate) mod completion;
 mod diagnostics;
 pub(crate) mod folding;
+mod fresh_registers;
 mod host;
 mod hover;
 mod inlay_hints;
 pub(crate) mod inspect;
+mod instr_line;
 pub(crate) mod navigation;
 mod parallel;
 pub(crate) mod second_opinion;

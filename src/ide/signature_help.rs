@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use super::Snapshot;
-use super::completion::instr_line::{InstrLine, is_in_body};
+use super::instr_line::{InstrLine, is_in_body};
 use crate::base::{Span, line_at};
 use crate::model::Environment;
 use crate::syntax::lexer::Kind;
-use crate::target::tables::{InstrFlags, Opcode, OperandKind};
+use crate::target::tables::{InstrDesc, InstrFlags, Opcode, OperandKind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Signature {
@@ -67,6 +67,22 @@ pub(crate) fn signature_help(
 impl Signature {
     pub(super) fn new(env: &Environment, opcode: Opcode) -> Signature {
         let (target, desc) = (env.target, env.target.instr(opcode));
+        let mut signature = Signature::explicit(env, opcode);
+        for (keyword, registers) in
+            [("implicit-def $", desc.implicit_defs()), ("implicit $", desc.implicit_uses())]
+        {
+            for &register in registers {
+                signature.add_source(desc, |label| {
+                    label.extend([keyword, target.register_name(register)])
+                });
+            }
+        }
+        signature
+    }
+
+    /// Without the implicit operands.
+    pub(super) fn explicit(env: &Environment, opcode: Opcode) -> Signature {
+        let (target, desc) = (env.target, env.target.instr(opcode));
         let mut signature = Signature { label: String::new(), operands: Vec::new() };
         let explicit = |label: &mut String, index: usize| {
             if let Some(name) = desc.operand_name(index) {
@@ -83,24 +99,18 @@ impl Signature {
         signature
             .label
             .extend([if desc.def_count() == 0 { "" } else { " = " }, target.opcode_name(opcode)]);
-
-        let mut separator = " ";
-        let mut add = |write: &dyn Fn(&mut String)| {
-            signature.add(std::mem::replace(&mut separator, ", "), write)
-        };
-        (desc.def_count()..desc.operand_count())
-            .for_each(|index| add(&|label| explicit(label, index)));
-        if desc.is(InstrFlags::VARIADIC) {
-            add(&|label| label.push_str("..."));
+        for index in desc.def_count()..desc.operand_count() {
+            signature.add_source(desc, |label| explicit(label, index));
         }
-        for (keyword, registers) in
-            [("implicit-def $", desc.implicit_defs()), ("implicit $", desc.implicit_uses())]
-        {
-            registers.iter().for_each(|&register| {
-                add(&|label| label.extend([keyword, target.register_name(register)]))
-            });
+        if desc.is(InstrFlags::VARIADIC) {
+            signature.add_source(desc, |label| label.push_str("..."));
         }
         signature
+    }
+
+    /// Adds an operand after the opcode.
+    fn add_source(&mut self, desc: InstrDesc, write: impl FnOnce(&mut String)) {
+        self.add(if self.operands.len() == desc.def_count() { " " } else { ", " }, write);
     }
 
     fn add(&mut self, separator: &str, write: impl FnOnce(&mut String)) {

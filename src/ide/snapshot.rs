@@ -31,12 +31,12 @@ impl Snapshot {
 
     /// The section around `offset`, or else the first.
     pub(super) fn section_at(&self, offset: u32) -> Option<Section<'_>> {
-        let sections = self.sections();
-        sections
-            .iter()
-            .rfind(|section| section.span(&self.db).start <= offset)
-            .or(sections.first())
-            .copied()
+        self.sections().get(self.sections_up_to(offset).saturating_sub(1)).copied()
+    }
+
+    /// How many sections start at or before `offset`.
+    fn sections_up_to(&self, offset: u32) -> usize {
+        self.sections().partition_point(|section| section.span(&self.db).start <= offset)
     }
 
     /// The LLVM and target that apply at `offset`, before any function's own attributes.
@@ -55,7 +55,8 @@ impl Snapshot {
     /// The functions whose documents meet `range`.
     pub fn functions_in(&self, range: Span) -> impl Iterator<Item = FunctionView<'_>> {
         let db: &dyn Db = &self.db;
-        self.sections().iter().flat_map(move |&section| {
+        let first = self.sections_up_to(range.start).saturating_sub(1);
+        self.sections()[first..self.sections_up_to(range.end)].iter().flat_map(move |&section| {
             let units = self.units(section);
             let after = units.partition_point(|unit| unit.source(db).offset(db) <= range.start);
             let views =

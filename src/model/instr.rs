@@ -120,6 +120,11 @@ impl<'f> Instr<'f> {
         self.marks.contains(InstrMarks::INSIDE_BUNDLE)
     }
 
+    /// Whether it heads a bundle or is inside one.
+    pub fn is_bundled(self) -> bool {
+        self.is_inside_bundle() || self.bundle().nth(1).is_some()
+    }
+
     pub fn is_phi(self) -> bool {
         matches!(self.name, "PHI" | "G_PHI")
     }

@@ -39,6 +39,26 @@ fn compacting_renumbers_every_mention() {
     check("compact-registers", &text("40", "7", "9", "3"), &text("0", "1", "0", "1"));
 }
 
+#[test]
+fn comments_within_what_goes_are_kept() {
+    let body = |lines: &str| format!("{HEAD}body: |\n  bb.0:\n    {lines}\n");
+    check(
+        "lower-copies",
+        &body("$x5 = COPY /* one\n      two */ $x5 /* three\n      four */"),
+        &body("; /* one\n    ; two */\n     /* three\n      four */"),
+    );
+    check("simplify", &body("successors: /* why */ %bb.1\n  bb.1:"), &body("; /* why */\n  bb.1:"));
+    let defined = "%0:gpr = IMPLICIT_DEF\n  bb.1:\n    ";
+    check(
+        "fold-phis",
+        &body(&format!("{defined}%1:gpr = PHI /* why */ %0, %bb.0")),
+        &body(&format!("{defined}; /* why */")),
+    );
+    let module = "--- | # why\n  define void @f() { ret void }\n...\n---";
+    let plain = body("PseudoRET");
+    check("simplify", &plain.replace("---", module), &plain.replace("---", "# why\n---"));
+}
+
 const LISTED: &str =
     "registers:\n  - { id: 0, class: gpr }\n  - { id: 1, class: gprc }\nbody: |\n  bb.0:\n";
 

@@ -78,6 +78,17 @@ fn cases() -> Vec<Case> {
             "successors: %bb.1, %bb.2",
         ),
         safe("successors", riscv("", "successors: %bb.1, %bb.1\nbb.1:"), "successors: %bb.1\n"),
+        risky("successors", riscv("", "successors: %bb.1(1), %bb.1(8)\nbb.1:"), "%bb.1(1)\n"),
+        risky(
+            "successors",
+            riscv("", "successors: %bb.1(1)\nBEQ $x0, $x0, %bb.2\nbb.1:\nbb.2:"),
+            "%bb.1(1), %bb.2",
+        ),
+        safe(
+            "undefined-physical-register",
+            riscv(LIVE, "$x10 = ADDI $x11, 1").replace("bb.0:", "bb.0: /* a\n  b */"),
+            "b */\n    liveins: $x11\n",
+        ),
         risky(
             "successors",
             riscv("", "successors: %bb.2, %bb.1\nbb.1:\nbb.2:"),
@@ -258,6 +269,19 @@ fn bulk_fixing_goes_on_until_nothing_changes_and_keeps_line_ends() {
         fix_in_bulk(&mir("riscv64", "", body).replace('\n', "\r\n")),
         fixed.replace('\n', "\r\n")
     );
+}
+
+#[test]
+fn each_inserted_copy_gets_a_register_of_its_own() {
+    let defs = "%0:gpr64sp = IMPLICIT_DEF\n%1:gpr64sp = IMPLICIT_DEF\n";
+    let before = format!("{defs}$x0 = ADDXrr %0, $xzr\n$x1 = ADDXrr %1, $xzr");
+    let after = format!(
+        "{defs}%2:gpr64 = COPY %0\n$x0 = ADDXrr %2, $xzr\n%3:gpr64 = COPY %1\n$x1 = ADDXrr %3, $xzr"
+    );
+    assert_eq!(fix_in_bulk(&mir("aarch64", "", &before)), mir("aarch64", "", &after));
+
+    let no_room = mir("aarch64", "", &before.replace("%1", "%4294967295"));
+    assert_eq!(fix_in_bulk(&no_room), no_room);
 }
 
 #[test]

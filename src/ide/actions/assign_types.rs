@@ -6,12 +6,15 @@
 //! %2:fid(s32) = ASSIGN_TYPE %3(s32), %float
 //! ```
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Action, ActionKind, Outcome, lines};
 use crate::analysis::spirv_types::{SpirvTypes, Type, TypeId, applies_to, opcodes};
 use crate::base::{Span, TextEdit};
 use crate::db;
+use crate::ide::fresh_registers::unused_numbers;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{BlockId, Instr, VReg};
 use crate::syntax::lexer::tokens;
@@ -22,7 +25,7 @@ pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Ac
             Some((_, why)) if edits.is_empty() => Err(why),
             _ => Ok(edits),
         };
-        Action { title, kind, edits, fixes: None, is_preferred: false }
+        Action { kind, ..Action::rewrite(title, edits) }
     };
     let mut actions = Vec::new();
     for view in snapshot.functions_in(range) {
@@ -94,7 +97,7 @@ struct Assigner<'s> {
     new_declarations: Vec<String>,
     /// The results that had no class, with the one that they get.
     new_classes: FxHashMap<&'s str, &'static str>,
-    next_number: u64,
+    fresh: Range<u32>,
     edits: Vec<TextEdit>,
 }
 
@@ -105,15 +108,13 @@ impl<'s> Assigner<'s> {
             let vreg = instr.vreg(0).filter(|_| opcodes::declares_type(instr))?;
             Some((known.types.declared_by(vreg)?, function.vreg_name(vreg).to_owned()))
         });
-        let numbers =
-            function.vregs.ids().filter_map(|it| function.vreg_name(it)[1..].parse().ok());
         Assigner {
             view,
             known,
             type_registers: declared.collect(),
             new_declarations: Vec::new(),
             new_classes: FxHashMap::default(),
-            next_number: numbers.max().map_or(0, |last: u32| u64::from(last) + 1),
+            fresh: unused_numbers(function, function.vregs.ids()),
             edits: Vec::new(),
         }
     }
@@ -130,7 +131,7 @@ impl<'s> Assigner<'s> {
         if register.def_count > 1 {
             return Err(format!("`{name}` is defined more than once"));
         }
-        if instr.is_inside_bundle() || instr.bundle().nth(1).is_some() {
+        if instr.is_bundled() {
             return Err("the instruction is in a bundle".into());
         }
         let (Some(ty), Some(llt)) = (self.known.likely(result), register.ty) else {
@@ -162,7 +163,7 @@ impl<'s> Assigner<'s> {
         if !missing.is_empty() && self.view.function.blocks[BlockId(0)].instrs.is_empty() {
             return Err("the entry block has no instruction to declare a type beside".into());
         }
-        if self.next_number + missing.len() as u64 >= i32::MAX as u64 {
+        if self.fresh.len() <= missing.len() {
             return Err("the function's register numbers are too high to add one".into());
         }
         for ty in missing {
@@ -204,8 +205,7 @@ impl<'s> Assigner<'s> {
     }
 
     fn fresh_name(&mut self) -> String {
-        self.next_number += 1;
-        format!("%{}", self.next_number - 1)
+        format!("%{}", self.fresh.next().expect("the caller has counted them"))
     }
 
     /// A target instruction takes only registers with classes.

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::numbering::{CheckedNumbers, loading_order};
-use super::{Action, ActionKind, Outcome, has_reading_errors};
+use super::{Action, Outcome, has_reading_errors};
 use crate::base::{Span, TextEdit};
 use crate::ide::{FunctionView, Snapshot};
 use crate::syntax::mentions::{Mention, Symbol};
@@ -17,14 +17,9 @@ pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Ac
     let view = snapshot.function_at(range.start).filter(|_| is_asking);
     let edits =
         view.map(|view| compact(view, &Checks::new(snapshot)).map_err(|(_, reason)| reason));
-    let action =
-        edits.filter(|edits| !edits.as_ref().is_ok_and(Vec::is_empty)).map(|edits| Action {
-            title: "Renumber this function's registers and blocks".into(),
-            kind: ActionKind::Rewrite,
-            edits,
-            fixes: None,
-            is_preferred: false,
-        });
+    let action = edits
+        .filter(|edits| !edits.as_ref().is_ok_and(Vec::is_empty))
+        .map(|edits| Action::rewrite("Renumber this function's registers and blocks", edits));
     action.into_iter().collect()
 }
 
@@ -182,9 +177,9 @@ fn update_checks<'t>(
             .map(|symbol| printed_after[symbol])
             .filter(|&new| new != number)
     };
-    if let Some(&(span, number)) =
-        checks.outside.iter().find(|(_, number)| reprinted(*number).is_some())
-    {
+    let mut outside =
+        checks.outside.iter().take_while(|&&(_, number)| (number as usize) < printed_before.len());
+    if let Some(&(span, number)) = outside.find(|(_, number)| reprinted(*number).is_some()) {
         return Err((
             span,
             format!(

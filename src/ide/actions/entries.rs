@@ -33,6 +33,14 @@ pub(super) fn remove<'y>(
     vec![TextEdit::replace(parent.span(), format!("{open} {} {close}", kept.join(", ")))]
 }
 
+/// Whether an entry of `registers:` holds something that the body has no way to say.
+pub(in crate::ide) fn says_more_than_a_class(text: &str, entry: Node<'_>) -> bool {
+    entry.children().any(|field| {
+        !matches!(&text[field.key()], "id" | "class")
+            && !text[field.content()].trim_matches(['[', ']', ' ']).is_empty()
+    })
+}
+
 /// From its key, if it has one, to the end of its value.
 fn whole(text: &str, node: Node<'_>) -> Span {
     let key = node.key();
@@ -44,7 +52,7 @@ fn whole(text: &str, node: Node<'_>) -> Span {
 }
 
 /// Deletes an entry of a block map or list, but not the comments on and between its lines.
-pub(super) fn remove_lines(text: &str, node: Node<'_>) -> Vec<TextEdit> {
+pub(in crate::ide) fn remove_lines(text: &str, node: Node<'_>) -> Vec<TextEdit> {
     let span = whole(text, node);
     let first_line = line_at(text, span.start);
     let before = text[Span { start: first_line.start, end: span.start }].trim();
@@ -58,7 +66,7 @@ pub(super) fn remove_lines(text: &str, node: Node<'_>) -> Vec<TextEdit> {
     let edits = all_lines.filter(|line| !line.is_yaml_trivia()).map(|line| {
         let content = line.content_span();
         let code = line.content.find(" #").map_or(line.content, |comment| &line.content[..comment]);
-        lines::delete_instr(
+        lines::delete_content(
             text,
             Span { end: content.start + code.trim_end().len() as u32, ..content },
         )

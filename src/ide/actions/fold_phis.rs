@@ -11,7 +11,6 @@ use crate::checks::uniformity::SINGLE_VALUE_PHI;
 use crate::db;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{Instr, InstrId, OperandId, RegFlags, VReg};
-use crate::syntax::lexer::tokens;
 use crate::syntax::mentions::{Symbol, mentions_in};
 
 pub(super) fn offer(snapshot: &Snapshot, range: Span, _is_asking: bool) -> Vec<Action> {
@@ -129,7 +128,7 @@ impl<'s> Folding<'s> {
             format!("`{result_name}` is also named outside the body")
         } else if phi.debug_number != 0 {
             "debug instructions may refer to the phi by its `debug-instr-number`".into()
-        } else if phi.is_inside_bundle() || phi.bundle().nth(1).is_some() {
+        } else if phi.is_bundled() {
             "the phi is part of a bundle".into()
         } else {
             return None;
@@ -178,7 +177,7 @@ impl<'s> Folding<'s> {
                 let (spans, value) = (map.operands[id], self.resolve(vreg));
                 // The value now lives longer, so what was its last use may no longer be.
                 if operand.has(RegFlags::KILLED) && values.contains(&value) {
-                    edits.extend(remove_killed(text, spans.whole));
+                    edits.extend(lines::delete_flag(text, spans.whole, "killed"));
                 }
                 if value != vreg {
                     edits.push(TextEdit::replace(spans.token, function.vreg_name(value)));
@@ -188,10 +187,4 @@ impl<'s> Folding<'s> {
 
         edits.into_iter().map(|edit| edit.shifted(offset)).collect()
     }
-}
-
-fn remove_killed(text: &str, operand: Span) -> Option<TextEdit> {
-    let mut rest = tokens(text, operand).skip_while(|token| &text[token.span] != "killed");
-    let (flag, next) = (rest.next()?, rest.next()?);
-    Some(TextEdit::delete(Span { start: flag.span.start, end: next.span.start }))
 }

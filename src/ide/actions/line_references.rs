@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use crate::base::{LineIndex, Span, TextEdit, line_at};
+use crate::base::{LineIndex, Span, TextEdit, line_at, line_ends};
 use crate::syntax::lines;
 
 /// Adds the edits that adjust the references, or says which one cannot be kept. `edits` are in
@@ -60,7 +60,9 @@ fn references(text: &str) -> Vec<Reference> {
         if open >= line.end as usize {
             line = line_at(text, open as u32);
         }
-        let rest = text[open + 2..line.end as usize].trim_start_matches('[');
+        // Matches do not overlap, so in a run of brackets the last one leaves at most one more.
+        let rest = &text[open + 2..line.end as usize];
+        let rest = rest.strip_prefix('[').unwrap_or(rest);
         let expression = &rest[..rest.find(['[', ']']).unwrap_or(rest.len())];
         let Some((before, after)) = expression.split_once("@LINE") else { continue };
         let offset: String = after.split_whitespace().collect();
@@ -113,11 +115,7 @@ impl<'a> Shifts<'a> {
 }
 
 fn added_lines(text: &str, edit: &TextEdit) -> i64 {
-    line_ends(&edit.text) - line_ends(&text[edit.span])
-}
-
-fn line_ends(text: &str) -> i64 {
-    (text.matches(['\n', '\r']).count() - text.matches("\r\n").count()) as i64
+    line_ends(&edit.text) as i64 - line_ends(&text[edit.span]) as i64
 }
 
 #[cfg(test)]

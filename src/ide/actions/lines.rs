@@ -3,6 +3,8 @@
 
 use crate::base::{Span, TextEdit, line_at};
 use crate::model::OperandSpans;
+use crate::syntax::Line;
+use crate::syntax::joined_lines::JoinedLines;
 use crate::syntax::lexer::{Kind, tokens};
 
 /// The line end of the line at `offset`, or of the one before it if the text ends there.
@@ -39,7 +41,13 @@ pub(super) fn insert_before(text: &str, instr: Span, line: &str) -> TextEdit {
 
 /// Adds a line after the one on which `instr` ends, so a comment or brace stays where it is.
 pub(super) fn insert_after(text: &str, instr: Span, line: &str) -> TextEdit {
-    TextEdit::insert(line_at(text, instr.end).end, [&separator(text, instr.start), line].concat())
+    TextEdit::insert(end_of_line(text, instr.end), [&separator(text, instr.start), line].concat())
+}
+
+/// Where a body's line ends, past any `/* */` that runs on. `offset` is not within a token.
+pub(super) fn end_of_line(text: &str, offset: u32) -> u32 {
+    let rest = Line::at(text, offset as usize);
+    JoinedLines::new(text, Span::new(0, text.len())).starting_at(rest).end
 }
 
 /// Deletes the lines that `span` is on, with their line ends.
@@ -49,26 +57,52 @@ pub(super) fn delete_lines(text: &str, span: Span) -> TextEdit {
     TextEdit::delete(Span { start, end: end + line_end as u32 })
 }
 
-/// Deletes an instruction, and its line too unless a comment, brace or label is on it.
-pub(super) fn delete_instr(text: &str, instr: Span) -> TextEdit {
-    let before = &text[Span { start: line_at(text, instr.start).start, end: instr.start }];
-    let after = &text[Span { start: instr.end, end: line_at(text, instr.end).end }];
+/// Deletes `span`, and its line too unless a comment, brace or label is on it.
+pub(super) fn delete_content(text: &str, span: Span) -> TextEdit {
+    let before = &text[Span { start: line_at(text, span.start).start, end: span.start }];
+    let after = &text[Span { start: span.end, end: line_at(text, span.end).end }];
     let rest = after.trim_start_matches(BLANKS);
     if rest.is_empty() && before.trim_start_matches(BLANKS).is_empty() {
-        return delete_lines(text, instr);
+        return delete_lines(text, span);
     }
-    TextEdit::delete(Span {
-        start: instr.start,
-        end: instr.end + (after.len() - rest.len()) as u32,
-    })
+    TextEdit::delete(Span { end: span.end + (after.len() - rest.len()) as u32, ..span })
+}
+
+/// Deletes an instruction, but not its comments.
+pub(super) fn delete_instr(text: &str, instr: Span) -> TextEdit {
+    replace_instr(text, instr, &[])
 }
 
 /// Puts `lines` in an instruction's place. A comment or brace after it follows the last of them.
+/// Comments within it get lines of their own, since llc takes no two `/* */` in a row.
 pub(super) fn replace_instr(text: &str, instr: Span, lines: &[String]) -> TextEdit {
-    match lines {
-        [] => delete_instr(text, instr),
-        _ => TextEdit::replace(instr, lines.join(&separator(text, instr.start))),
+    let mut all: Vec<_> = inner_comments(text, instr).map(|line| format!("; {line}")).collect();
+    all.extend_from_slice(lines);
+    if all.is_empty() {
+        return delete_content(text, instr);
     }
+    let after = &text[Span { start: instr.end, end: line_at(text, instr.end).end }];
+    if lines.is_empty() && !after.trim_start_matches(BLANKS).is_empty() {
+        // What follows must not become part of a comment.
+        all.push(String::new());
+    }
+    TextEdit::replace(instr, all.join(&separator(text, instr.start)))
+}
+
+/// Each line of the `/* */` comments between an instruction's tokens.
+fn inner_comments(text: &str, instr: Span) -> impl Iterator<Item = &str> {
+    let mut end = instr.start;
+    let gaps = tokens(text, instr).map(move |token| {
+        &text[Span { start: std::mem::replace(&mut end, token.span.end), end: token.span.start }]
+    });
+    gaps.flat_map(|gap| gap.split(['\n', '\r'])).map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// Deletes a flag such as `killed` from an operand.
+pub(super) fn delete_flag(text: &str, operand: Span, flag: &str) -> Option<TextEdit> {
+    let word = tokens(text, operand).filter(|token| &text[token.span] == flag).last()?.span;
+    let rest = text[word.end as usize..].trim_start_matches(BLANKS);
+    Some(TextEdit::delete(Span::new(word.start as usize, text.len() - rest.len())))
 }
 
 /// Deletes one item of a comma-separated list, with one of its commas.
@@ -111,6 +145,7 @@ mod tests {
         check("a\r\n \tOLD ; c\r\n", before, "a\r\n \tNEW\r\n \tOLD ; c\r\n");
         check("a\r\n  OLD ; c\r\n", after, "a\r\n  OLD ; c\r\n  NEW\r\n");
         check("a\r\n  OLD", after, "a\r\n  OLD\r\n  NEW");
+        check("  OLD /* a\n  b */\n", after, "  OLD /* a\n  b */\n  NEW\n");
         check("  bb.0: OLD\n", before, "  bb.0: NEW\n  OLD\n");
     }
 

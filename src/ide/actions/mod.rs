@@ -2,7 +2,7 @@
 
 mod assign_types;
 mod compact_registers;
-mod entries;
+pub(super) mod entries;
 mod fold_phis;
 mod line_references;
 mod lines;
@@ -27,6 +27,13 @@ pub(crate) struct Action {
     pub is_preferred: bool,
 }
 
+impl Action {
+    fn rewrite(title: impl Into<String>, edits: Result<Vec<TextEdit>, String>) -> Action {
+        let kind = ActionKind::Rewrite;
+        Action { title: title.into(), kind, edits, fixes: None, is_preferred: false }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ActionKind {
     QuickFix,
@@ -45,36 +52,35 @@ pub(crate) struct Outcome {
 /// The actions for a cursor or selection. Editors ask at every move of the cursor, so those that
 /// work through a whole function or file are offered only if the user `is_asking`.
 pub(crate) fn code_actions(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
-    let offers = [
-        quick_fixes::offer,
-        lower_copies::offer,
-        fold_phis::offer,
-        assign_types::offer,
-        compact_registers::offer,
-        simplify::offer,
-    ];
     let guard = |action: Action| {
         let guard = |edits| guarded(snapshot.text(), edits).map_err(|(_, reason)| reason);
         Action { edits: action.edits.and_then(guard), ..action }
     };
-    offers.into_iter().flat_map(|offer| offer(snapshot, range, is_asking)).map(guard).collect()
+    let offers = Provider::ALL.iter().flat_map(|each| (each.offer)(snapshot, range, is_asking));
+    offers.map(guard).collect()
 }
 
-/// An action as `mir-lsp fix` applies it, to a whole file.
+/// One sort of action: what it offers the editor, and what `mir-lsp fix` does to a whole file.
 #[derive(Clone, Copy)]
-pub(crate) struct BulkAction {
+pub(crate) struct Provider {
     pub name: &'static str,
+    offer: fn(&Snapshot, Span, bool) -> Vec<Action>,
     apply: fn(&Snapshot) -> Outcome,
 }
 
-impl BulkAction {
-    pub const ALL: [BulkAction; 6] = [
-        BulkAction { name: "lower-copies", apply: lower_copies::apply },
-        BulkAction { name: "quick-fixes", apply: quick_fixes::apply },
-        BulkAction { name: "compact-registers", apply: compact_registers::apply },
-        BulkAction { name: "simplify", apply: simplify::apply },
-        BulkAction { name: "fold-phis", apply: fold_phis::apply },
-        BulkAction { name: "assign-types", apply: assign_types::apply },
+impl Provider {
+    /// In the order of the editor's menu.
+    pub const ALL: [Provider; 6] = [
+        Provider { name: "quick-fixes", offer: quick_fixes::offer, apply: quick_fixes::apply },
+        Provider { name: "lower-copies", offer: lower_copies::offer, apply: lower_copies::apply },
+        Provider { name: "fold-phis", offer: fold_phis::offer, apply: fold_phis::apply },
+        Provider { name: "assign-types", offer: assign_types::offer, apply: assign_types::apply },
+        Provider {
+            name: "compact-registers",
+            offer: compact_registers::offer,
+            apply: compact_registers::apply,
+        },
+        Provider { name: "simplify", offer: simplify::offer, apply: simplify::apply },
     ];
 
     /// Applies the action again and again until the file's text stays the same, since one edit can

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::Span;
-use crate::ide::navigation::check_lines::checks;
+use crate::ide::check_lines::checks;
 use crate::ide::{FunctionView, Snapshot};
 use crate::syntax::mentions::{Mention, Symbol};
 use crate::syntax::schema::Numbered;
@@ -43,7 +43,7 @@ pub(super) fn is_register(symbol: &Symbol<'_>) -> bool {
 pub(super) struct CheckedNumbers {
     /// Those within a body, in order.
     inside: Vec<(Span, u32)>,
-    /// Those elsewhere, which could be about any function.
+    /// Those elsewhere, which could be about any function: the first of each number, by number.
     pub outside: Vec<(Span, u32)>,
     /// The file has one function, so all are about it.
     is_alone: bool,
@@ -69,7 +69,9 @@ impl CheckedNumbers {
                     .function_at(span.start)
                     .is_some_and(|view| view.map.body.touches(span.start - view.offset))
         };
-        let (inside, outside) = numbers.into_iter().partition(is_inside);
+        let (inside, mut outside): (_, Vec<_>) = numbers.into_iter().partition(is_inside);
+        outside.sort_by_key(|&(_, number)| number);
+        outside.dedup_by_key(|&mut (_, number)| number);
         CheckedNumbers { inside, outside, is_alone }
     }
 

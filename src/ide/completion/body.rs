@@ -1,11 +1,11 @@
 //! Decides what may stand at the cursor in a function's body.
 
-use super::instr_line::InstrLine;
 use super::names::{Names, Wanted};
 use super::opcodes::{self, Extent};
 use super::shortlist::Shortlist;
 use super::{Item, ItemKind, word_before};
 use crate::base::{Span, line_at};
+use crate::ide::instr_line::InstrLine;
 use crate::ide::signature_help::takes_block;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::read;

@@ -1,7 +1,6 @@
 //! Completion that knows its place: in a body, in the YAML, or on a RUN line.
 
 mod body;
-pub(super) mod instr_line;
 mod names;
 mod opcodes;
 mod run_line;
@@ -9,7 +8,8 @@ pub(super) mod shortlist;
 mod yaml;
 
 use super::Snapshot;
-use super::navigation::check_lines::Directive;
+use super::check_lines::Directive;
+use super::instr_line;
 use crate::base::{Span, line_at};
 use crate::syntax::lexer::is_name_byte;
 

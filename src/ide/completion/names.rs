@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::shortlist::{LongList, Shortlist};
 use super::{Item, ItemKind};
 use crate::base::line_at;
+use crate::ide::fresh_registers::unused_numbers;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{Constraint, VirtualRegister};
 use crate::syntax::Llt;
@@ -95,9 +96,8 @@ impl Names<'_> {
     pub fn fresh_register(&mut self) {
         let FunctionView { function, map, .. } = self.view;
         let others = function.vregs.ids().filter(|&vreg| !map.vregs[vreg].touches(self.cursor));
-        let highest =
-            others.filter_map(|vreg| function.vreg_name(vreg).get(1..)?.parse::<u32>().ok()).max();
-        let fresh = highest.map_or(0, |number| u64::from(number) + 1).to_string();
+        let Some(fresh) = unused_numbers(function, others).next() else { return };
+        let fresh = fresh.to_string();
         self.shortlist
             .offer("%", &fresh, || Item::new(ItemKind::VirtualRegister).detail("a new register"));
     }

@@ -38,9 +38,11 @@ pub(super) fn memory_operand(function: &Function, memory: &MemoryOperand) -> Car
     };
     card.names(
         "at",
-        base.map(
-            |base| if memory.offset == 0 { base } else { format!("{base} + {}", memory.offset) },
-        ),
+        base.map(|base| match memory.offset {
+            0 => base,
+            ..0 => format!("{base} - {}", memory.offset.unsigned_abs()),
+            1.. => format!("{base} + {}", memory.offset),
+        }),
     );
     if let Some(space) = memory.address_space.filter(|&space| space != 0) {
         let name = address_space_name(function.env.target.name(), space)

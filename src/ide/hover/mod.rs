@@ -11,7 +11,7 @@ mod tests;
 use self::markdown::{Card, code};
 use super::{FunctionView, Snapshot};
 use crate::analysis::decoding;
-use crate::base::{Span, line_at};
+use crate::base::{Span, line_at, line_ends};
 use crate::model::{InstrId, Reg};
 use crate::syntax::lexer::{Kind, Token, tokens};
 use crate::syntax::mentions::{Mention, Symbol, mentions_in};
@@ -120,7 +120,6 @@ impl Site<'_> {
 
     /// Counted from 1.
     fn line_number(self, offset: u32) -> usize {
-        let before = &self.file.as_bytes()[..(self.view.offset + offset) as usize];
-        memchr::memchr_iter(b'\n', before).count() + 1
+        line_ends(&self.file[..(self.view.offset + offset) as usize]) + 1
     }
 }

@@ -1,7 +1,8 @@
 use super::markdown::{Card, code};
 use crate::base::counted;
+use crate::ide::signature_help::Signature;
 use crate::model::{Instr, OperandKind, Reg};
-use crate::target::tables::{InstrDesc, InstrFlags, OperandKind as Expected, PhysReg};
+use crate::target::tables::{InstrFlags, PhysReg};
 
 /// A line for each group of the opcodes that every target has: their names, `: `, and a sentence.
 const SENTENCES: &str = include_str!("opcodes.txt");
@@ -28,14 +29,8 @@ const FLAGS: [(InstrFlags, &str); 17] = [
 
 pub(super) fn opcode(instr: Instr<'_>) -> Option<Card> {
     let desc = instr.desc()?;
-    let mut operands: Vec<_> =
-        (0..desc.operand_count()).map(|index| describe(instr, desc, index)).collect();
-    operands.extend(instr.is(InstrFlags::VARIADIC).then(|| "...".into()));
-    let (results, sources) = operands.split_at(desc.def_count());
-    let equals = if results.is_empty() { "" } else { " = " };
-    let mut card = Card::showing(
-        format!("{}{equals}{} {}", results.join(", "), instr.name, sources.join(", ")).trim_end(),
-    );
+    let signature = Signature::explicit(&instr.function.env, instr.opcode?);
+    let mut card = Card::showing(&signature.label);
     match (sentence(instr.name), desc.mnemonic()) {
         (Some(sentence), _) => card.line(sentence),
         (None, Some(mnemonic)) => card.line(format_args!(
@@ -95,21 +90,4 @@ pub(super) fn operand(instr: Instr<'_>, index: usize, card: &mut Card) -> Option
         _ => return None,
     }
     Some(())
-}
-
-fn describe(instr: Instr<'_>, desc: InstrDesc, index: usize) -> String {
-    let (info, env) = (desc.operands()[index], &instr.function.env);
-    let class = instr.opcode.and_then(|opcode| env.subtarget.operand_class(opcode, index));
-    let sort = match (class, info.kind()) {
-        (Some(class), _) => env.target.class_name(class).into(),
-        (None, Expected::GenericType(type_index)) => format!("type{type_index}"),
-        (None, Expected::Immediate | Expected::GenericImm(_) | Expected::Target) => "imm".into(),
-        (None, Expected::Register) => "reg".into(),
-        (None, Expected::Memory) => "mem".into(),
-        (None, Expected::PcRel) => "label".into(),
-        (None, Expected::Unknown) => "any".to_owned(),
-    };
-    let name = desc.operand_name(index).map_or(String::new(), |name| format!("{name}:"));
-    let tie = info.tied_to().map_or(String::new(), |def| format!("(tied-def {def})"));
-    format!("{name}{sort}{tie}")
 }

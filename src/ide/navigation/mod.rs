@@ -1,6 +1,5 @@
 //! Definition, references and rename, across a function's YAML, its body and the IR module.
 
-pub(super) mod check_lines;
 pub(super) mod ir_names;
 mod last_writes;
 mod occurrences;

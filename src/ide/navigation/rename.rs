@@ -2,14 +2,15 @@
 //!
 //! llc renumbers what it loads but keeps names, so a CHECK line changes only when a name does.
 
-use super::check_lines::{self, Directive};
 use super::occurrences::{self, Entity, Occurrence, Role};
-use crate::base::{Span, TextEdit, line_at};
+use crate::base::{Span, TextEdit};
+use crate::ide::actions::entries;
+use crate::ide::check_lines::{self, Directive};
 use crate::ide::{FunctionView, Snapshot};
 use crate::syntax::lexer::{Kind, is_name_byte, tokens};
 use crate::syntax::mentions::{Symbol, mentions_in};
+use crate::syntax::quoted;
 use crate::syntax::schema::Numbered;
-use crate::syntax::{Line, quoted};
 
 /// The text that a rename at `offset` replaces, or why there can be none.
 pub(crate) fn prepare_rename(snapshot: &Snapshot, offset: u32) -> Result<Span, String> {
@@ -196,12 +197,8 @@ fn undeclare(
     let entry =
         entries.find(|entry| entry.span().shifted(view.offset).touches(declaration.name.start));
     let entry = entry.ok_or("its entry under `registers` cannot be read")?;
-    let line = line_at(view.text, entry.span().start).to(line_at(view.text, entry.span().end));
-    let says_more = entry.children().any(|field| {
-        !matches!(&view.text[field.key()], "id" | "class")
-            && !view.text[field.content()].trim_matches(['[', ']', ' ']).is_empty()
-    });
-    if says_more || !view.text[line].trim_start().starts_with('-') {
+    let removal = entries::remove_lines(view.text, entry);
+    if removal.is_empty() || entries::says_more_than_a_class(view.text, entry) {
         return Err("its entry under `registers` needs a number, and cannot be moved to the body"
             .to_owned());
     }
@@ -211,9 +208,7 @@ fn undeclare(
         return Err("leaving `registers` would renumber other registers that the CHECK lines spell out".to_owned());
     }
 
-    let whole_lines =
-        Span { start: line.start, end: Line::at(view.text, line.end as usize).next as u32 };
-    let mut edits = vec![TextEdit::delete(whole_lines.shifted(view.offset))];
+    let mut edits: Vec<_> = removal.into_iter().map(|edit| edit.shifted(view.offset)).collect();
     let after_sub_register = |each: &Occurrence<'_>| {
         each.token.end
             + text[each.token.end as usize..].bytes().take_while(|&byte| is_name_byte(byte)).count()

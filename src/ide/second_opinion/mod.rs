@@ -7,6 +7,7 @@ mod process;
 mod reports;
 mod translate;
 
+pub(super) use self::process::is_plain_value;
 use std::path::Path;
 use std::time::Duration;
 

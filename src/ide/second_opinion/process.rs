@@ -29,10 +29,13 @@ const MAX_OUTPUT_BYTES: u64 = 64 << 20;
 /// The option as one argument, if it is safe to pass on. A value in a word of its own could be
 /// taken for another option, or for an `@file` of them.
 pub(super) fn allowed_flag(name: &str, value: &str) -> Option<String> {
-    let is_plain =
-        value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-_.,".contains(&byte));
-    (ALLOWED_OPTIONS.contains(&name) && is_plain)
+    (ALLOWED_OPTIONS.contains(&name) && is_plain_value(value))
         .then(|| if value.is_empty() { format!("-{name}") } else { format!("-{name}={value}") })
+}
+
+/// Whether an option's value has nothing that a shell or llc would treat specially.
+pub(in crate::ide) fn is_plain_value(value: &str) -> bool {
+    value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-_.,".contains(&byte))
 }
 
 pub(super) struct Finished {

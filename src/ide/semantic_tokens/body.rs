@@ -6,7 +6,7 @@ use super::{Colour, IR_TYPES, Painter, is_sized_type};
 use crate::base::Span;
 use crate::db;
 use crate::ide::FunctionView;
-use crate::ide::completion::instr_line::InstrLine;
+use crate::ide::instr_line::InstrLine;
 use crate::model::RegOperand;
 use crate::syntax::lexer::{Kind, tokens};
 use crate::syntax::lines;

@@ -5,7 +5,7 @@ mod module;
 mod yaml;
 
 use super::Snapshot;
-use super::navigation::check_lines::Directive;
+use super::check_lines::Directive;
 use crate::base::{Span, line_at};
 use crate::syntax::{Line, lines};
 

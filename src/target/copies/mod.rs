@@ -83,8 +83,11 @@ pub(crate) fn expand(
     copy: PhysicalCopy<'_>,
     surroundings: Option<&Surroundings<'_>>,
 ) -> Result<Expansion, Refusal> {
-    let backend = machine.subtarget.name();
-    let expand = match backend {
+    let expand = match machine.subtarget.name() {
+        // These change with nearly every release.
+        "AArch64" | "AMDGPU" | "RISCV" if !matches!(machine.version, 21 | 22) => {
+            return Err(Refusal::Unknown("this target's moves are known only for LLVM 21 and 22"));
+        }
         "AArch64" => aarch64::expand,
         "AMDGPU" => amdgpu::expand,
         "RISCV" => riscv::expand,
@@ -92,10 +95,6 @@ pub(crate) fn expand(
         "X86" => x86::expand,
         _ => return Err(Refusal::Unknown("this target's moves are not known")),
     };
-    // The other three change with nearly every release.
-    if !matches!(backend, "VE" | "X86") && !matches!(machine.version, 21 | 22) {
-        return Err(Refusal::Unknown("this target's moves are known only for LLVM 21 and 22"));
-    }
     let mut request = Request::new(machine, copy, surroundings);
     expand(&mut request, copy.dest, copy.source)?;
     request.finish()

@@ -51,8 +51,8 @@ fn each_move_gets_the_debug_location() {
         "--- |\n  define void @f0() { ret void }\n  !0 = distinct !DISubprogram()\n...\n---";
     let text = file("ve", &[format!("$q0 = COPY /* why */ $q1, debug-location {scope}")]);
     let expected = format!(
-        "$sx0 = ORri $sx2, 0, debug-location {scope}; \
-         $sx1 = ORri $sx3, 0, implicit-def $q0, debug-location {scope} /* why */"
+        "; /* why */; $sx0 = ORri $sx2, 0, debug-location {scope}; \
+         $sx1 = ORri $sx3, 0, implicit-def $q0, debug-location {scope}"
     );
     assert_eq!(bodies(&lower("22", &text.replacen("---", module, 1)).stdout), [expected]);
 }

@@ -190,6 +190,18 @@ body: |
 }
 
 #[test]
+fn naming_a_listed_register_keeps_the_comment_on_its_entry() {
+    let text = |entry: &str, def: &str| {
+        format!(
+            "# RUN: llc -mtriple=riscv64 %s\n---\nname: f\nregisters:\n  {entry}# why\n\
+             body: |\n  bb.0:\n    {def} = IMPLICIT_DEF\n"
+        )
+    };
+    let mut editor = Editor::new(&text("- { id: 0, class: gpr } ", "%0"));
+    assert_eq!(editor.rename("%¦0 =", "n").unwrap(), text("", "%n:gpr"));
+}
+
+#[test]
 fn rename_says_why_it_refuses() {
     let mut editor = Editor::new(
         &TOUR.replace("stack:", "liveins:\n  - { reg: '$rdi', virtual-reg: '%0' }\nstack:"),

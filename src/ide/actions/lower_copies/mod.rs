@@ -8,7 +8,7 @@ mod physical;
 mod spelling;
 mod virtual_registers;
 
-use super::{Action, ActionKind, Outcome, lines};
+use super::{Action, Outcome, lines};
 use crate::base::{Span, TextEdit};
 use crate::checks::copies::explain;
 use crate::ide::{FunctionView, Snapshot};
@@ -44,8 +44,7 @@ pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Ac
             Some((_, reason)) if edits.is_empty() => Err(reason),
             _ => Ok(edits),
         };
-        let kind = ActionKind::Rewrite;
-        actions.push(Action { title, kind, edits, fixes: None, is_preferred: false });
+        actions.push(Action::rewrite(title, edits));
     }
     actions
 }
@@ -105,7 +104,7 @@ fn fate(copy: Instr<'_>) -> Result<Fate, String> {
     let (Some(dest), Some(source), true) = (copy.reg(0), copy.reg(1), is_well_formed) else {
         return Err("this COPY has an error".into());
     };
-    if copy.is_inside_bundle() || copy.bundle().nth(1).is_some() {
+    if copy.is_bundled() {
         return Err("llc does not lower a COPY in a bundle".into());
     }
     let first_virtual = copy.registers().find_map(|(_, register)| register.vreg());
@@ -152,17 +151,11 @@ impl Lowering<'_> {
         self.edit(TextEdit::replace(self.view.map.instrs[copy.id].opcode, "KILL"));
     }
 
-    /// Each move gets the copy's debug location, and its comments follow the last.
+    /// Each move gets the copy's debug location.
     fn replace(&mut self, copy: Instr<'_>, mut moves: Vec<String>) {
         let (text, span) = (self.view.text, self.view.map.instrs[copy.id].whole);
         if let Some(location) = spelling::debug_location(text, span) {
             moves.iter_mut().for_each(|line| spelling::append_trailer(line, location));
-        }
-        let comments = spelling::inner_comments(text, span);
-        match moves.last_mut() {
-            _ if comments.is_empty() => {}
-            Some(last) => *last = format!("{last} {comments}"),
-            None => moves.push(format!("; {comments}")),
         }
         self.edit(lines::replace_instr(text, span, &moves));
     }

@@ -1,11 +1,9 @@
 //! Copies between physical registers. A block's are lowered in order, since the moves of one can
 //! decide those of the next.
 
-use super::{Fate, Lowering, explain, fate, spelling};
-use crate::base::{Span, TextEdit};
+use super::{Fate, Lowering, explain, fate, lines, spelling};
 use crate::checks::copies::machine;
 use crate::model::{BlockId, Function, Instr, InstrId, OperandKind, Reg, RegFlags};
-use crate::syntax::lexer::tokens;
 use crate::target::copies::{
     self, Expansion, Flags, Instruction, Machine, Operand, PhysicalCopy, Surroundings,
 };
@@ -13,6 +11,8 @@ use crate::target::tables::PhysReg;
 
 /// Each copy may scan its whole block, so longer blocks are not looked into.
 const LONGEST_SCANNED_BLOCK: usize = 2000;
+/// The same, counting the moves that its copies have become: one copy can make 64.
+const MOST_SCANNED_MOVES: usize = 2 * LONGEST_SCANNED_BLOCK;
 
 pub(super) fn lower(lowering: &mut Lowering<'_>, copies: &[Instr<'_>]) {
     let function = lowering.view.function;
@@ -92,9 +92,8 @@ fn carry_out(lowering: &mut Lowering<'_>, copy: Instr<'_>, plan: Plan) {
 
 fn remove_kill(lowering: &mut Lowering<'_>, instr: Instr<'_>, index: usize) {
     let (text, operand) = (lowering.view.text, lowering.view.locate(instr.place(index)));
-    let mut from_flag = tokens(text, operand).skip_while(|token| &text[token.span] != "killed");
-    if let (Some(flag), Some(next)) = (from_flag.next(), from_flag.next()) {
-        lowering.edit(TextEdit::delete(Span { start: flag.span.start, end: next.span.start }));
+    if let Some(edit) = lines::delete_flag(text, operand, "killed") {
+        lowering.edit(edit);
     }
 }
 
@@ -162,7 +161,8 @@ impl<'f> Block<'f> {
                 saves_are_final: instr.function.frame.saves_are_final,
             };
             let is_wanted = instr.name == "COPY" && instr.id >= first;
-            let plan = is_wanted.then(|| plan(machine, instr, Some(&surroundings)));
+            let surroundings = (before.len() <= MOST_SCANNED_MOVES).then_some(&surroundings);
+            let plan = is_wanted.then(|| plan(machine, instr, surroundings));
             for &(earlier, operand) in plan.iter().flatten().flat_map(|plan| &plan.1.revived) {
                 let (step, nth) = origins[earlier];
                 steps[step].revive(nth, operand);

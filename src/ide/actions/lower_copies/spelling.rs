@@ -64,13 +64,3 @@ pub(super) fn append_trailer(line: &mut String, trailer: &str) {
     line.push_str(if from_opcode.contains(' ') { ", " } else { " " });
     line.push_str(trailer);
 }
-
-/// The `/* */` comments between an instruction's tokens.
-pub(super) fn inner_comments(text: &str, instr: Span) -> String {
-    let mut end = instr.start;
-    let gaps = tokens(text, instr).map(|token| {
-        text[Span { start: std::mem::replace(&mut end, token.span.end), end: token.span.start }]
-            .trim()
-    });
-    gaps.filter(|gap| !gap.is_empty()).collect::<Vec<_>>().join(" ")
-}

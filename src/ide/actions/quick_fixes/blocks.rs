@@ -34,7 +34,10 @@ pub(super) fn add_live_in(
 pub(super) fn add_successor(view: FunctionView<'_>, from: BlockId, to: BlockId) -> Option<Fix> {
     let name = view.function.block_name(to);
     let edit = append(view.text, *view.map.blocks[from].successor_lists.last()?, &name);
-    Some(Fix::safe(format!("Add `{name}` to the successors"), [edit]))
+    let fix = Fix::safe(format!("Add `{name}` to the successors"), [edit]);
+    // Beside written weights, llc may give the new edge a probability of zero.
+    let successors = &view.function.blocks[from].successors;
+    Some(fix.safe_only_if(successors.iter().all(|successor| successor.weight.is_none())))
 }
 
 pub(super) fn remove_successor(
@@ -50,7 +53,9 @@ pub(super) fn remove_successor(
         "Remove `{}` from the successors",
         view.function.block_name(successors[index].block)
     );
-    Some(Fix::safe(title, [lines::delete_item(view.text, span)]).safe_only_if(is_repeat))
+    let has_weights = successors.iter().any(|successor| successor.weight.is_some());
+    let fix = Fix::safe(title, [lines::delete_item(view.text, span)]);
+    Some(fix.safe_only_if(is_repeat && !has_weights))
 }
 
 fn append(text: &str, list: Span, item: &str) -> TextEdit {
@@ -77,7 +82,7 @@ pub(super) fn add_header_line(view: FunctionView<'_>, block: BlockId, line: &str
                 .map_or(format!("{}  ", lines::indentation(text, spans.label.start)), |instr| {
                     lines::indentation(text, instr.start).into()
                 });
-            let end = crate::base::line_at(text, spans.label.start).end;
+            let end = lines::end_of_line(text, spans.label.start);
             TextEdit::insert(end, [lines::line_ending(text, end), &indentation, line].concat())
         }
     }

@@ -9,11 +9,14 @@ mod operands;
 mod phis;
 mod types;
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::{Action, ActionKind, Outcome};
 use crate::base::{Code, Span, TextEdit};
 use crate::ide::diagnostics::{diagnostics, faults_outside_functions};
+use crate::ide::fresh_registers::unused_numbers;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::Remedy;
 
@@ -90,13 +93,15 @@ fn fixes(snapshot: &Snapshot, range: Span) -> impl Iterator<Item = (&'static Cod
             Some((fault.code, span, textual_fix(snapshot.text(), span, remedy)?))
         });
     let inside = snapshot.functions_in(range).flat_map(move |view| {
+        // Fixes may be applied together, so no two get the same new register.
+        let mut fresh = unused_numbers(view.function, view.function.vregs.ids());
         view.faults().iter().filter_map(move |located| {
             let line =
                 |span: Span| crate::base::line_at(view.text, span.start).shifted(view.offset);
             let remedy =
                 located.fault.remedy.as_ref().filter(|_| line(located.span).meets(range))?;
             let fix = textual_fix(view.text, located.span, remedy)
-                .or_else(|| function_fix(view, remedy))?;
+                .or_else(|| function_fix(view, remedy, &mut fresh))?;
             Some((located.fault.code, located.span.shifted(view.offset), fix.shifted(view.offset)))
         })
     });
@@ -114,7 +119,7 @@ fn textual_fix(text: &str, span: Span, remedy: &Remedy) -> Option<Fix> {
     }
 }
 
-fn function_fix(view: FunctionView<'_>, remedy: &Remedy) -> Option<Fix> {
+fn function_fix(view: FunctionView<'_>, remedy: &Remedy, fresh: &mut Range<u32>) -> Option<Fix> {
     match *remedy {
         Remedy::RemoveKey { key, is_empty } => header::remove_key(view, key, is_empty),
         Remedy::TrackLiveness => Some(header::track_liveness(view)),
@@ -126,25 +131,19 @@ fn function_fix(view: FunctionView<'_>, remedy: &Remedy) -> Option<Fix> {
         }
         Remedy::AddMemoryOperand(instr) => operands::add_memory(view, view.function.instr(instr)),
         Remedy::RemoveFlag(operand, flag) => operands::remove_flag(view, operand, flag),
-        Remedy::InsertCopy(operand, class) => operands::insert_copy(view, operand, class),
+        Remedy::InsertCopy(operand, class) => {
+            operands::insert_copy(view, operand, class, fresh.next()?)
+        }
         Remedy::AddType(operand, ty) => types::add_type(view, operand, ty),
         Remedy::AddClass(vreg) => types::add_class(view, vreg),
         Remedy::SetBank(vreg, bank) => {
             Some(types::set_bank(view, vreg, view.function.env.target.bank_name(bank)))
         }
         Remedy::DefinePhiInput(operand) => phis::define_input(view, operand),
-        Remedy::AddPhiPair(phi, block) => phis::add_pair(view, view.function.instr(phi), block),
+        Remedy::AddPhiPair(phi, block) => {
+            phis::add_pair(view, view.function.instr(phi), block, fresh.next()?)
+        }
         Remedy::RemovePhiPair(operand) => phis::remove_pair(view, operand),
         Remedy::Respell(_) | Remedy::Guess(_) | Remedy::IndentComment => None,
     }
-}
-
-/// A numbered register that the function does not have.
-fn fresh_register(view: FunctionView<'_>) -> String {
-    let numbers = view
-        .function
-        .vregs
-        .ids()
-        .filter_map(|vreg| view.function.vreg_name(vreg)[1..].parse::<u64>().ok());
-    format!("%{}", numbers.max().map_or(0, |last| last + 1))
 }

@@ -1,6 +1,6 @@
 //! Fixes to an instruction's operands.
 
-use super::{Fix, fresh_register};
+use super::Fix;
 use crate::base::{Span, TextEdit};
 use crate::ide::FunctionView;
 use crate::ide::actions::lines;
@@ -62,38 +62,30 @@ pub(super) fn add_memory(view: FunctionView<'_>, instr: Instr<'_>) -> Option<Fix
 
 pub(super) fn remove_flag(view: FunctionView<'_>, operand: OperandId, flag: &str) -> Option<Fix> {
     let spans = view.map.operands.get(operand.index())?;
-    let word =
-        tokens(view.text, spans.whole).filter(|token| &view.text[token.span] == flag).last()?.span;
-    let next = tokens(view.text, Span { start: word.end, ..spans.whole }).next()?.span;
+    let edit = lines::delete_flag(view.text, spans.whole, flag)?;
     let title = format!("Remove `{flag}` from `{}`", &view.text[spans.token]);
-    Some(
-        Fix::safe(title, [TextEdit::delete(Span { start: word.start, end: next.start })])
-            .safe_only_if(flag != "undef"),
-    )
+    Some(Fix::safe(title, [edit]).safe_only_if(flag != "undef"))
 }
 
-/// Gives the instruction a new register of `class`, copied from or to the old one.
+/// Gives the instruction the register numbered `fresh`, of `class`, copied from or to the old one.
 pub(super) fn insert_copy(
     view: FunctionView<'_>,
     operand: OperandId,
     class: RegClass,
+    fresh: u32,
 ) -> Option<Fix> {
     let (function, text) = (view.function, view.text);
     let (instr, register) = (function.owner(operand), function.operands[operand].reg()?);
     let old_class = function.vregs[register.vreg()?].class();
     let is_def_with_no_room =
         register.is_def() && (instr.is(InstrFlags::TERMINATOR) || register.sub.is_some());
-    if instr.is_inside_bundle()
-        || instr.bundle().nth(1).is_some()
-        || is_def_with_no_room
-        || register.has(RegFlags::UNDEF | RegFlags::DEAD)
-    {
+    if instr.is_bundled() || is_def_with_no_room || register.has(RegFlags::UNDEF | RegFlags::DEAD) {
         return None;
     }
     let spans = view.map.operands[operand];
     let mut old = Span { start: spans.token.start, end: spans.whole.end };
     old.end = text[old].find("(tied-def").map_or(old.end, |at| old.start + at as u32);
-    let (new, class_name) = (fresh_register(view), function.env.target.class_name(class));
+    let (new, class_name) = (format!("%{fresh}"), function.env.target.class_name(class));
     let edits = if register.is_def() {
         let copy = lines::insert_after(
             text,

@@ -1,6 +1,6 @@
 //! Fixes to PHIs. Each invents or drops a value, so none is safe.
 
-use super::{Fix, blocks, fresh_register};
+use super::{Fix, blocks};
 use crate::base::{Span, TextEdit};
 use crate::db;
 use crate::ide::FunctionView;
@@ -22,8 +22,13 @@ pub(super) fn define_input(view: FunctionView<'_>, input: OperandId) -> Option<F
     Some(Fix::safe(title, [add_at_end(view, home, &line)]).safe_only_if(false))
 }
 
-pub(super) fn add_pair(view: FunctionView<'_>, phi: Instr<'_>, from: BlockId) -> Option<Fix> {
-    let (name, block) = (fresh_register(view), view.function.block_name(from));
+pub(super) fn add_pair(
+    view: FunctionView<'_>,
+    phi: Instr<'_>,
+    from: BlockId,
+    fresh: u32,
+) -> Option<Fix> {
+    let (name, block) = (format!("%{fresh}"), view.function.block_name(from));
     let (_, line) = undefined_value(phi, &name, phi.vreg(0)?)?;
     let pair = match phi.operand_ids.last().filter(|_| phi.operands().len() > 1) {
         Some(last) => {

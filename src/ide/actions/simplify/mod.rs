@@ -4,9 +4,10 @@
 mod defaults;
 mod module;
 mod registers;
+mod run_line;
 
 use super::numbering::CheckedNumbers;
-use super::{Action, ActionKind, Outcome, has_reading_errors, lines};
+use super::{Action, Outcome, has_reading_errors, lines};
 use crate::base::{Span, TextEdit};
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::BlockId;
@@ -18,13 +19,7 @@ pub(super) fn offer(snapshot: &Snapshot, _range: Span, is_asking: bool) -> Vec<A
         Some((_, reason)) => Err(reason),
         None => return Vec::new(),
     };
-    vec![Action {
-        title: "Simplify this file".into(),
-        kind: ActionKind::Rewrite,
-        edits,
-        fixes: None,
-        is_preferred: false,
-    }]
+    vec![Action::rewrite("Simplify this file", edits)]
 }
 
 pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
@@ -65,8 +60,7 @@ pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
 fn drop_edits_in_deleted_text(edits: &mut Vec<TextEdit>) {
     edits.sort_by_key(|edit| edit.span);
     edits.dedup_by(|edit, earlier| {
-        earlier.text.is_empty()
-            && earlier.span.start < edit.span.start
+        earlier.span.start < edit.span.start
             && edit.span.start < earlier.span.end
             && edit.span.end <= earlier.span.end
     });

@@ -1,9 +1,11 @@
 //! Removes the IR module, if all that the functions take from it is names.
 
+use rustc_hash::FxHashSet;
+
+use super::run_line::keep_target;
 use crate::base::{Span, TextEdit, line_at};
-use crate::db::{self, TargetSource};
 use crate::ide::actions::{has_reading_errors, lines};
-use crate::ide::navigation::check_lines::checks;
+use crate::ide::check_lines::checks;
 use crate::ide::{FunctionView, ModuleView, Snapshot};
 use crate::model::{MemoryId, Pointee};
 use crate::syntax::ir::{GlobalKind, IrFunction};
@@ -11,7 +13,7 @@ use crate::syntax::lexer::{Kind, Token, tokens};
 use crate::syntax::mentions::Symbol;
 
 /// Where the module is needed, and why.
-type Need = (Span, String);
+pub(super) type Need = (Span, String);
 
 /// Nothing if there is no module. The names of stack objects are for the caller to remove.
 pub(super) fn remove(snapshot: &Snapshot) -> Result<Vec<TextEdit>, Need> {
@@ -34,7 +36,9 @@ pub(super) fn remove(snapshot: &Snapshot) -> Result<Vec<TextEdit>, Need> {
     if is_checked && defines_more {
         return Err((header, "the CHECK lines may rely on its other definitions".into()));
     }
-    if let Some(check) = checks(text).find(|check| mentions_ir(check.argument, module)) {
+    let functions = module.module.functions.values();
+    let locals = functions.flat_map(|function| function.named.keys()).map(|name| &**name).collect();
+    if let Some(check) = checks(text).find(|check| mentions_ir(check.argument, &locals)) {
         return Err((Span::of(check.argument.trim(), text), "this CHECK line refers to it".into()));
     }
     let mut edits = keep_target(snapshot, header)?;
@@ -52,10 +56,8 @@ pub(super) fn remove(snapshot: &Snapshot) -> Result<Vec<TextEdit>, Need> {
     Ok(edits)
 }
 
-fn mentions_ir(pattern: &str, module: ModuleView<'_>) -> bool {
-    let is_local = |name: &str| {
-        module.module.functions.values().any(|function| function.named.contains_key(name))
-    };
+fn mentions_ir(pattern: &str, locals: &FxHashSet<&str>) -> bool {
+    let is_local = |name: &str| locals.contains(name);
     // Block and object names follow a number in MIR, and `%` in assembly comments.
     let names =
         pattern.split(|each: char| !each.is_ascii_alphanumeric() && !"%._-$".contains(each));
@@ -242,81 +244,6 @@ fn memory_references(
     Ok(edits)
 }
 
-/// Moves the triple, CPU and features that only the module gives to the RUN lines.
-fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextEdit>, Need> {
-    let (db, text) = (&snapshot.db, snapshot.text());
-    let need = |reason: &str| Err((header, reason.into()));
-    let attribute = |name| {
-        let mut values = snapshot
-            .functions()
-            .map(move |view| view.function.ir.as_ref().and_then(|ir| ir.attribute(name)));
-        let first = values.next().flatten();
-        if values.all(|value| value == first) {
-            Ok(first)
-        } else {
-            Err((header, format!("its functions differ in `{name}`")))
-        }
-    };
-    let section = snapshot.sections()[0];
-    let (module_triple, source) = (
-        db::ir_module(db, section).as_ref().and_then(|module| module.triple.as_deref()),
-        db::target_request(db, section).source,
-    );
-    let triple = module_triple.or(snapshot
-        .environment_at(0)
-        .map(|env| &*env.choice.triple)
-        .filter(|_| source == TargetSource::Setting));
-    let wanted = [
-        ("mtriple", triple),
-        ("mcpu", attribute("target-cpu")?),
-        ("mattr", attribute("target-features")?),
-    ];
-    let wanted: Vec<(&str, &str)> = wanted
-        .into_iter()
-        .filter_map(|(option, value)| Some((option, value.filter(|value| !value.is_empty())?)))
-        .collect();
-    // lit hands a RUN line to a shell.
-    if wanted.iter().any(|(_, value)| {
-        !value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-_.,".contains(&byte))
-    }) {
-        return need("its target cannot safely be written on a RUN line");
-    }
-    let spelt = |options: &[(&str, &str)]| {
-        options.iter().map(|(option, value)| format!(" -{option}={value}")).collect::<String>()
-    };
-    let calls = snapshot.run_lines().calls_for(None);
-    if calls.is_empty() {
-        if text.contains("RUN:") {
-            return need("a RUN line gives the file to a tool other than llc");
-        }
-        let start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() as u32 } else { 0 };
-        let line = format!(
-            "# RUN: llc{} -run-pass=none -o - %s{}",
-            spelt(&wanted),
-            lines::line_ending(text, start)
-        );
-        return Ok(vec![TextEdit::insert(start, line)]);
-    }
-    let mut edits = Vec::new();
-    for call in calls {
-        let given = |name: &str| call.option(name).map(|option| &*option.value);
-        if wanted.iter().any(|&(option, value)| {
-            option == "mcpu" && given(option).is_some_and(|other| other != value)
-        }) {
-            return need("its `target-cpu` overrides the RUN line's");
-        }
-        let missing: Vec<_> = wanted
-            .iter()
-            .copied()
-            .filter(|&(option, _)| option == "mattr" || given(option).is_none())
-            .collect();
-        let program_end =
-            call.span.start + text[call.span].find(char::is_whitespace).unwrap_or(0) as u32;
-        edits.extend((!missing.is_empty()).then(|| TextEdit::insert(program_end, spelt(&missing))));
-    }
-    Ok(edits)
-}
-
 /// Deletes the module's document. Comments that somebody wrote in it stay, as YAML comments.
 fn remove_text(text: &str, header: Span, module: ModuleView<'_>) -> Vec<TextEdit> {
     const GENERATED: [&str; 3] = ["; ModuleID", "; Function Attrs", "; preds"];
@@ -329,6 +256,10 @@ fn remove_text(text: &str, header: Span, module: ModuleView<'_>) -> Vec<TextEdit
         Span { start: header.start + u32::from(text[header].starts_with('\u{feff}')) * 3, end },
     );
     let edits = all_lines.filter(|line| !line.content.starts_with('#')).map(|line| {
+        if let Some(comment) = line.content.find('#').filter(|_| line.content.starts_with("---")) {
+            let start = line.content_span().start;
+            return TextEdit::delete(Span { start, end: start + comment as u32 });
+        }
         let code_end = crate::syntax::ir::lexer::tokens(line.content)
             .last()
             .map_or(0, |token| token.span.end as usize);

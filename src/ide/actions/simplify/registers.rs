@@ -3,10 +3,9 @@
 use crate::base::{Span, TextEdit};
 use crate::db;
 use crate::ide::FunctionView;
-use crate::ide::actions::lines;
 use crate::ide::actions::numbering::{CheckedNumbers, loading_order};
-use crate::ide::navigation::check_lines::checks;
-use crate::syntax::yaml::Node;
+use crate::ide::actions::{entries, lines};
+use crate::ide::check_lines::checks;
 
 #[derive(Default)]
 pub(super) struct Inlined {
@@ -32,12 +31,6 @@ pub(super) fn inline(
         .map(|each| &text[each.token])
         .collect();
     in_header.sort_unstable();
-    let says_more = |entry: Node<'_>| {
-        entry.children().any(|each| {
-            !matches!(&text[each.key()], "id" | "class")
-                && !matches!(text[each.content()].trim_matches(['[', ']', ' ']), "")
-        })
-    };
     let mut inlined = Inlined::default();
     // Reading creates the listed registers first, in the list's order.
     for (entry, vreg) in list.children().zip(function.vregs.ids()) {
@@ -47,7 +40,7 @@ pub(super) fn inline(
         } else {
             &uses.defs[vreg]
         };
-        if says_more(entry)
+        if entries::says_more_than_a_class(text, entry)
             || (sites.is_empty() && in_header.binary_search(&function.vreg_name(vreg)).is_ok())
         {
             continue;

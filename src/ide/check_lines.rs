@@ -8,7 +8,7 @@ use crate::syntax::lines;
 
 /// A comment such as `; CHECK-NEXT: pattern` or `# RUN: command`.
 #[derive(Clone, Copy)]
-pub(in crate::ide) struct Directive<'t> {
+pub(super) struct Directive<'t> {
     /// Without its colon.
     pub name: &'t str,
     pub argument: &'t str,
@@ -54,7 +54,7 @@ impl<'t> Directive<'t> {
     }
 }
 
-pub(in crate::ide) fn checks(text: &str) -> impl Iterator<Item = Directive<'_>> {
+pub(super) fn checks(text: &str) -> impl Iterator<Item = Directive<'_>> {
     let directives =
         lines(text, Span::new(0, text.len())).filter_map(|line| Directive::parse(line.content));
     directives.filter(|directive| directive.is_check())

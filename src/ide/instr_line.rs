@@ -7,7 +7,7 @@ use crate::syntax::lexer::{Kind, Lexer, Token, tokens};
 use crate::syntax::yaml::NodeKind;
 
 #[derive(Default)]
-pub(in crate::ide) struct InstrLine<'t> {
+pub(super) struct InstrLine<'t> {
     /// All of them, up to the cursor.
     pub tokens: Vec<Token>,
     /// The first word that can be one. On other lines it is `liveins` or `successors`.
@@ -82,7 +82,7 @@ impl<'t> InstrLine<'t> {
 }
 
 /// Whether `offset`, in the function's text, is where a line of its body can be written.
-pub(in crate::ide) fn is_in_body(view: FunctionView<'_>, offset: u32) -> bool {
+pub(super) fn is_in_body(view: FunctionView<'_>, offset: u32) -> bool {
     let body = view.map.yaml.root().get(view.text, "body");
     let Some(body) = body.filter(|body| matches!(body.kind(), NodeKind::BlockScalar { .. })) else {
         return false;

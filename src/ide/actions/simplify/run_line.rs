@@ -1,0 +1,81 @@
+//! Says on the RUN lines what only the IR module said of the target.
+
+use super::module::Need;
+use crate::base::{Span, TextEdit};
+use crate::db::{self, TargetSource};
+use crate::ide::Snapshot;
+use crate::ide::actions::lines;
+use crate::ide::second_opinion::is_plain_value;
+
+/// Moves the triple, CPU and features that only the module gives to the RUN lines.
+pub(super) fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextEdit>, Need> {
+    let (db, text) = (&snapshot.db, snapshot.text());
+    let need = |reason: &str| Err((header, reason.into()));
+    let attribute = |name| {
+        let mut values = snapshot
+            .functions()
+            .map(move |view| view.function.ir.as_ref().and_then(|ir| ir.attribute(name)));
+        let first = values.next().flatten();
+        if values.all(|value| value == first) {
+            Ok(first)
+        } else {
+            Err((header, format!("its functions differ in `{name}`")))
+        }
+    };
+    let section = snapshot.sections()[0];
+    let (module_triple, source) = (
+        db::ir_module(db, section).as_ref().and_then(|module| module.triple.as_deref()),
+        db::target_request(db, section).source,
+    );
+    let triple = module_triple.or(snapshot
+        .environment_at(0)
+        .map(|env| &*env.choice.triple)
+        .filter(|_| source == TargetSource::Setting));
+    let wanted = [
+        ("mtriple", triple),
+        ("mcpu", attribute("target-cpu")?),
+        ("mattr", attribute("target-features")?),
+    ];
+    let wanted: Vec<(&str, &str)> = wanted
+        .into_iter()
+        .filter_map(|(option, value)| Some((option, value.filter(|value| !value.is_empty())?)))
+        .collect();
+    // lit hands a RUN line to a shell.
+    if !wanted.iter().all(|(_, value)| is_plain_value(value)) {
+        return need("its target cannot safely be written on a RUN line");
+    }
+    let spelt = |options: &[(&str, &str)]| {
+        options.iter().map(|(option, value)| format!(" -{option}={value}")).collect::<String>()
+    };
+    let calls = snapshot.run_lines().calls_for(None);
+    if calls.is_empty() {
+        if text.contains("RUN:") {
+            return need("a RUN line gives the file to a tool other than llc");
+        }
+        let start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() as u32 } else { 0 };
+        let line = format!(
+            "# RUN: llc{} -run-pass=none -o - %s{}",
+            spelt(&wanted),
+            lines::line_ending(text, start)
+        );
+        return Ok(vec![TextEdit::insert(start, line)]);
+    }
+    let mut edits = Vec::new();
+    for call in calls {
+        let given = |name: &str| call.option(name).map(|option| &*option.value);
+        if wanted.iter().any(|&(option, value)| {
+            option == "mcpu" && given(option).is_some_and(|other| other != value)
+        }) {
+            return need("its `target-cpu` overrides the RUN line's");
+        }
+        let missing: Vec<_> = wanted
+            .iter()
+            .copied()
+            .filter(|&(option, _)| option == "mattr" || given(option).is_none())
+            .collect();
+        let program_end =
+            call.span.start + text[call.span].find(char::is_whitespace).unwrap_or(0) as u32;
+        edits.extend((!missing.is_empty()).then(|| TextEdit::insert(program_end, spelt(&missing))));
+    }
+    Ok(edits)
+}
