@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::output;
 use crate::target::import::{self, Catalog, Import, Progress};
 use crate::target::tables::Target;
 
@@ -34,28 +35,12 @@ pub(super) fn run(args: Args) -> ExitCode {
         (None, _, Some(which)) => remove(which),
         (None, _, None) => Ok(list()),
     };
-    match report {
-        Ok(report) => {
-            // The work is done, so a reader that has gone away is no failure.
-            let _ = std::io::stdout().write_all(report.as_bytes());
-            ExitCode::SUCCESS
-        }
-        Err(message) => {
-            tell(&format!("error: {message}"));
-            ExitCode::from(2)
-        }
-    }
-}
-
-fn tell(message: &str) {
-    let _ = writeln!(std::io::stderr(), "{message}");
+    report.map_or_else(output::fail, output::print)
 }
 
 fn add(folder: &Path) -> Result<String, String> {
     let imported = with_progress(|progress| import::import(folder, progress))?;
-    for note in &imported.notes {
-        tell(&format!("warning: {note}"));
-    }
+    imported.notes.iter().for_each(output::warn);
     Ok(format!("Imported {}", describe(&imported.import)?))
 }
 
@@ -67,7 +52,9 @@ fn bundle(folder: &Path, destination: &Path) -> Result<String, String> {
 /// Shows a bar on a terminal, and elsewhere a line for each step.
 fn with_progress<T>(job: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T) -> T {
     if !std::io::stderr().is_terminal() {
-        return job(&|progress| tell(&format!("[{:3}%] {}", progress.percent, progress.message)));
+        return job(&|Progress { percent, message }| {
+            _ = writeln!(std::io::stderr(), "[{percent:3}%] {message}");
+        });
     }
     let style = ProgressStyle::with_template("{bar:30} {elapsed:>4} {wide_msg}");
     let bar = ProgressBar::new(100).with_style(style.expect("the template is valid"));
@@ -83,9 +70,7 @@ fn with_progress<T>(job: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T) -> T {
 fn list() -> String {
     let catalog = Catalog::load();
     let report: String = catalog.imports().filter_map(|import| describe(import).ok()).collect();
-    for problem in catalog.problems() {
-        tell(&format!("warning: {problem}"));
-    }
+    catalog.problems().iter().for_each(output::warn);
     if report.is_empty() {
         "No imports. Make one with `mir-lsp import DIR`.\n".into()
     } else {
