@@ -1,9 +1,10 @@
 //! Entry points for the fuzzers in `tests/fuzz`. A panic is a finding, and so is a span that does
 //! not lie on characters of its text.
 
-use crate::base::{Span, apply_edits};
+use crate::base::Span;
 use crate::ide::actions::Provider;
-use crate::ide::{self, Host, InlayOptions, Settings, Snapshot};
+use crate::ide::every_request::{ask_about_file, ask_at, assert_within, diagnose};
+use crate::ide::{self, Host, Settings};
 use crate::syntax::{self, documents};
 use crate::target::import::Catalog;
 
@@ -57,8 +58,7 @@ pub fn pipeline(text: &str) {
     let mut host = Host::with_catalog(Catalog::default());
     let file = host.open(None, text.into(), Settings::default());
     let snapshot = host.snapshot(file);
-    diagnose(&snapshot);
-    ask_about_the_file(&snapshot);
+    ask_about_file(&snapshot);
     // Any change to the text moves the cursors and picks another action.
     let seed =
         text.bytes().fold(0_usize, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
@@ -77,56 +77,6 @@ pub fn pipeline(text: &str) {
     }
 }
 
-fn diagnose(snapshot: &Snapshot) {
-    for diagnostic in ide::diagnostics(snapshot) {
-        let related = diagnostic.related.iter().map(|related| related.0);
-        assert_within(snapshot.text(), related.chain([diagnostic.span]));
-    }
-}
-
-fn ask_about_the_file(snapshot: &Snapshot) {
-    let text = snapshot.text();
-    let every_kind = InlayOptions {
-        banks: true,
-        spirv_types: true,
-        divergence: true,
-        decoded_numbers: true,
-        operand_names: true,
-    };
-    let hints = ide::inlay_hints(snapshot, whole(text), every_kind);
-    assert_within(text, hints.iter().map(|hint| Span::empty_at(hint.offset)));
-    let highlights = ide::semantic_tokens::highlights(snapshot, whole(text));
-    assert_within(text, highlights.iter().map(|highlight| highlight.span));
-    ide::target_info(snapshot);
-    ide::inspect::inspect(snapshot);
-    ide::folding::folds(snapshot);
-    ide::symbols::document_symbols(snapshot);
-    for function in snapshot.functions() {
-        ide::cfg::graph(function).to_dot();
-    }
-}
-
-fn ask_at(snapshot: &Snapshot, offset: u32) {
-    let text = snapshot.text();
-    assert_within(text, ide::hover(snapshot, offset).map(|hover| hover.span));
-    assert_within(text, ide::completion::completions(snapshot, offset).map(|list| list.span));
-    assert_within(text, ide::navigation::definition(snapshot, offset));
-    assert_within(text, ide::navigation::references(snapshot, offset).iter().map(|place| place.0));
-    ide::signature_help::signature_help(snapshot, offset);
-    let actions = ide::code_actions(snapshot, Span::empty_at(offset), true);
-    let renaming = ide::navigation::rename(snapshot, offset, "renamed");
-    for edits in actions.into_iter().map(|action| action.edits).chain([renaming]).flatten() {
-        apply_edits(text, &edits);
-    }
-}
-
 fn whole(text: &str) -> Span {
     Span::new(0, text.len())
-}
-
-#[track_caller]
-fn assert_within(text: &str, spans: impl IntoIterator<Item = Span>) {
-    for span in spans {
-        assert!(text.get(span.range()).is_some(), "{span:?} is not within the text");
-    }
 }

@@ -5,6 +5,8 @@ pub(crate) mod cfg;
 mod check_lines;
 pub(crate) mod completion;
 mod diagnostics;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod every_request;
 pub(crate) mod folding;
 mod fresh_registers;
 mod host;
