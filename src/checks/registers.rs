@@ -77,6 +77,7 @@ fn check_flags(
         }
         Reg::Physical(physical)
             if register.has(RegFlags::RENAMABLE)
+                && instr.desc().is_some_and(|desc| desc.allows_renaming(register.is_def()))
                 && function.env.knows_subtarget()
                 && ctx.rules.reserved(function, physical) == Reserved::Always =>
         {

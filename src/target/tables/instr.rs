@@ -48,6 +48,14 @@ impl InstrDesc {
         self.flags().intersects(flags)
     }
 
+    /// Whether `renamable` counts on its definitions, or on its uses. If not, LLVM ignores it.
+    pub fn allows_renaming(self, is_def: bool) -> bool {
+        !self.is(match is_def {
+            true => InstrFlags::EXTRA_DEF_REG_ALLOC_REQ,
+            false => InstrFlags::EXTRA_SRC_REG_ALLOC_REQ,
+        })
+    }
+
     /// The backend's own flags. Their layout changes between versions.
     pub fn ts_flags(self) -> u64 {
         self.shape.ts_flags

@@ -3,17 +3,14 @@
 use crate::base::Span;
 use crate::syntax::lexer::{Kind, tokens};
 use crate::target::copies::{Flags, Instruction, Operand};
-use crate::target::tables::{InstrFlags, Target};
+use crate::target::tables::Target;
 
 pub(super) fn instruction(target: Target, instruction: &Instruction) -> String {
     let desc = target.instr(instruction.opcode);
     let spell = |operands: &[Operand]| {
         let spelled = operands.iter().map(|&each| {
-            let pinned = match each.has(Flags::DEF) {
-                true => InstrFlags::EXTRA_DEF_REG_ALLOC_REQ,
-                false => InstrFlags::EXTRA_SRC_REG_ALLOC_REQ,
-            };
-            operand(target, if desc.is(pinned) { each.with(Flags::RENAMABLE, false) } else { each })
+            let keeps_flag = desc.allows_renaming(each.has(Flags::DEF));
+            operand(target, if keeps_flag { each } else { each.with(Flags::RENAMABLE, false) })
         });
         spelled.collect::<Vec<_>>().join(", ")
     };
