@@ -23,7 +23,7 @@ pub(super) struct Branch {
 enum Role {
     Jump,
     Conditional,
-    /// A terminator that does not branch.
+    /// A terminator that does not branch. It cannot come straight after a conditional branch.
     Ignored,
 }
 
@@ -37,6 +37,7 @@ pub(super) fn analyze(function: &Function, block: BlockId) -> Option<Exit> {
         _ => false,
     };
     let mut branches = SmallVec::<[(Role, Branch, Instr<'_>); 3]>::new();
+    let mut following = None;
     for instr in function.bundles_in(block).rev() {
         if is_opaque || !instr.bundle().all(Instr::is_sound) || branches.len() > 3 {
             return None;
@@ -44,12 +45,16 @@ pub(super) fn analyze(function: &Function, block: BlockId) -> Option<Exit> {
         if !instr.bundle_is(InstrFlags::TERMINATOR) {
             break;
         }
-        if let role @ (Role::Jump | Role::Conditional) = role_of(instr)? {
-            let mut operands = instr.operand_ids.iter().zip(instr.operands());
-            let branch = operands
-                .find_map(|(operand, data)| Some(Branch { operand, target: data.block()? }))?;
-            branches.insert(0, (role, branch, instr));
+        let role = role_of(instr)?;
+        match (role, following.replace(role)) {
+            (Role::Ignored, _) => continue,
+            (Role::Conditional, Some(Role::Ignored)) => return None,
+            _ => {}
         }
+        let mut operands = instr.operand_ids.iter().zip(instr.operands());
+        let branch =
+            operands.find_map(|(operand, data)| Some(Branch { operand, target: data.block()? }))?;
+        branches.insert(0, (role, branch, instr));
     }
     // These targets stop at the first jump; the others give up on what follows it.
     let stops_at_jump = matches!(backend, "AMDGPU" | "ARM" | "WebAssembly");
