@@ -144,7 +144,7 @@ fn is_unusual(function: &Function) -> bool {
 /// Whether the stack pointer alone can reach all of the frame.
 fn has_simple_frame(function: &Function, ir: &IrFunction) -> bool {
     let frame = &function.frame;
-    let alignment = stack_alignment(function);
+    let alignment = stack_alignment(function, ir);
     let realigns = |name: &str| {
         name == "stackrealign" || name.starts_with("alignstack") || name.contains("stack-alignment")
     };
@@ -160,12 +160,15 @@ fn has_simple_frame(function: &Function, ir: &IrFunction) -> bool {
 }
 
 /// In bytes, or less if that is not certain.
-fn stack_alignment(function: &Function) -> u64 {
-    let env = &function.env;
-    let is_embedded_abi = env.llc_option("target-abi").is_some() || env.subtarget.has_feature("e");
+fn stack_alignment(function: &Function, ir: &IrFunction) -> u64 {
+    let (env, flags) = (&function.env, &ir.module_flags);
+    let is_embedded_abi = env.llc_option("target-abi").is_some()
+        || env.subtarget.has_feature("e")
+        || flags.target_abi.as_ref().is_some_and(|abi| abi.ends_with('e'));
     let mut parts = env.subtarget.data_layout().unwrap_or_default().split('-');
     let bits = parts.find_map(|part| part.strip_prefix('S')?.parse::<u64>().ok());
-    bits.filter(|_| !is_embedded_abi).map_or(4, |bits| bits / 8)
+    let usual = bits.filter(|_| !is_embedded_abi).map_or(4, |bits| bits / 8);
+    flags.stack_alignment.map_or(usual, |bytes| bytes.min(usual))
 }
 
 /// Whether a simple frame may yet reserve a register, above all the frame pointer.

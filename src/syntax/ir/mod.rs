@@ -61,9 +61,18 @@ pub(crate) struct IrFunction {
     pub attributes: Vec<(String, String)>,
     pub personality: Option<String>,
     pub has_debug_info: bool,
+    pub module_flags: ModuleFlags,
     pub named: FxHashMap<String, Local>,
     /// Unnamed arguments, blocks and results, in the order that numbers them.
     pub unnamed: Vec<Local>,
+}
+
+/// The module's flags that change how a function's frame is laid out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ModuleFlags {
+    /// `override-stack-alignment`, in bytes.
+    pub stack_alignment: Option<u64>,
+    pub target_abi: Option<Arc<str>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

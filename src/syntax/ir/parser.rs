@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Kind, Token, Tokens, tokens};
-use super::{GlobalKind, Globals, IrFunction, Local, MetadataKind, Module};
+use super::{GlobalKind, Globals, IrFunction, Local, MetadataKind, Module, ModuleFlags};
 use crate::base::Span;
 use crate::syntax::lexer::unquote;
 
@@ -18,6 +18,7 @@ pub(crate) fn parse(text: &str) -> Module {
         ahead: None,
         module: Module::default(),
         globals: Globals::default(),
+        flags: ModuleFlags::default(),
         functions: Vec::new(),
         groups: FxHashMap::default(),
     };
@@ -25,11 +26,12 @@ pub(crate) fn parse(text: &str) -> Module {
     while let Some(token) = parser.bump() {
         parser.top_level(token);
     }
-    let Parser { mut module, globals, functions, groups, .. } = parser;
+    let Parser { mut module, globals, flags, functions, groups, .. } = parser;
     for (name, mut function, used_groups) in functions {
         function
             .attributes
             .extend(used_groups.iter().filter_map(|group| groups.get(group)).flatten().cloned());
+        function.module_flags = flags.clone();
         module.functions.insert(name, Arc::new(function));
     }
     Module { globals: Arc::new(globals), ..module }
@@ -41,6 +43,7 @@ struct Parser<'t> {
     ahead: Option<Token>,
     module: Module,
     globals: Globals,
+    flags: ModuleFlags,
     /// Each function with the attribute groups that it names, which are defined after it.
     functions: Vec<(String, IrFunction, Vec<&'t str>)>,
     groups: FxHashMap<&'t str, Attributes>,
@@ -53,6 +56,12 @@ impl<'t> Parser<'t> {
             (Kind::Word, "triple") => self.module.triple = self.assigned_string(),
             (Kind::Word, "datalayout") => self.module.data_layout = self.assigned_string(),
             (Kind::Word, "blockaddress") => self.block_address(),
+            (Kind::String, "\"override-stack-alignment\"") if self.eat(b',') => {
+                self.flags.stack_alignment = self.flag_value().and_then(|it| it.parse().ok())
+            }
+            (Kind::String, "\"target-abi\"") if self.eat(b',') => {
+                self.flags.target_abi = self.flag_value().map(Arc::from)
+            }
             (Kind::Global, _) if self.at(b'=') => {
                 self.globals.values.insert(self.name(token), GlobalKind::Data);
             }
@@ -73,6 +82,12 @@ impl<'t> Parser<'t> {
             }
             _ => {}
         }
+    }
+
+    /// The value in `i32 8` or `!"name"`.
+    fn flag_value(&mut self) -> Option<String> {
+        self.bump();
+        self.bump().map(|token| self.name(token))
     }
 
     fn metadata_kind(&mut self) -> MetadataKind {
