@@ -144,7 +144,7 @@ fn check_protector(ctx: &mut Context<'_>) {
         return;
     };
     let protector = &frame.objects[id];
-    let grows_up = env.target.name() == "AMDGPU";
+    let grows_up = matches!(env.target.name(), "AMDGPU" | "NVPTX" | "R600");
     let end =
         |object: &crate::model::StackObject| i128::from(object.offset) + i128::from(object.size);
     let mut locals = frame.objects.entries().filter(|&(other, object)| {
