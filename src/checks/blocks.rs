@@ -28,7 +28,7 @@ fn check_phis_come_first(ctx: &mut Context<'_>, block: BlockId) {
     let mut rest =
         ctx.function.instrs_in(block).skip_while(|instr| instr.is_phi() || instr.opcode.is_none());
     if let Some(first) = rest.next() {
-        let misplaced = rest.filter(|instr| instr.is_phi());
+        let misplaced = rest.filter(|instr| instr.is_phi() && instr.is_sound());
         report_order(
             ctx,
             misplaced,
@@ -48,7 +48,7 @@ fn terminators_come_last(ctx: &mut Context<'_>, block: BlockId) -> bool {
     };
     let Some(first) = rest.next().filter(|first| !is_exempt(first)) else { return true };
     let misplaced = rest.filter(|instr| {
-        !instr.bundle_is(InstrFlags::TERMINATOR) && instr.bundle().all(|each| each.opcode.is_some())
+        !instr.bundle_is(InstrFlags::TERMINATOR) && instr.bundle().all(Instr::is_sound)
     });
     report_order(
         ctx,
@@ -112,7 +112,7 @@ fn check_landing_pads(ctx: &mut Context<'_>, block: BlockId) {
     let Some(ir) = &function.ir else { return };
     let personality = ir.personality.as_deref().unwrap_or_default();
     // The dispatch block of setjmp-based exceptions reaches them all.
-    let may_dispatch = !function[function.blocks[block].name].is_empty()
+    let may_dispatch = function.blocks[block].has_ir_block
         && (personality.ends_with("sj0")
             || matches!(function.env.target.name(), "ARM" | "VE")
             || function.env.llc_option("exception-model").is_some());

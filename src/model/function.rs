@@ -76,6 +76,8 @@ pub(crate) struct Block {
     pub number: u32,
     /// The name of its IR block, if it has one.
     pub name: Text,
+    /// It stands for an IR block, which may be unnamed.
+    pub has_ir_block: bool,
     pub instrs: IdRange<InstrId>,
     /// As written, repeats included, or else as llc infers them.
     pub successors: SmallVec<[Successor; 2]>,

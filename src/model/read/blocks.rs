@@ -180,6 +180,7 @@ impl<'t> Reader<'t> {
                 self.require(Versions::since(23), token.span);
             }
             self.check_ir_block(name, true);
+            self.function.blocks[block].has_ir_block = true;
             self.function.blocks[block].name = self.function.keep(&unquote(&self.text[name]));
         }
         if cursor.eat(b'(') {
@@ -199,6 +200,7 @@ impl<'t> Reader<'t> {
         if cursor.token.kind == Kind::IrBlock {
             let name = cursor.bump().payload();
             self.check_ir_block(name, false);
+            self.function.blocks[block].has_ir_block = true;
             if self.text[name].parse::<u32>().is_err()
                 && self.function[self.function.blocks[block].name].is_empty()
             {
