@@ -5,13 +5,16 @@
 //! - If any convergent operation uses a token, all do.
 //! - A definition dominates its uses, regions nest, and a cycle is entered by one loop token.
 
+mod regions;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::regions::{RegionId, Regions, WHOLE_FUNCTION};
 use super::{Context, codes};
 use crate::analysis::Dominators;
 use crate::analysis::loops::{CycleId, Loops};
 use crate::base::IdVec;
-use crate::model::{BlockId, Fault, Instr, InstrId, Place, inline_asm};
+use crate::model::{BlockId, Fault, Instr, InstrId, InstrMarks, Place, inline_asm};
 use crate::target::tables::InstrFlags;
 
 const ENTRY: &str = "CONVERGENCECTRL_ENTRY";
@@ -26,7 +29,7 @@ pub(super) fn check(ctx: &mut Context<'_>) {
     let mut tokens = FxHashMap::default();
     let mut first_convergent = None;
     for block in function.blocks.ids() {
-        let mut follows_convergent = false;
+        let (mut follows_convergent, mut bundle_problem) = (false, None);
         for instr in function.instrs_in(block) {
             let problem = match used_token(instr) {
                 Err(problem) => Some(problem),
@@ -40,6 +43,11 @@ pub(super) fn check(ctx: &mut Context<'_>) {
                 }
             };
             follows_convergent |= is_convergent(instr);
+            if !instr.is_inside_bundle() {
+                bundle_problem = problem;
+            } else if problem == bundle_problem {
+                continue;
+            }
             ctx.faults.extend(problem.map(|problem| fault(instr, problem)));
         }
     }
@@ -59,9 +67,12 @@ fn defines_token(instr: Instr<'_>) -> bool {
 fn is_convergent(instr: Instr<'_>) -> bool {
     let is_convergent_asm = instr.is_inline_asm()
         && instr.imm(1).is_some_and(|effects| effects & inline_asm::CONVERGENT != 0);
-    is_convergent_asm
-        || (instr.is(InstrFlags::CONVERGENT)
-            && !instr.marks.contains(crate::model::InstrMarks::NO_CONVERGENT))
+    // A bundle's first instruction answers for all of it.
+    let has_flag = match instr.is_inside_bundle() {
+        true => instr.is(InstrFlags::CONVERGENT),
+        false => instr.bundle_is(InstrFlags::CONVERGENT),
+    };
+    is_convergent_asm || (has_flag && !instr.marks.contains(InstrMarks::NO_CONVERGENT))
 }
 
 /// The instruction that defines the token that `instr` uses.
@@ -71,7 +82,7 @@ fn used_token(instr: Instr<'_>) -> Result<Option<InstrId>, &'static str> {
         .filter_map(|(_, register)| instr.function.only_def(register.vreg()?))
         .filter(|&def| defines_token(def));
     match (tokens.next(), tokens.next()) {
-        (Some(_), _) if !is_convergent(instr) && instr.name != "BUNDLE" => {
+        (Some(_), _) if !is_convergent(instr) => {
             Err("only a convergent operation can use a convergence token")
         }
         (_, Some(_)) => Err("an operation can use only one convergence token"),
@@ -111,36 +122,39 @@ fn check_regions(ctx: &mut Context<'_>, tokens: &FxHashMap<InstrId, InstrId>) {
     let dominators = Dominators::new(cfg, function.blocks.len());
     let loops = Loops::new(cfg, function.blocks.len());
     let mut hearts = FxHashSet::default();
-    // The open regions on entry to each block, outermost first, once a predecessor has been seen.
-    let mut open_at = IdVec::<BlockId, Option<Vec<InstrId>>>::filled(None, function.blocks.len());
+    let (mut regions, mut region_of) = (Regions::new(), FxHashMap::default());
+    // The innermost open region on entry to each block, once a predecessor has been seen.
+    let mut open_at = IdVec::<BlockId, Option<RegionId>>::filled(None, function.blocks.len());
     for &block in &cfg.reverse_postorder {
-        let mut open = open_at[block].take().unwrap_or_default();
+        let mut open = open_at[block].unwrap_or(WHOLE_FUNCTION);
         for instr in function.instrs_in(block) {
             if let Some(&token) = tokens.get(&instr.id) {
                 let home = function.instrs[token].block;
-                let problem = match open.iter().rposition(|&each| each == token) {
+                let problem = match region_of.get(&token) {
                     _ if !dominators.dominates(home, block) => {
                         Some("this token is not defined on every path to here")
                     }
-                    None => Some("this token's region ended when an outer token was used"),
-                    Some(depth) => {
-                        open.truncate(depth + 1);
+                    Some(&region) if regions.contains(region, open) => {
+                        open = region;
                         cycle_problem(&loops, instr, home, &mut hearts)
                     }
+                    _ => Some("this token's region ended when an outer token was used"),
                 };
                 ctx.faults.extend(problem.map(|problem| {
                     fault(instr, problem).see(Place::Opcode(token), "the token is defined here")
                 }));
             }
-            open.extend(defines_token(instr).then_some(instr.id));
+            if defines_token(instr) {
+                open = regions.open(open, block);
+                region_of.insert(instr.id, open);
+            }
         }
         for &next in &cfg.successors[block] {
-            let dominates_next =
-                |token: &InstrId| dominators.dominates(function.instrs[*token].block, next);
-            match &mut open_at[next] {
-                Some(common) => common.retain(|token| open.contains(token)),
-                unseen => *unseen = Some(open.iter().copied().take_while(dominates_next).collect()),
-            }
+            let stays_open = |region| match open_at[next] {
+                Some(earlier) => regions.contains(region, earlier),
+                None => dominators.dominates(regions.home(region), next),
+            };
+            open_at[next] = Some(regions.innermost(open, stays_open));
         }
     }
 }
@@ -152,8 +166,9 @@ fn cycle_problem(
     home: BlockId,
     hearts: &mut FxHashSet<CycleId>,
 ) -> Option<&'static str> {
-    let entered =
-        loops.around(user.block).take_while(|&cycle| !loops.contains(cycle, home)).last()?;
+    let entered = loops.around(user.block).take_while(|&cycle| !loops.contains(cycle, home));
+    // A block heads only its innermost cycle, so a second is as bad as any number.
+    let entered = entered.take(2).last()?;
     if user.name != LOOP {
         Some(
             "in a cycle that does not define it, a token can be used only by `CONVERGENCECTRL_LOOP`",
