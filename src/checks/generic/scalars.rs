@@ -151,12 +151,14 @@ pub(super) fn insert(instr: Generic<'_>) -> Step {
 fn part_fits(instr: Generic<'_>, part: usize, whole: usize, offset: usize) -> Step {
     let start = instr.imm(offset)?;
     let (bits, room) = (instr.sized(part)?.bits(), instr.sized(whole)?.bits());
+    // LLVM lets a negative offset make room for a wider result, and lets a huge one wrap.
+    let ends_inside = i128::from(start.wrapping_add(bits as i64)) <= i128::from(room);
     instr.expect(
-        bits < room || start < 0,
+        bits < room || (bits > room && ends_inside && instr.0.name == "G_EXTRACT"),
         part,
         format_args!("fewer than the {room} bits of `{}`", instr.name(whole)),
     )?;
-    if i128::from(start) + i128::from(bits) > i128::from(room) {
+    if !ends_inside {
         return instr.fail(
             codes::TYPE_RULE,
             offset,
