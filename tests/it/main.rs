@@ -13,6 +13,7 @@ mod fixtures;
 mod hover;
 mod import;
 mod inspect;
+mod large_functions;
 mod layers;
 mod lowering;
 mod navigation;

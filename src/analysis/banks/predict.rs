@@ -30,6 +30,10 @@ pub(super) enum Why {
     Plain(&'static str),
 }
 
+// Each result of an instruction may look at all its operands and users. These keep that linear.
+const MOST_RESULTS: usize = 256;
+const MOST_USERS: usize = 256;
+
 /// A target's rule: the bank for the result at this operand index, which has this type.
 type Rule = fn(&Selector<'_>, Instr<'_>, usize, Llt) -> Option<Choice>;
 
@@ -108,13 +112,15 @@ impl Predictions {
     }
 }
 
+/// Outside SSA form, a register's first definition decides.
 fn unassigned_results(instr: Instr<'_>) -> impl Iterator<Item = (usize, VReg, Llt)> {
     let count = if instr.opcode.is_some() { instr.def_count() } else { 0 };
-    (0..count).filter_map(move |index| {
+    (0..count.min(MOST_RESULTS)).filter_map(move |index| {
         let vreg = instr.vreg(index)?;
         let register = &instr.function.vregs[vreg];
         let is_open = register.constraint == Constraint::Generic && !register.has_conflict;
-        is_open.then_some((index, vreg, register.ty?))
+        let is_first = register.first_def == instr.operand_ids.get(index);
+        (is_open && is_first).then_some((index, vreg, register.ty?))
     })
 }
 
@@ -149,11 +155,14 @@ impl<'f> Selector<'f> {
         self.function.only_def(instr.vreg(index)?)
     }
 
-    /// The instructions that read the first result, debug instructions aside.
+    /// The first instructions that read the first result, debug instructions aside.
     pub fn users(&self, instr: Instr<'_>) -> impl Iterator<Item = Instr<'f>> + use<'f> {
         let (function, uses) = (self.function, self.uses);
         let operands = instr.vreg(0).into_iter().flat_map(move |vreg| &uses.uses[vreg]);
-        operands.map(|&operand| function.owner(operand)).filter(|user| !user.is_debug())
+        operands
+            .take(MOST_USERS)
+            .map(|&operand| function.owner(operand))
+            .filter(|user| !user.is_debug())
     }
 
     pub fn has_feature(&self, name: &str) -> bool {

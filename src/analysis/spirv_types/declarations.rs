@@ -61,14 +61,16 @@ fn sole_def(function: &Function, vreg: VReg) -> Option<Instr<'_>> {
 }
 
 fn declaration(function: &Function, vreg: VReg) -> Option<Instr<'_>> {
-    sole_def(function, vreg).filter(|&instr| declares_type(instr))
+    sole_def(function, vreg).filter(|&instr| declares_type(instr) && instr.vreg(0) == Some(vreg))
 }
 
 /// Its operands after the result, and those of the lines that continue a long struct.
 fn parts(instr: Instr<'_>) -> impl Iterator<Item = Option<VReg>> {
     let following = (instr.id.0 + 1..instr.function.instrs.next_id().0)
         .map(move |id| instr.function.instr(InstrId(id)))
-        .take_while(|next| next.name == "OpTypeStructContinuedINTEL");
+        .take_while(move |next| {
+            instr.name == "OpTypeStruct" && next.name == "OpTypeStructContinuedINTEL"
+        });
     let operands = instr.operands().iter().skip(1).chain(following.flat_map(Instr::operands));
     operands.map(|operand| operand.reg()?.vreg())
 }

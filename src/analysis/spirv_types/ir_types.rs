@@ -15,8 +15,9 @@ const DEEPEST: usize = 48;
 pub(super) struct IrTypes<'a> {
     ir: &'a IrSummary,
     pub types: &'a mut Types,
-    /// By text. An entry is empty while it is being read, which ends recursive types.
-    known: FxHashMap<&'a str, Option<TypeId>>,
+    /// By the text's address, since a long initialiser may follow the type. An entry is empty while
+    /// it is being read, which ends recursive types.
+    known: FxHashMap<*const str, Option<TypeId>>,
 }
 
 struct Words<'a> {
@@ -63,7 +64,7 @@ impl<'a> IrTypes<'a> {
     }
 
     fn read_at(&mut self, text: &'a str, depth: usize) -> Option<TypeId> {
-        if let Some(&known) = self.known.get(text) {
+        if let Some(&known) = self.known.get(&std::ptr::from_ref(text)) {
             return known;
         }
         self.known.insert(text, None);

@@ -21,7 +21,8 @@ pub(super) struct Meetings {
     pub steps: usize,
 }
 
-pub(super) fn after(branch: BlockId, inputs: Inputs<'_>) -> Meetings {
+/// Nothing if the search takes more than `budget` steps.
+pub(super) fn after(branch: BlockId, inputs: Inputs<'_>, budget: usize) -> Option<Meetings> {
     let Inputs { cfg, loops, .. } = inputs;
     let mut search = Search {
         inputs,
@@ -44,6 +45,9 @@ pub(super) fn after(branch: BlockId, inputs: Inputs<'_>) -> Meetings {
         if block != branch {
             search.pass_on(block, branch);
         }
+        if search.found.steps > budget {
+            return None;
+        }
     }
     for cycle in loops.around(branch) {
         search.found.steps += 1;
@@ -52,8 +56,11 @@ pub(super) fn after(branch: BlockId, inputs: Inputs<'_>) -> Meetings {
             exits.retain(|exit| search.names.get(exit) != search.names.get(&loops.header(cycle)));
             search.found.exits.extend(exits);
         }
+        if search.found.steps > budget {
+            return None;
+        }
     }
-    search.found
+    Some(search.found)
 }
 
 struct Search<'a> {
@@ -104,8 +111,8 @@ impl Search<'_> {
 
     fn exits_of(&mut self, cycle: CycleId) -> Vec<BlockId> {
         let Inputs { cfg, loops, .. } = self.inputs;
-        self.found.steps += loops.blocks(cycle).len();
         let targets = loops.blocks(cycle).iter().flat_map(|&block| &cfg.successors[block]);
+        let targets = targets.inspect(|_| self.found.steps += 1);
         let mut exits: Vec<_> = targets.copied().filter(|&to| !loops.contains(cycle, to)).collect();
         exits.sort_unstable();
         exits.dedup();

@@ -25,6 +25,7 @@ pub(super) fn spread(function: &Function, inputs: Inputs<'_>) -> (Causes, bool) 
         values: VecDeque::new(),
         branches: VecDeque::new(),
         steps: 0,
+        budget: 2_000_000 + 16 * (blocks + function.instrs.len()),
     };
     for instr in function.all_instrs() {
         match spread.sources.behaviour(instr) {
@@ -33,17 +34,14 @@ pub(super) fn spread(function: &Function, inputs: Inputs<'_>) -> (Causes, bool) 
             Behaviour::LikeOperands => {}
         }
     }
-    // One branch can cost a walk of the whole function, so deep nests would take quadratic time.
-    let budget = 2_000_000 + 16 * (blocks + function.instrs.len());
     loop {
         spread.follow_values();
         let Some(branch) = spread.branches.pop_front() else { return (spread.causes, true) };
-        if spread.steps > budget {
+        if spread.follow_branch(branch).is_none() {
             spread.assume_all_branches_diverge();
             spread.follow_values();
             return (spread.causes, false);
         }
-        spread.follow_branch(branch);
     }
 }
 
@@ -62,6 +60,9 @@ struct Spread<'a> {
     values: VecDeque<VReg>,
     branches: VecDeque<BlockId>,
     steps: usize,
+    /// The most steps. A branch can cost a walk of each cycle around it, so deep nests would take
+    /// quadratic time or worse.
+    budget: usize,
 }
 
 impl Spread<'_> {
@@ -100,17 +101,24 @@ impl Spread<'_> {
         }
     }
 
-    fn follow_branch(&mut self, branch: BlockId) {
+    fn steps_left(&self) -> Option<usize> {
+        self.budget.checked_sub(self.steps)
+    }
+
+    /// Nothing if the budget ran out first.
+    fn follow_branch(&mut self, branch: BlockId) -> Option<()> {
         let loops = self.inputs.loops;
-        let meetings = joins::after(branch, self.inputs);
+        let meetings = joins::after(branch, self.inputs, self.steps_left()?)?;
         self.steps += meetings.steps;
         for join in meetings.joins {
+            self.steps_left()?;
             match self.cycle_out_of_step(branch, join) {
                 Some(cycle) => self.mark_cycle(cycle, branch),
                 None => self.mark_phis(join, Cause::Join { branch }),
             }
         }
         for exit in meetings.exits {
+            self.steps_left()?;
             let depth = loops.innermost(exit).map_or(0, |cycle| loops.depth(cycle));
             let left = loops.around(branch).take_while(|&cycle| loops.depth(cycle) > depth);
             let left = left.inspect(|_| self.steps += 1).last();
@@ -118,6 +126,7 @@ impl Spread<'_> {
                 self.mark_users_outside(cycle);
             }
         }
+        Some(())
     }
 
     /// The irreducible cycle around `join` in which the lanes that part at `branch` no longer

@@ -6,7 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pristine::is_pristine;
+use super::pristine::Pristine;
 use crate::checks::{Context, codes};
 use crate::model::{
     BlockId, Fault, Function, Instr, OperandId, OperandKind, Place, Reg, RegFlags, Remedy,
@@ -35,12 +35,12 @@ pub(super) fn check(ctx: &mut Context<'_>) {
     lone.sort_unstable();
     lone.dedup();
     let mut lacking = FxHashSet::default();
-    let mut live = LiveSet::new(target);
+    let mut live = LiveSet::new(function);
     for block in function.blocks.ids() {
         if check_block(ctx, block, &mut live) {
             lacking.extend(
                 lone.iter()
-                    .filter(|&&register| !live.has(register) && !is_pristine(function, register))
+                    .filter(|&&register| !live.has(register) && !live.is_pristine(register))
                     .map(|&register| (block, register)),
             );
         }
@@ -116,7 +116,7 @@ fn check_block(ctx: &mut Context<'_>, block: BlockId, live: &mut LiveSet) -> boo
 fn is_excused(ctx: &Context<'_>, instr: Instr<'_>, register: PhysReg, live: &LiveSet) -> bool {
     let (function, target) = (ctx.function, live.target);
     let has_value = |part: PhysReg| {
-        live.has(part) || (live.state(part) == State::Untouched && is_pristine(function, part))
+        live.has(part) || (live.state(part) == State::Untouched && live.is_pristine(part))
     };
     // If an implicit operand covers this register, only that one is held to account.
     let covers = |other: PhysReg| {
@@ -177,14 +177,25 @@ enum State {
 /// What has happened to each register in the current block.
 struct LiveSet {
     target: Target,
+    pristine: Pristine,
     /// One more than each register's place in `touched`, or 0.
     slots: Vec<u16>,
     touched: Vec<(PhysReg, State)>,
 }
 
 impl LiveSet {
-    fn new(target: Target) -> LiveSet {
-        LiveSet { target, slots: vec![0; target.register_count()], touched: Vec::new() }
+    fn new(function: &Function) -> LiveSet {
+        let target = function.env.target;
+        LiveSet {
+            target,
+            pristine: Pristine::new(function),
+            slots: vec![0; target.register_count()],
+            touched: Vec::new(),
+        }
+    }
+
+    fn is_pristine(&self, register: PhysReg) -> bool {
+        self.pristine.has(self.target, register)
     }
 
     fn state(&self, register: PhysReg) -> State {

@@ -1,25 +1,59 @@
 //! Callee-saved registers that the prologue does not save. They hold the caller's values, so they
 //! are live everywhere (`getPristineRegs`).
 
-use crate::model::Function;
-use crate::target::tables::PhysReg;
+use rustc_hash::FxHashSet;
 
-/// Errs towards yes, since the tables do not say which calling convention saves what.
-pub(super) fn is_pristine(function: &Function, register: PhysReg) -> bool {
-    let (frame, target) = (&function.frame, function.env.target);
-    if !frame.saves_are_final {
-        return !function.header_is_sound;
+use crate::model::Function;
+use crate::target::tables::{PhysReg, Target};
+
+/// Errs towards more, since the tables do not say which calling convention saves what.
+pub(super) enum Pristine {
+    Any,
+    Only(FxHashSet<PhysReg>),
+    /// Those that are not saved, and that one of the masks preserves if there are masks.
+    Unsaved {
+        saved: FxHashSet<PhysReg>,
+        masks: Option<&'static [&'static str]>,
+    },
+}
+
+impl Pristine {
+    pub fn new(function: &Function) -> Pristine {
+        let (frame, target) = (&function.frame, function.env.target);
+        match (frame.saves_are_final, function.header_is_sound) {
+            (false, false) => return Pristine::Any,
+            (false, true) => return Pristine::Only(FxHashSet::default()),
+            (true, _) => {}
+        }
+        let saved: FxHashSet<_> = frame.objects.iter().filter_map(|it| it.saved_register).collect();
+        match &frame.callee_saved {
+            Some(all) => {
+                let unsaved = all.iter().copied().filter(|register| !saved.contains(register));
+                Pristine::Only(with_parts(target, unsaved))
+            }
+            None => Pristine::Unsaved {
+                saved: with_parts(target, saved.into_iter()),
+                masks: usual_masks(function),
+            },
+        }
     }
-    let holds = |outer: PhysReg| {
-        outer == register || target.sub_registers(outer).any(|(_, part)| part == register)
-    };
-    let saved = || frame.objects.iter().filter_map(|object| object.saved_register);
-    if let Some(callee_saved) = &frame.callee_saved {
-        return callee_saved.iter().any(|&outer| holds(outer) && saved().all(|each| each != outer));
+
+    pub fn has(&self, target: Target, register: PhysReg) -> bool {
+        let preserves =
+            |name: &&str| target.mask(name).is_none_or(|mask| target.preserves(mask, register));
+        match self {
+            Pristine::Any => true,
+            Pristine::Only(registers) => registers.contains(&register),
+            Pristine::Unsaved { saved, masks } => {
+                !saved.contains(&register) && masks.is_none_or(|masks| masks.iter().any(preserves))
+            }
+        }
     }
-    let is_preserved =
-        |name: &&str| target.mask(name).is_none_or(|mask| target.preserves(mask, register));
-    !saved().any(holds) && usual_masks(function).is_none_or(|masks| masks.iter().any(is_preserved))
+}
+
+fn with_parts(target: Target, registers: impl Iterator<Item = PhysReg>) -> FxHashSet<PhysReg> {
+    let family = |whole| target.sub_registers(whole).map(|(_, part)| part).chain([whole]);
+    registers.flat_map(family).collect()
 }
 
 /// Masks that cover the callee-saved registers of a function with an ordinary calling convention.
