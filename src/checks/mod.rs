@@ -41,14 +41,14 @@ pub(crate) fn rests_on_tables(code: &'static Code) -> bool {
 
 /// Whether this function keeps `register` from the allocator.
 pub(crate) fn reserved(function: &Function, register: PhysReg) -> Reserved {
-    targets::rules_for(function).reserved(function, register)
+    TargetRules::new(function).reserved(function, register)
 }
 
 pub(crate) fn check(function: &Function, cfg: &Cfg) -> Vec<Fault> {
     let mut ctx = Context {
         function,
         cfg,
-        rules: targets::rules_for(function),
+        rules: TargetRules::new(function),
         generic_opcodes: function.env.llvm.generic().opcodes().len(),
         faults: Vec::new(),
         reported: FxHashMap::default(),
@@ -87,9 +87,8 @@ fn check_instr(ctx: &mut Context<'_>, instr: Instr<'_>) {
         _ if instr.is_inline_asm() => inline_asm::check(ctx, instr),
         _ => pseudos::check(instr),
     });
-    match result {
-        Ok(()) => ctx.rules.check_instr(instr, &mut ctx.faults),
-        Err(fault) => ctx.faults.push(*fault),
+    if let Err(fault) = result.and_then(|()| ctx.rules.check_instr(instr)) {
+        ctx.faults.push(*fault);
     }
 }
 
@@ -99,7 +98,7 @@ type Verdict = Result<(), Box<Fault>>;
 struct Context<'f> {
     function: &'f Function,
     cfg: &'f Cfg,
-    rules: Box<dyn TargetRules>,
+    rules: TargetRules,
     /// The opcodes below this number are those that every target has.
     generic_opcodes: usize,
     faults: Vec<Fault>,

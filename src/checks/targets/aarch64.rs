@@ -2,7 +2,8 @@
 
 use super::Backend;
 use super::operands::{OperandTypes, declared};
-use super::verdict::{Values, Verdict, expected};
+use super::verdict::{Values, expected};
+use crate::checks::Verdict;
 use crate::model::{Environment, Instr, OperandKind};
 
 pub(super) struct AArch64 {

@@ -1,8 +1,9 @@
 //! ARM and Thumb (`ARMBaseInstrInfo::verifyInstruction`).
 
 use super::Backend;
-use super::verdict::{Values, Verdict, expected, reject};
+use super::verdict::{Values, expected, reject};
 use crate::base::Severity;
+use crate::checks::Verdict;
 use crate::model::{Instr, RegOperand};
 use crate::target::tables::InstrFlags;
 

@@ -1,8 +1,9 @@
 //! Mips: bit fields and guarded jumps (`MipsInstrInfo::verifyInstruction`).
 
 use super::operands::declared;
-use super::verdict::{Values, Verdict, expected, fail, reject};
+use super::verdict::{Values, expected, fail, reject};
 use super::{Backend, IMMEDIATE_OUT_OF_RANGE};
+use crate::checks::Verdict;
 use crate::model::{Environment, Instr};
 use crate::target::tables::{OperandKind, RegClass};
 

@@ -16,9 +16,9 @@ mod verdict;
 mod x86;
 
 use self::reserved::Reservations;
-use self::verdict::Verdict;
+use super::Verdict;
 use crate::base::{Code, declare_codes};
-use crate::model::{Fault, Function, Instr};
+use crate::model::{Function, Instr};
 use crate::target::tables::{PhysReg, RegClass, Reserved, Section};
 
 declare_codes! {
@@ -32,34 +32,46 @@ pub(super) const RESTING_ON_TABLES: &[&Code] =
     &[CONSTANT_BUS, IMMEDIATE_OUT_OF_RANGE, REGISTER_ALIGNMENT, TARGET_RULE];
 
 /// The rules of one function's target.
-pub(super) trait TargetRules {
-    /// `verifyInstruction`, and the target's warnings. The instruction is sound and has at least
-    /// the operands that its opcode declares, but they may be of any kind.
-    fn check_instr(&self, instr: Instr<'_>, faults: &mut Vec<Fault>);
-
-    /// `getReservedRegs`, for this function.
-    fn reserved(&self, function: &Function, register: PhysReg) -> Reserved;
-
-    /// `getRegClass`: the class that explicit operand `index` must be in.
-    fn operand_class(&self, instr: Instr<'_>, index: usize) -> Option<RegClass>;
+pub(super) struct TargetRules {
+    backend: Box<dyn Backend>,
+    reservations: Reservations,
 }
 
-pub(super) fn rules_for(function: &Function) -> Box<dyn TargetRules> {
-    let env = &function.env;
-    // Without that section, no operand has a class and no feature is on.
-    let backend: Box<dyn Backend> = match env.target.name() {
-        _ if !env.target.knows(Section::Subtargets) => Box::new(NoRules),
-        "AArch64" => Box::new(aarch64::AArch64::new(env)),
-        "AMDGPU" => Box::new(amdgpu::Amdgpu::new(env)),
-        "ARM" => Box::new(arm::Arm),
-        "Mips" => Box::new(mips::Mips::new(env)),
-        "RISCV" => Box::new(riscv::RiscV::new(env)),
-        "SystemZ" => Box::new(systemz::SystemZ),
-        "VE" => Box::new(ve::Ve::new(env)),
-        "X86" => Box::new(x86::X86::new(function)),
-        _ => Box::new(NoRules),
-    };
-    Box::new(Rules { backend, reservations: Reservations::new(function) })
+impl TargetRules {
+    pub fn new(function: &Function) -> TargetRules {
+        let env = &function.env;
+        // Without that section, no operand has a class and no feature is on.
+        let backend: Box<dyn Backend> = match env.target.name() {
+            _ if !env.target.knows(Section::Subtargets) => Box::new(NoRules),
+            "AArch64" => Box::new(aarch64::AArch64::new(env)),
+            "AMDGPU" => Box::new(amdgpu::Amdgpu::new(env)),
+            "ARM" => Box::new(arm::Arm),
+            "Mips" => Box::new(mips::Mips::new(env)),
+            "RISCV" => Box::new(riscv::RiscV::new(env)),
+            "SystemZ" => Box::new(systemz::SystemZ),
+            "VE" => Box::new(ve::Ve::new(env)),
+            "X86" => Box::new(x86::X86::new(function)),
+            _ => Box::new(NoRules),
+        };
+        TargetRules { backend, reservations: Reservations::new(function) }
+    }
+
+    /// `verifyInstruction`, and the target's warnings. The instruction is sound and has at least
+    /// the operands that its opcode declares, but they may be of any kind.
+    pub fn check_instr(&self, instr: Instr<'_>) -> Verdict {
+        self.backend.check(instr)
+    }
+
+    /// `getReservedRegs`, for this function.
+    pub fn reserved(&self, function: &Function, register: PhysReg) -> Reserved {
+        self.reservations.get(function, register)
+    }
+
+    /// `getRegClass`: the class that explicit operand `index` must be in.
+    pub fn operand_class(&self, instr: Instr<'_>, index: usize) -> Option<RegClass> {
+        let class = instr.function.env.subtarget.operand_class(instr.opcode?, index)?;
+        self.backend.adjust_class(instr, index, class)
+    }
 }
 
 /// What a target's module provides.
@@ -78,27 +90,5 @@ struct NoRules;
 impl Backend for NoRules {
     fn check(&self, _instr: Instr<'_>) -> Verdict {
         Ok(())
-    }
-}
-
-struct Rules {
-    backend: Box<dyn Backend>,
-    reservations: Reservations,
-}
-
-impl TargetRules for Rules {
-    fn check_instr(&self, instr: Instr<'_>, faults: &mut Vec<Fault>) {
-        if let Err(fault) = self.backend.check(instr) {
-            faults.push(*fault);
-        }
-    }
-
-    fn reserved(&self, function: &Function, register: PhysReg) -> Reserved {
-        self.reservations.get(function, register)
-    }
-
-    fn operand_class(&self, instr: Instr<'_>, index: usize) -> Option<RegClass> {
-        let class = instr.function.env.subtarget.operand_class(instr.opcode?, index)?;
-        self.backend.adjust_class(instr, index, class)
     }
 }

@@ -2,7 +2,8 @@
 
 use super::Backend;
 use super::operands::{declared, declared_class};
-use super::verdict::{Verdict, expected};
+use super::verdict::expected;
+use crate::checks::Verdict;
 use crate::model::{Instr, OperandKind};
 use crate::target::tables;
 

@@ -1,9 +1,10 @@
 //! VE: mistakes in addresses and writes to constant masks, none of which LLVM verifies.
 
 use super::Backend;
-use super::verdict::{Values, Verdict, describe, fail};
+use super::verdict::{Values, describe, fail};
 use crate::analysis::ve_addresses::{Address, address};
 use crate::base::declare_codes;
+use crate::checks::Verdict;
 use crate::model::{Environment, Instr, OperandKind};
 use crate::target::tables::PhysReg;
 

@@ -4,9 +4,8 @@ use std::fmt;
 
 use super::{IMMEDIATE_OUT_OF_RANGE, TARGET_RULE};
 use crate::base::Code;
+use crate::checks::Verdict;
 use crate::model::{Fault, Instr, OperandKind, Place};
-
-pub(super) type Verdict = Result<(), Box<Fault>>;
 
 pub(super) fn fail(code: &'static Code, place: Place, message: String) -> Verdict {
     Err(Box::new(Fault::new(code, place, message)))

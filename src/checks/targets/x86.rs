@@ -2,7 +2,8 @@
 
 use super::Backend;
 use super::operands::{declared, declared_class};
-use super::verdict::{Values, Verdict};
+use super::verdict::Values;
+use crate::checks::Verdict;
 use crate::model::{Function, Instr, Reg};
 use crate::target::tables::RegClass;
 

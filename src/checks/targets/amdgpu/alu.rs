@@ -6,10 +6,9 @@ use super::features::cpu;
 use super::immediates::{Type, may_be_same_literal};
 use super::registers::{File, virtual_class};
 use super::{Amdgpu, Encoding, Features};
+use crate::checks::Verdict;
 use crate::checks::targets::operands::declared;
-use crate::checks::targets::verdict::{
-    Values, Verdict, describe, expected, reject, reject_operand,
-};
+use crate::checks::targets::verdict::{Values, describe, expected, reject, reject_operand};
 use crate::model::{Instr, Reg, RegOperand};
 use crate::target::tables::{InstrFlags, OperandKind};
 

@@ -6,9 +6,10 @@ use super::features::cpu;
 use super::immediates::{Type, may_be_same_literal};
 use super::registers::File;
 use super::{Amdgpu, Encoding, Features};
+use crate::checks::Verdict;
 use crate::checks::targets::CONSTANT_BUS;
 use crate::checks::targets::operands::{declared, declared_class};
-use crate::checks::targets::verdict::{Verdict, describe, fail};
+use crate::checks::targets::verdict::{describe, fail};
 use crate::model::{Instr, Reg};
 
 /// Operand indices.

@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::encoding::{fields, is_set};
 use super::registers::File;
 use super::{Amdgpu, Encoding, Features};
+use crate::checks::Verdict;
 use crate::checks::targets::TARGET_RULE;
 use crate::checks::targets::operands::{declared, declared_class};
-use crate::checks::targets::verdict::{Values, Verdict, reject_operand};
+use crate::checks::targets::verdict::{Values, reject_operand};
 use crate::model::{Fault, Instr, Place, Remedy};
 use crate::target::tables::InstrFlags;
 

@@ -1,9 +1,10 @@
 //! Operand types, and the inline constants of each: the numbers that need no literal.
 
 use super::{Amdgpu, Features};
+use crate::checks::Verdict;
 use crate::checks::targets::IMMEDIATE_OUT_OF_RANGE;
 use crate::checks::targets::operands::{OperandTypes, declared};
-use crate::checks::targets::verdict::{Verdict, expected, fail};
+use crate::checks::targets::verdict::{expected, fail};
 use crate::model::{Instr, OperandKind};
 use crate::target::tables::{self, Target};
 

@@ -4,9 +4,10 @@ use super::encoding::{fields, is_set, modifier};
 use super::features::cpu;
 use super::registers::File;
 use super::{Amdgpu, Features};
+use crate::checks::Verdict;
 use crate::checks::targets::IMMEDIATE_OUT_OF_RANGE;
 use crate::checks::targets::operands::{declared, declared_class};
-use crate::checks::targets::verdict::{Values, Verdict, expected, fail, reject, reject_operand};
+use crate::checks::targets::verdict::{Values, expected, fail, reject, reject_operand};
 use crate::model::{Instr, RegOperand};
 use crate::target::tables::InstrFlags;
 

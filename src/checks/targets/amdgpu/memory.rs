@@ -4,8 +4,9 @@ use super::encoding::{fields, is_set};
 use super::features::cpu;
 use super::registers::File;
 use super::{Amdgpu, Encoding, Features};
+use crate::checks::Verdict;
 use crate::checks::targets::operands::{declared, declared_class};
-use crate::checks::targets::verdict::{Verdict, expected, reject_operand};
+use crate::checks::targets::verdict::{expected, reject_operand};
 use crate::model::Instr;
 use crate::target::tables::InstrFlags;
 

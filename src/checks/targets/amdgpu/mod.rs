@@ -21,7 +21,7 @@ use self::immediates::Type;
 use self::registers::Registers;
 use super::Backend;
 use super::operands::OperandTypes;
-use super::verdict::Verdict;
+use crate::checks::Verdict;
 use crate::model::{Environment, Instr};
 
 pub(super) struct Amdgpu {

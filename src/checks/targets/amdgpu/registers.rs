@@ -3,8 +3,9 @@
 use super::features::cpu;
 use super::immediates::{Format, Type};
 use super::{Amdgpu, Features};
+use crate::checks::Verdict;
 use crate::checks::targets::operands::declared;
-use crate::checks::targets::verdict::{Verdict, describe, fail};
+use crate::checks::targets::verdict::{describe, fail};
 use crate::checks::targets::{REGISTER_ALIGNMENT, TARGET_RULE};
 use crate::model::{Function, Instr, Reg, RegOperand};
 use crate::target::tables::{OperandKind, PhysReg, RegClass, Target};

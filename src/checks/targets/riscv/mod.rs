@@ -5,8 +5,9 @@ mod types;
 use self::types::{ROUNDING_MODES, Type, operand_types};
 use super::Backend;
 use super::operands::{OperandTypes, declared};
-use super::verdict::{Values, Verdict, expected, reject_operand};
+use super::verdict::{Values, expected, reject_operand};
 use crate::base::Severity;
+use crate::checks::Verdict;
 use crate::model::{Environment, Instr, OperandKind, Reg};
 use crate::target::tables::{PhysReg, RegClass};
 
