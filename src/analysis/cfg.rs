@@ -1,6 +1,6 @@
 use super::Grouped;
 use crate::base::IdVec;
-use crate::model::{BlockId, Function};
+use crate::model::{Block, BlockId, Function};
 
 /// The control-flow graph, without repeated edges. It has only the edges that are certain.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,4 +68,15 @@ impl Cfg {
         }
         self.reverse_postorder.reverse();
     }
+}
+
+/// Each successor's share of its block's weights, as a percentage, if it has a weight.
+pub(crate) fn probabilities(block: &Block) -> impl Iterator<Item = Option<String>> {
+    let total: f64 =
+        block.successors.iter().filter_map(|successor| successor.weight).map(f64::from).sum();
+    block.successors.iter().map(move |successor| {
+        let percentage =
+            format!("{:.2}", 100.0 * f64::from(successor.weight.filter(|_| total > 0.0)?) / total);
+        Some(format!("{}%", percentage.trim_end_matches('0').trim_end_matches('.')))
+    })
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{spirv_types, ve_addresses};
 use crate::model::inline_asm::{self, EFFECTS};
-use crate::model::{Block, Instr, OperandKind, Reg};
+use crate::model::{Instr, OperandKind, Reg};
 use crate::target::tables::OperandKind as Expected;
 
 pub(crate) struct Decoded {
@@ -44,17 +44,6 @@ pub(crate) fn decode(instr: Instr<'_>) -> Vec<Decoded> {
         "VE" => ve_address(instr).into_iter().collect(),
         _ => Vec::new(),
     }
-}
-
-/// Each successor's share of its block's weights, as a percentage, if it has a weight.
-pub(crate) fn probabilities(block: &Block) -> impl Iterator<Item = Option<String>> {
-    let total: f64 =
-        block.successors.iter().filter_map(|successor| successor.weight).map(f64::from).sum();
-    block.successors.iter().map(move |successor| {
-        let percentage =
-            format!("{:.2}", 100.0 * f64::from(successor.weight.filter(|_| total > 0.0)?) / total);
-        Some(format!("{}%", percentage.trim_end_matches('0').trim_end_matches('.')))
-    })
 }
 
 fn inline_asm_flags(instr: Instr<'_>) -> Vec<Decoded> {

@@ -3,16 +3,18 @@
 pub(crate) mod banks;
 mod cfg;
 pub(crate) mod constants;
+pub(crate) mod copies;
 pub(crate) mod decoding;
 mod dominators;
 mod grouped;
 pub(crate) mod loops;
+pub(crate) mod phis;
 pub(crate) mod spirv_types;
 pub(crate) mod uniformity;
 mod uses;
 pub(crate) mod ve_addresses;
 
-pub(crate) use cfg::Cfg;
+pub(crate) use cfg::{Cfg, probabilities};
 pub(crate) use dominators::Dominators;
 pub(crate) use grouped::Grouped;
 pub(crate) use uses::Uses;

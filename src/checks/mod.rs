@@ -11,7 +11,8 @@ mod branches;
 mod call_frames;
 mod codes;
 mod convergence;
-pub(crate) mod copies;
+mod copies;
+mod debug_numbers;
 mod exits;
 mod generic;
 mod inline_asm;
@@ -19,11 +20,12 @@ mod liveness;
 mod operands;
 mod phis;
 mod pseudos;
+mod redefinitions;
 mod registers;
 pub(crate) mod run_line;
+pub(crate) mod single_value_phis;
 pub(crate) mod spirv_types;
 pub(crate) mod targets;
-pub(crate) mod uniformity;
 
 use rustc_hash::FxHashMap;
 
@@ -63,10 +65,11 @@ pub(crate) fn check(function: &Function, cfg: &Cfg) -> Vec<Fault> {
                 .for_each(|instr| check_instr(&mut ctx, instr));
         }
         phis::check(&mut ctx);
+        redefinitions::check(function, &mut ctx.faults);
         liveness::check(&mut ctx);
         call_frames::check(&mut ctx);
         convergence::check(&mut ctx);
-        pseudos::check_debug_numbers(&mut ctx);
+        debug_numbers::check(&mut ctx);
     }
     copies::check(function, &mut ctx.faults);
     ctx.faults

@@ -1,8 +1,6 @@
 //! The opcodes that every target has, other than generic ones (`visitMachineInstrBefore`).
 
-use rustc_hash::FxHashMap;
-
-use super::{Context, Verdict, codes};
+use super::{Verdict, codes};
 use crate::base::Severity;
 use crate::model::{Fault, Instr, InstrMarks, OperandKind, Place, Reg};
 use crate::syntax::Llt;
@@ -27,28 +25,6 @@ pub(super) fn check(instr: Instr<'_>) -> Verdict {
             .into())
         }
         _ => Ok(()),
-    }
-}
-
-/// With debug info, no two instructions have the same `debug-instr-number`.
-pub(super) fn check_debug_numbers(ctx: &mut Context<'_>) {
-    if !ctx.function.ir.as_ref().is_some_and(|ir| ir.has_debug_info) {
-        return;
-    }
-    let mut owners = FxHashMap::default();
-    for instr in ctx
-        .function
-        .all_instrs()
-        .filter(|instr| instr.debug_number != 0 && !instr.is_inside_bundle())
-    {
-        let first = *owners.entry(instr.debug_number).or_insert(instr.id);
-        if first != instr.id {
-            let message = format!("`debug-instr-number {}` is taken already", instr.debug_number);
-            ctx.faults.push(
-                Fault::new(codes::DEBUG_INFO, Place::Opcode(instr.id), message)
-                    .see(Place::Opcode(first), "by this instruction"),
-            );
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use super::{Db, Unit, banks, cfg, function, reading, spirv_types, uniformity};
+use super::{Db, Unit, banks, cfg, function, reading, spirv_types};
 use crate::base::{Severity, Span, declare_codes};
 use crate::checks;
 use crate::model::read::codes;
@@ -94,6 +94,6 @@ fn checked<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
     let mut faults = checks::check(function(db, unit), cfg(db, unit));
     faults.extend(banks::faults(db, unit));
     faults.extend(spirv_types::faults(db, unit));
-    faults.extend(uniformity::faults(db, unit));
+    faults.extend(checks::single_value_phis::check(function(db, unit), cfg(db, unit)));
     faults
 }

@@ -3,8 +3,7 @@
 use super::{Db, Unit, cfg, dominators, function, loops, uses};
 use crate::analysis::Fact;
 use crate::analysis::uniformity::{Inputs, Uniformity, applies_to};
-use crate::checks;
-use crate::model::{Fault, VReg};
+use crate::model::VReg;
 
 pub(crate) fn fact<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) -> Option<Fact> {
     uniformity(db, unit).as_ref()?.fact(function(db, unit), vreg)
@@ -26,8 +25,4 @@ pub(super) fn uniformity<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Unifor
         };
         Uniformity::new(function, inputs)
     })
-}
-
-pub(super) fn faults<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
-    checks::uniformity::check(function(db, unit), cfg(db, unit))
 }

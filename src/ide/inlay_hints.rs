@@ -2,7 +2,7 @@
 //! gets a hint, and a guess ends in `?`.
 
 use super::{FunctionView, Snapshot};
-use crate::analysis::{Basis, Fact, decoding};
+use crate::analysis::{Basis, Fact, decoding, probabilities};
 use crate::base::{IdRange, Span};
 use crate::db;
 use crate::model::{Instr, InstrId, OperandId, VReg};
@@ -142,9 +142,8 @@ impl Hinter<'_, '_> {
             .skip(first)
             .take_while(|(_, spans)| spans.label.start <= range.end)
         {
-            for (percentage, span) in decoding::probabilities(block)
-                .zip(&spans.successors)
-                .filter(|_| block.successors.len() > 1)
+            for (percentage, span) in
+                probabilities(block).zip(&spans.successors).filter(|_| block.successors.len() > 1)
             {
                 percentage
                     .into_iter()

@@ -7,7 +7,6 @@
 //! that they enter by different blocks.
 
 mod joins;
-pub(crate) mod phis;
 mod sources;
 mod spread;
 #[cfg(test)]

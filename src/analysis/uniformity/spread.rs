@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use super::sources::{Behaviour, Sources};
-use super::{Cause, Causes, Inputs, joins, phis};
+use super::{Cause, Causes, Inputs, joins};
 use crate::analysis::loops::CycleId;
+use crate::analysis::phis;
 use crate::base::IdVec;
 use crate::model::{BlockId, Function, Instr, InstrId, VReg};
 use crate::target::tables::InstrFlags;

@@ -1,8 +1,9 @@
 //! Puts a verdict's cause into words.
 
 use super::sources::{Behaviour, Sources};
-use super::{Cause, Source, Uniformity, phis};
+use super::{Cause, Source, Uniformity};
 use crate::analysis::Fact;
+use crate::analysis::phis;
 use crate::model::{Function, Instr, Reg, VReg};
 use crate::target::tables::InstrFlags;
 

@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Action, ActionKind, Outcome, lines};
-use crate::analysis::uniformity::phis::only_value;
+use crate::analysis::phis::only_value;
 use crate::base::{Span, TextEdit};
-use crate::checks::uniformity::SINGLE_VALUE_PHI;
+use crate::checks::single_value_phis::SINGLE_VALUE_PHI;
 use crate::db;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{Instr, InstrId, OperandId, RegFlags, VReg};

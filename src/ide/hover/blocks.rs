@@ -1,6 +1,6 @@
 use super::Site;
 use super::markdown::{Card, code};
-use crate::analysis::decoding;
+use crate::analysis::probabilities;
 use crate::base::{Span, counted};
 use crate::db;
 use crate::model::{BlockId, Reg};
@@ -55,7 +55,7 @@ pub(super) fn probability(site: Site<'_>, token: Span) -> Option<(Span, Card)> {
     let block = view.map.block_at(token.start)?;
     let index =
         view.map.blocks[block].successors.iter().position(|span| span.touches(token.start))?;
-    let percentage = decoding::probabilities(&view.function.blocks[block]).nth(index)??;
+    let percentage = probabilities(&view.function.blocks[block]).nth(index)??;
     let target = view.function.block_name(view.function.blocks[block].successors[index].block);
     let mut card = Card::default();
     card.line(format_args!("Probability of going to {}: {percentage}", code(&target)));

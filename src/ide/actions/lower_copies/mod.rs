@@ -9,8 +9,8 @@ mod spelling;
 mod virtual_registers;
 
 use super::{Action, Outcome, lines};
+use crate::analysis::copies::explain;
 use crate::base::{Span, TextEdit};
-use crate::checks::copies::explain;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{Instr, Reg, RegFlags};
 use crate::target::copies::{keeps_virtual_registers, overrides_trivial_copies};

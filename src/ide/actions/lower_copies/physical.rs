@@ -2,7 +2,7 @@
 //! decide those of the next.
 
 use super::{Fate, Lowering, explain, fate, lines, spelling};
-use crate::checks::copies::machine;
+use crate::analysis::copies::machine;
 use crate::model::{BlockId, Function, Instr, InstrId, OperandKind, Reg, RegFlags};
 use crate::target::copies::{
     self, Expansion, Flags, Instruction, Machine, Operand, PhysicalCopy, Surroundings,

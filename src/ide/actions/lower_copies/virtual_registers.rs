@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fate, Lowering, explain, fate};
+use crate::analysis::copies::virtual_move;
 use crate::base::{Span, TextEdit};
-use crate::checks::copies::virtual_move;
 use crate::ide::FunctionView;
 use crate::model::{Instr, OperandId, Reg, RegFlags, VReg};
 

@@ -1,7 +1,6 @@
 //! Phis that have only one value. llc has no such check.
 
-use crate::analysis::Cfg;
-use crate::analysis::uniformity::phis;
+use crate::analysis::{Cfg, phis};
 use crate::base::declare_codes;
 use crate::model::{Fault, Function, Instr, Place};
 
