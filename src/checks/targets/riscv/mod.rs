@@ -73,12 +73,13 @@ impl RiscV {
                 expected(instr, index, "a number")
             }
             // LLVM reads only the low 32 bits of a rounding mode.
-            Type::Number("rounding mode", _) | Type::VectorRounding
+            Type::Rounding(_) | Type::VectorRounding
                 if instr.imm(index).is_some_and(|mode| i32::try_from(mode).is_err()) =>
             {
                 Ok(())
             }
             Type::Number(role, values) => values.check(instr, index, role),
+            Type::Rounding(values) => values.check(instr, index, "rounding mode"),
             Type::VectorRounding if self.has(instr, |flags| flags.fixed_point) => {
                 Values::unsigned(2).check(instr, index, "rounding mode")
             }

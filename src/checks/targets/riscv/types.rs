@@ -12,6 +12,8 @@ pub(super) enum Type {
     Relocatable(Values),
     /// A number that LLVM does not verify.
     AnyNumber,
+    /// A rounding mode for `frm`.
+    Rounding(Values),
     /// For `vxrm` or `frm`, as the opcode's flags say.
     VectorRounding,
     VectorLength,
@@ -107,8 +109,8 @@ const SINCE_21: &[Example] = &[
     ("InsnQC_EB", 4, Type::AnyNumber),
     ("CM_POP", 0, Type::Number("register list", Values::between(4, 15))),
     ("QC_CM_PUSHFP", 0, Type::Number("register list", Values::between(5, 15))),
-    ("FADD_S", 3, Type::Number("rounding mode", ROUNDING_MODES)),
-    ("FCVTMOD_W_D", 2, Type::Number("rounding mode", Values::OneOf(&[1]))),
+    ("FADD_S", 3, Type::Rounding(ROUNDING_MODES)),
+    ("FCVTMOD_W_D", 2, Type::Rounding(Values::OneOf(&[1]))),
     ("PseudoCCADD", 3, Type::Number("condition", Values::between(0, 5))),
     ("PseudoVID_V_M1", 4, Type::Number("policy", Values::between(0, 3))),
     ("PseudoVMV_X_S", 2, Type::Number("element width (log2)", Values::between(3, 6))),
