@@ -1,5 +1,6 @@
 //! Side tables over a resolved function. They describe it and judge nothing.
 
+pub(crate) mod amdgpu_encoding;
 pub(crate) mod banks;
 mod cfg;
 pub(crate) mod constants;

@@ -68,10 +68,7 @@ fn check_allocation<'f>(
 
 fn check_classes<'f>(copies: impl Iterator<Item = Instr<'f>>, faults: &mut Vec<Fault>) {
     for copy in copies {
-        let class = |index| {
-            let register = &copy.function.vregs[copy.vreg(index)?];
-            register.class().filter(|_| !register.has_conflict)
-        };
+        let class = |index| copy.function.vregs[copy.vreg(index)?].certain_class();
         if class(0).zip(class(1)).is_some_and(|(dest, source)| dest != source) {
             report_if_impossible(copy, virtual_move(copy).err(), faults);
         }

@@ -134,6 +134,11 @@ impl VirtualRegister {
         }
     }
 
+    /// Its class, unless that is in doubt.
+    pub fn certain_class(&self) -> Option<RegClass> {
+        self.class().filter(|_| !self.has_conflict)
+    }
+
     /// The bank that is written, not one that its class implies.
     pub fn bank(&self) -> Option<Bank> {
         match self.constraint {

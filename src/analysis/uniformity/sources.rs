@@ -1,5 +1,6 @@
 //! The AMDGPU instructions whose uniformity does not follow from their operands.
 
+use crate::analysis::amdgpu_encoding::Encoding;
 use crate::analysis::banks;
 use crate::model::{Function, Instr, Reg, VReg};
 use crate::target::tables::{Bank, InstrFlags, IntrinsicUniformity, PhysReg};
@@ -25,11 +26,6 @@ pub(super) enum Behaviour {
     LikeOperands,
 }
 
-// Bits of the backend's flags, as they are in LLVM 19 to 22.
-const IS_FLAT: u64 = 1 << 24;
-const IS_ATOMIC: u64 = 0b11 << 57;
-const IS_NEVER_UNIFORM: u64 = 1 << 61;
-
 const FLAT_SPACE: u32 = 0;
 const PRIVATE_SPACE: u32 = 5;
 
@@ -50,9 +46,9 @@ impl<'f> Sources<'f> {
     }
 
     pub fn behaviour(self, instr: Instr<'_>) -> Behaviour {
-        let flags = instr.desc().map_or(0, |desc| desc.ts_flags());
+        let is = |family| Encoding::of(instr).intersects(family);
         match instr.name {
-            _ if flags & IS_NEVER_UNIFORM != 0 => Behaviour::Divergent(Source::Opcode),
+            _ if is(Encoding::NEVER_UNIFORM) => Behaviour::Divergent(Source::Opcode),
             "V_READLANE_B32" | "V_READFIRSTLANE_B32" | "SI_RESTORE_S32_FROM_VGPR" => {
                 Behaviour::AlwaysUniform
             }
@@ -64,8 +60,8 @@ impl<'f> Sources<'f> {
                 None => Behaviour::LikeOperands,
             },
             _ if instr.is(InstrFlags::PRE_ISEL_OPCODE) => self.generic(instr),
-            _ if flags & IS_ATOMIC != 0 => Behaviour::Divergent(Source::Atomic),
-            _ if flags & IS_FLAT != 0 && instr.is(InstrFlags::MAY_LOAD) => load(instr),
+            _ if is(Encoding::ATOMIC) => Behaviour::Divergent(Source::Atomic),
+            _ if is(Encoding::FLAT) && instr.is(InstrFlags::MAY_LOAD) => load(instr),
             _ => {
                 let read = instr.registers().filter(|(_, operand)| operand.reads());
                 match read.map(|(_, operand)| operand.reg).find(|&reg| self.has_lanes(reg)) {

@@ -6,7 +6,8 @@ mod pristine;
 mod reaching;
 mod virtual_registers;
 
-use super::Context;
+use super::{Context, codes};
+use crate::model::{Fault, Function, OperandId, Reg, Remedy};
 
 pub(super) fn check(ctx: &mut Context<'_>) {
     let function = ctx.function;
@@ -16,4 +17,18 @@ pub(super) fn check(ctx: &mut Context<'_>) {
             virtual_registers::check(ctx);
         }
     }
+}
+
+/// `end` is the `killed` use or the `dead` definition that ended the value of `register`.
+fn read_after_end(function: &Function, register: Reg, read: OperandId, end: OperandId) -> Fault {
+    let is_def = function.operands[end].reg().is_some_and(|operand| operand.is_def());
+    let is_elsewhere = function.owner(end).block != function.owner(read).block || end >= read;
+    let (flag, problem) = match (is_def, is_elsewhere) {
+        (true, _) => ("dead", "is read, but its definition is marked `dead`"),
+        (false, true) => ("killed", "is read after it was marked `killed` on a path to here"),
+        (false, false) => ("killed", "is read after it was marked `killed`"),
+    };
+    Fault::new(codes::USE_AFTER_KILL, read, format!("`{}` {problem}", function.reg_name(register)))
+        .see(end, format!("marked `{flag}` here"))
+        .fix(Remedy::RemoveFlag(end, flag))
 }

@@ -7,6 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pristine::Pristine;
+use super::read_after_end;
 use crate::checks::{Context, codes};
 use crate::model::{
     BlockId, Fault, Function, Instr, OperandId, OperandKind, Place, Reg, RegFlags, Remedy,
@@ -148,15 +149,7 @@ fn undefined(
             .fix(Remedy::AddLiveIn(block, register));
     };
     match function.operands[cause].reg() {
-        Some(ender) => {
-            let flag = if ender.is_def() { "dead" } else { "killed" };
-            let fault = Fault::new(
-                codes::USE_AFTER_KILL,
-                read,
-                format!("`{name}` is read after it was marked `{flag}`"),
-            );
-            fault.see(cause, format!("marked `{flag}` here")).fix(Remedy::RemoveFlag(cause, flag))
-        }
+        Some(_) => read_after_end(function, Reg::Physical(register), read, cause),
         None => Fault::new(
             codes::UNDEFINED_PHYSICAL_REGISTER,
             read,

@@ -1,10 +1,11 @@
 //! Virtual registers across blocks (`calcRegsRequired`): going back from a read, every path meets
 //! a definition before it meets a kill or the function's entry.
 
+use super::read_after_end;
 use crate::analysis::{Dominators, Grouped};
-use crate::base::IdVec;
+use crate::base::{IdVec, Severity};
 use crate::checks::{Context, codes};
-use crate::model::{BlockId, Fault, OperandId, Place, RegFlags, Remedy, VReg};
+use crate::model::{BlockId, Fault, OperandId, Place, Reg, RegFlags, VReg};
 
 #[derive(Clone, Copy, Default)]
 pub(super) enum Event {
@@ -145,14 +146,9 @@ fn explain(
         _ => None,
     });
     let mut fault = match (kill, dead_def(ctx, vreg), phi_source) {
-        (Some(kill), ..) => Fault::new(
-            codes::USE_AFTER_KILL,
-            read,
-            format!("`{name}` is read after it was marked `killed` on a path to here"),
-        )
-        .see(kill, "marked `killed` here")
-        .fix(Remedy::RemoveFlag(kill, "killed")),
-        (None, Some(def), _) => read_of_dead(name, read, def),
+        (Some(end), ..) | (None, Some(end), _) => {
+            read_after_end(function, Reg::Virtual(vreg), read, end)
+        }
         (None, None, source) => {
             let place = source.map_or("here".into(), |block| format!("the end of `{block}`"));
             let fault = Fault::new(
@@ -185,15 +181,6 @@ fn dead_def(ctx: &Context<'_>, vreg: VReg) -> Option<OperandId> {
     register.first_def.filter(|_| register.def_count == 1).filter(is_dead)
 }
 
-fn read_of_dead(name: &str, read: OperandId, def: OperandId) -> Fault {
-    let fault = Fault::new(
-        codes::USE_AFTER_KILL,
-        read,
-        format!("`{name}` is read, but its definition is marked `dead`"),
-    );
-    fault.see(def, "marked `dead` here").fix(Remedy::RemoveFlag(def, "dead"))
-}
-
 /// llc asks only the entry block's predecessors for what it needs, and usually it has none.
 fn early_read(ctx: &Context<'_>, vreg: VReg, events: &[Event]) -> Option<Fault> {
     let function = ctx.function;
@@ -209,7 +196,7 @@ fn early_read(ctx: &Context<'_>, vreg: VReg, events: &[Event]) -> Option<Fault> 
     let fault = match dead_def(ctx, vreg) {
         _ if is_harmless => return None,
         Some(def) if def < read => {
-            read_of_dead(name, read, def).with_severity(crate::base::Severity::Warning)
+            read_after_end(function, Reg::Virtual(vreg), read, def).with_severity(Severity::Warning)
         }
         _ if function.operands[first_def].instr < function.operands[read].instr => return None,
         _ => Fault::new(

@@ -2,11 +2,12 @@
 //! after it is killed. What a block needs from others is handed to `reaching`.
 
 use super::reaching::{self, Event};
+use super::read_after_end;
 use crate::base::IdVec;
 use crate::checks::registers::never_defined;
 use crate::checks::{Context, codes};
 use crate::model::read::codes::UNDEFINED_VIRTUAL_REGISTER;
-use crate::model::{BlockId, Fault, Instr, OperandId, Reg, RegFlags, Remedy, VReg};
+use crate::model::{BlockId, Instr, OperandId, Reg, RegFlags, VReg};
 
 /// A register's state in the block that last touched it.
 #[derive(Clone, Copy)]
@@ -70,7 +71,6 @@ impl Walk {
             else {
                 continue;
             };
-            let name = || function.vreg_name(vreg);
             if function.vregs[vreg].def_count == 0 {
                 let fault = never_defined(instr, id, vreg);
                 // One with no type either has been reported with its operand.
@@ -87,14 +87,7 @@ impl Walk {
                 !state.is_live && !is_phi && !std::mem::replace(&mut state.is_needed, true);
             match (state.is_live, state.kill) {
                 (false, Some(kill)) if function.blocks[instr.block].live_ins_are_known => {
-                    let fault = Fault::new(
-                        codes::USE_AFTER_KILL,
-                        id,
-                        format!("`{}` is read after it was marked `killed`", name()),
-                    );
-                    let fault = fault
-                        .see(kill, "marked `killed` here")
-                        .fix(Remedy::RemoveFlag(kill, "killed"));
+                    let fault = read_after_end(function, Reg::Virtual(vreg), id, kill);
                     ctx.report_once(codes::USE_AFTER_KILL.name, Reg::Virtual(vreg), fault);
                 }
                 (false, None) if is_first_need => {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::encoding::{fields, is_set};
 use super::registers::File;
 use super::{Amdgpu, Encoding, Features};
+use crate::base::counted;
 use crate::checks::Verdict;
 use crate::checks::targets::TARGET_RULE;
 use crate::checks::targets::operands::{declared, declared_class};
@@ -102,7 +103,7 @@ impl Amdgpu {
         }
         let complaint = format_args!(
             "returns {}, but its `dmask`, `d16`, `tfe` and `lwe` ask for {words}",
-            registers(room)
+            counted(room as usize, "register")
         );
         reject_operand(instr, layout.dmask, complaint)
     }
@@ -149,7 +150,7 @@ impl Amdgpu {
         let kind = if is_a16 { "a 16-bit" } else { "an" };
         let complaint = format_args!(
             "has an address of {}, but {kind} address in a {shape} image takes {needed}",
-            registers(given)
+            counted(given as usize, "register")
         );
         reject_operand(instr, dim, complaint)
     }
@@ -183,8 +184,4 @@ fn words(instr: Instr<'_>, index: usize) -> Option<u32> {
         Some(sub) => Some(instr.function.env.subtarget.sub_index_bits(sub)? / 32),
         None => declared_words(instr, index),
     }
-}
-
-fn registers(count: u32) -> String {
-    format!("{count} register{}", if count == 1 { "" } else { "s" })
 }

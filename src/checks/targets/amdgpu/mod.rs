@@ -15,12 +15,12 @@ mod memory;
 mod registers;
 
 pub(super) use self::budget::Budget;
-use self::encoding::Encoding;
 use self::features::Features;
 use self::immediates::Type;
 use self::registers::Registers;
 use super::Backend;
 use super::operands::OperandTypes;
+use crate::analysis::amdgpu_encoding::Encoding;
 use crate::checks::Verdict;
 use crate::model::{Environment, Instr};
 

@@ -90,8 +90,7 @@ impl Registers {
 }
 
 pub(super) fn virtual_class(function: &Function, register: RegOperand) -> Option<RegClass> {
-    let vreg = &function.vregs[register.vreg()?];
-    vreg.class().filter(|_| !vreg.has_conflict)
+    function.vregs[register.vreg()?].certain_class()
 }
 
 impl Amdgpu {

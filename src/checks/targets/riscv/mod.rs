@@ -126,8 +126,8 @@ impl RiscV {
         let function = instr.function;
         let is_valid = match instr.kind(index) {
             Some(OperandKind::Register(register)) => match register.reg {
-                Reg::Virtual(vreg) if !function.vregs[vreg].has_conflict => {
-                    let classes = self.integers.zip(function.vregs[vreg].class());
+                Reg::Virtual(vreg) => {
+                    let classes = self.integers.zip(function.vregs[vreg].certain_class());
                     classes
                         .is_none_or(|(all, class)| function.env.target.has_subclass_eq(all, class))
                 }
