@@ -2,10 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{spirv_types, ve_addresses};
+use super::{spirv_types, ve_addresses, x86_addresses};
 use crate::model::inline_asm::{self, EFFECTS};
 use crate::model::{Instr, OperandKind, Reg};
-use crate::target::tables::OperandKind as Expected;
 
 pub(crate) struct Decoded {
     /// Their indices.
@@ -90,13 +89,7 @@ fn address_part(instr: Instr<'_>, index: usize) -> Option<String> {
 
 /// Base, scale, index, displacement and segment.
 fn x86_address(instr: Instr<'_>) -> Option<Decoded> {
-    let is_lea = instr.name.starts_with("LEA")
-        && instr.name.contains('r')
-        && !instr.name.starts_with("LEAVE");
-    let is_address = |five: &[_]| {
-        five.iter().all(|info: &crate::target::tables::OperandInfo| info.kind() == Expected::Memory)
-    };
-    let base = if is_lea { 1 } else { instr.desc()?.operands().windows(5).position(is_address)? };
+    let base = x86_addresses::base(instr)?;
     instr.reg(base + 4)?;
     let scale = instr.imm(base + 1)?;
     let index = address_part(instr, base + 2)

@@ -14,6 +14,7 @@ pub(crate) mod spirv_types;
 pub(crate) mod uniformity;
 mod uses;
 pub(crate) mod ve_addresses;
+pub(crate) mod x86_addresses;
 
 pub(crate) use cfg::{Cfg, probabilities};
 pub(crate) use dominators::Dominators;

@@ -1,8 +1,8 @@
 //! X86: the scale and displacement of an address (`X86InstrInfo::verifyInstruction`).
 
 use super::Backend;
-use super::operands::{declared, declared_class};
 use super::verdict::Values;
+use crate::analysis::x86_addresses;
 use crate::checks::Verdict;
 use crate::model::{Function, Instr, Reg};
 use crate::target::tables::RegClass;
@@ -10,11 +10,7 @@ use crate::target::tables::RegClass;
 /// The bits of TSFlags that give the encoding's form. A pseudo has none, and is not checked.
 const FORM: u64 = 0x7F;
 
-/// An address is a base, a scale, an index, a displacement and a segment.
-const ADDRESS_OPERANDS: usize = 5;
-
 pub(super) struct X86 {
-    segments: Option<RegClass>,
     /// The class of a tail call's target, where the calling convention changes it.
     uncertain_tail_calls: [Option<RegClass>; 2],
     /// The class of an x32 address, and the wider one that a frame pointer brings.
@@ -27,25 +23,17 @@ impl X86 {
         let mut keywords = function.ir.iter().flat_map(|ir| &ir.keywords);
         let has_other_convention = keywords.any(|it| matches!(&**it, "win64cc" | "cc" | "cc11"));
         X86 {
-            segments: class("segment_reg"),
             uncertain_tail_calls: ["gr64_tc", "gr32_tc"]
                 .map(|name| class(name).filter(|_| has_other_convention)),
             x32_addresses: ["low32_addr_access", "low32_addr_access_rbp"].map(class),
         }
     }
-
-    /// The index of the first operand of the instruction's address.
-    fn address(&self, instr: Instr<'_>) -> Option<usize> {
-        let bases = 0..=declared(instr).len().checked_sub(ADDRESS_OPERANDS)?;
-        let segments =
-            self.segments.filter(|_| instr.desc().is_some_and(|it| it.ts_flags() & FORM != 0))?;
-        bases.into_iter().find(|base| declared_class(instr, base + 4) == Some(segments))
-    }
 }
 
 impl Backend for X86 {
     fn check(&self, instr: Instr<'_>) -> Verdict {
-        let Some(base) = self.address(instr) else { return Ok(()) };
+        let is_encoded = instr.desc().is_some_and(|desc| desc.ts_flags() & FORM != 0);
+        let Some(base) = x86_addresses::base(instr).filter(|_| is_encoded) else { return Ok(()) };
         // LLVM leaves stack objects and symbols alone.
         if instr.reg(base).is_none() || instr.imm(base + 3).is_none() {
             return Ok(());
