@@ -79,6 +79,9 @@ fn why_uniform(def: Instr<'_>, vreg: VReg) -> String {
     if sources.is_scalar(vreg) {
         return "a scalar register holds one value for the whole wave".into();
     }
+    if has_many_results(def) {
+        return "nothing makes it differ between lanes".into();
+    }
     if sources.behaviour(def) == Behaviour::AlwaysUniform || def.is(InstrFlags::TERMINATOR) {
         return match def.reg(1).filter(|_| def.name == "COPY") {
             Some(source) => format!("copied from `{}`", function.reg_name(source.reg)),
@@ -97,7 +100,15 @@ fn why_uniform(def: Instr<'_>, vreg: VReg) -> String {
     format!("`{}` reads nothing that differs between lanes", maker(def))
 }
 
+/// Looking through the operands for each of them would take quadratic time.
+fn has_many_results(def: Instr<'_>) -> bool {
+    def.reg(256).is_some_and(|operand| operand.is_def())
+}
+
 fn maker(def: Instr<'_>) -> &str {
+    if has_many_results(def) {
+        return def.name;
+    }
     def.intrinsic()
         .and_then(|name| def.function.env.llvm.intrinsic(name))
         .map_or(def.name, |it| it.name())
