@@ -1,4 +1,4 @@
-//! The tokens of a function body, one line at a time.
+//! The tokens of a function body, and of the YAML strings that use its syntax.
 
 use std::borrow::Cow;
 
@@ -101,7 +101,7 @@ const PREFIXED: [(&str, Kind); 8] = [
     ("%ir-block.", Kind::IrBlock),
 ];
 
-/// The tokens of `span`, which lies within one line, up to its comment.
+/// The tokens of `span`, up to the first `;` or line end that is outside a `/* comment */`.
 pub(crate) fn tokens(text: &str, span: Span) -> impl Iterator<Item = Token> + Clone {
     let mut lexer = Lexer::new(text, span);
     std::iter::from_fn(move || Some(lexer.next_token()).filter(|token| token.kind != Kind::End))

@@ -3,8 +3,8 @@
 
 use std::borrow::Cow;
 
+use super::body_lines;
 use super::lexer::{Kind, Token, tokens, unquote};
-use super::lines;
 use super::schema::{self, Numbered, Reference, Shape};
 use super::yaml::{Node, NodeKind, Yaml};
 use crate::base::Span;
@@ -89,6 +89,10 @@ struct Finder<'t, 'b> {
 impl<'t> Finder<'t, '_> {
     fn node(&mut self, node: Node<'_>, shape: Shape) {
         let text = self.text;
+        if let (Shape::Body, NodeKind::BlockScalar { indent, .. }) = (shape, node.kind()) {
+            let lines = body_lines(text, node.span(), indent as usize);
+            return self.found.extend(lines.flat_map(|line| mentions_in(text, line)));
+        }
         match (shape, node.scalar(text)) {
             (Shape::TargetInfo, _) => {
                 self.node(node, Shape::Map(schema::target_info(self.backend)))
@@ -101,12 +105,6 @@ impl<'t> Finder<'t, '_> {
                 }
             }
             (Shape::Sequence(item), _) => node.children().for_each(|child| self.node(child, *item)),
-            (Shape::Body, _) if matches!(node.kind(), NodeKind::BlockScalar { .. }) => {
-                self.found.extend(
-                    lines(text, node.span())
-                        .flat_map(|line| mentions_in(text, line.content_span())),
-                );
-            }
             (_, None) => {}
             (_, Some(value)) if value.is_empty() => {}
             (Shape::Id(kind), Some(_)) => {

@@ -1,11 +1,11 @@
 //! Text to tokens and trees, with no knowledge of any target. Nothing here fails: broken input
 //! gives a partial result, with errors beside it.
 
+mod body_lines;
 pub(crate) mod cursor;
 mod dialect;
 pub(crate) mod documents;
 pub(crate) mod ir;
-pub(crate) mod joined_lines;
 pub(crate) mod lexer;
 mod lines;
 mod llt;
@@ -14,6 +14,7 @@ pub(crate) mod run_lines;
 pub(crate) mod schema;
 pub(crate) mod yaml;
 
+pub(crate) use body_lines::{body_lines, end_of_body_line};
 pub(crate) use dialect::{Dialect, Versions};
 pub(crate) use lines::{Line, lines};
 pub(crate) use llt::{FloatFormat, Llt, Scalar};

@@ -59,6 +59,21 @@ fn comments_within_what_goes_are_kept() {
     check("simplify", &plain.replace("---", module), &plain.replace("---", "# why\n---"));
 }
 
+#[test]
+fn compacting_follows_a_line_through_its_comments() {
+    let text = |number: u32| {
+        format!(
+            "{HEAD}body: |
+  bb.0:
+    %{number}:gpr = ADDI $x0, 1
+    $x10 = COPY /* not
+      %5; but */ %{number}
+"
+        )
+    };
+    check("compact-registers", &text(5), &text(0));
+}
+
 const LISTED: &str =
     "registers:\n  - { id: 0, class: gpr }\n  - { id: 1, class: gprc }\nbody: |\n  bb.0:\n";
 

@@ -3,8 +3,7 @@
 
 use crate::base::{Span, TextEdit, line_at};
 use crate::model::OperandSpans;
-use crate::syntax::Line;
-use crate::syntax::joined_lines::JoinedLines;
+use crate::syntax::end_of_body_line;
 use crate::syntax::lexer::{Kind, tokens};
 
 /// The line end of the line at `offset`, or of the one before it if the text ends there.
@@ -46,8 +45,7 @@ pub(super) fn insert_after(text: &str, instr: Span, line: &str) -> TextEdit {
 
 /// Where a body's line ends, past any `/* */` that runs on. `offset` is not within a token.
 pub(super) fn end_of_line(text: &str, offset: u32) -> u32 {
-    let rest = Line::at(text, offset as usize);
-    JoinedLines::new(text, Span::new(0, text.len())).starting_at(rest).end
+    end_of_body_line(text, offset)
 }
 
 /// Deletes the lines that `span` is on, with their line ends.

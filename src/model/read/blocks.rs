@@ -7,9 +7,8 @@ use crate::model::{
     Successor,
 };
 use crate::syntax::cursor::{Cursor, Parse, error};
-use crate::syntax::joined_lines::JoinedLines;
 use crate::syntax::lexer::{Kind, Token, tokens, unquote};
-use crate::syntax::{Versions, lines};
+use crate::syntax::{Versions, body_lines};
 
 /// Far more than are ever shown. Later ones are dropped, so that a flood cannot exhaust memory.
 const MOST_FAULTS: usize = 20_000;
@@ -40,19 +39,11 @@ pub(super) enum BlockUser {
 impl<'t> Reader<'t> {
     pub(super) fn body(&mut self, body: Span, indent: usize) {
         self.map.body = body;
-        let mut joined = JoinedLines::new(self.text, body);
-        for line in lines(self.text, body) {
-            if joined.has_taken(line) {
-                continue;
-            }
-            // A `#` line with too little indentation has its error already.
-            let is_stray_comment = line.indent < indent && line.content.starts_with('#');
-            if !line.content.is_empty() && !line.content.starts_with(';') && !is_stray_comment {
-                let kept = self.faults.len();
-                self.line(joined.starting_at(line));
-                if kept >= MOST_FAULTS {
-                    self.faults.truncate(kept);
-                }
+        for line in body_lines(self.text, body, indent) {
+            let kept = self.faults.len();
+            self.line(line);
+            if kept >= MOST_FAULTS {
+                self.faults.truncate(kept);
             }
         }
         self.close_block();

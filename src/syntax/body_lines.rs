@@ -1,12 +1,32 @@
-//! Joins the lines of a body that a `/* comment */` runs across, as llc does.
+//! The lines of a body as llc sees them: those that a `/* comment */` runs across are one.
 
 use memchr::memmem;
 
-use super::Line;
 use super::lexer::{Kind, tokens};
+use super::{Line, lines};
 use crate::base::Span;
 
-pub(crate) struct JoinedLines<'t> {
+/// The content of each line of `body` that may have tokens. A `#` line with less than `indent`
+/// spaces is a YAML comment, and is left out.
+pub(crate) fn body_lines(text: &str, body: Span, indent: usize) -> impl Iterator<Item = Span> {
+    let mut joiner = Joiner { text: &text[..body.end as usize], taken_until: 0, may_close: true };
+    lines(text, body).filter_map(move |line| {
+        let has_tokens = match line.content.as_bytes() {
+            [] | [b';', ..] => false,
+            [b'#', ..] => line.indent >= indent,
+            _ => true,
+        };
+        (has_tokens && line.start >= joiner.taken_until).then(|| joiner.starting_at(line))
+    })
+}
+
+/// Where the line that `offset` is on ends. The offset is not within a token or a comment.
+pub(crate) fn end_of_body_line(text: &str, offset: u32) -> u32 {
+    let mut joiner = Joiner { text, taken_until: 0, may_close: true };
+    joiner.starting_at(Line::at(text, offset as usize)).end
+}
+
+struct Joiner<'t> {
     /// The text up to the end of the body.
     text: &'t str,
     taken_until: usize,
@@ -14,18 +34,9 @@ pub(crate) struct JoinedLines<'t> {
     may_close: bool,
 }
 
-impl<'t> JoinedLines<'t> {
-    pub fn new(text: &'t str, body: Span) -> JoinedLines<'t> {
-        JoinedLines { text: &text[..body.end as usize], taken_until: 0, may_close: true }
-    }
-
-    /// Whether `line` was joined to an earlier one.
-    pub fn has_taken(&self, line: Line<'_>) -> bool {
-        line.start < self.taken_until
-    }
-
+impl Joiner<'_> {
     /// The content of `line`, and of the lines that its comments reach.
-    pub fn starting_at(&mut self, line: Line<'_>) -> Span {
+    fn starting_at(&mut self, line: Line<'_>) -> Span {
         let mut last = line.content_span();
         while self.may_close && self.leaves_comment_open(last) {
             let end = last.end as usize;
