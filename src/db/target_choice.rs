@@ -67,7 +67,8 @@ pub(crate) fn target_request<'db>(db: &'db dyn Db, section: Section<'db>) -> Tar
             .features
             .clone()
             .unwrap_or_else(|| values("mattr").collect::<Vec<_>>().join(",")),
-        is_guessed: source == TargetSource::Guess,
+        is_triple_guessed: source == TargetSource::Guess,
+        has_unknown_options: call.is_some_and(|call| call.has_unknown_options),
         llc_options: call.map(|call| {
             call.options.iter().map(|option| (option.name.clone(), option.value.clone())).collect()
         }),

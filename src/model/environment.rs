@@ -7,17 +7,31 @@ use crate::syntax::Dialect;
 use crate::syntax::ir::IrFunction;
 use crate::target::tables::{Llvm, Subtarget, Target};
 
-/// A target as the user or the file names it. It is the same under every LLVM.
+/// The target and llc's options, as the user or the file gives them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct TargetChoice {
     /// Empty if nothing names one.
     pub triple: String,
     pub cpu: String,
     pub features: String,
-    /// The triple was guessed from the file's names, or the CPU is unknown.
-    pub is_guessed: bool,
+    /// Nothing names the triple, so it was guessed from the file's opcodes and registers.
+    pub is_triple_guessed: bool,
     /// The options of the chosen RUN line, without dashes, or nothing if there is no such line.
-    pub llc_options: Option<Vec<(String, String)>>,
+    pub llc_options: Option<Arc<[(String, String)]>>,
+    /// llc may be given more than the other fields say.
+    pub has_unknown_options: bool,
+}
+
+impl TargetChoice {
+    /// Every function may have a copy of these, so one of absurd length counts as unknown.
+    fn forget_overlong_names(&mut self) {
+        const LONGEST: usize = 8 << 10;
+        for name in [&mut self.triple, &mut self.cpu, &mut self.features] {
+            if name.len() > LONGEST {
+                (*name, self.has_unknown_options) = (String::new(), true);
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -30,23 +44,23 @@ pub(crate) struct Environment {
     pub subtarget: Subtarget,
     /// llc always uses the target's, whatever the module says.
     pub layout: Option<DataLayout>,
+    /// A newer LLVM may have a CPU that these tables lack.
+    knows_cpu: bool,
 }
 
 impl Environment {
     pub fn new(llvm: Llvm, dialect: Dialect, mut choice: TargetChoice) -> Environment {
+        choice.forget_overlong_names();
         let target = llvm.target_for_triple(&choice.triple).unwrap_or(llvm.generic());
         let subtarget = Subtarget::new(target, &choice.triple, &choice.cpu, &choice.features);
-        let is_triple_guessed = choice.is_guessed;
-        // A newer LLVM may have a CPU that these tables lack.
-        choice.is_guessed |=
-            !matches!(&*choice.cpu, "" | "generic") && !target.cpus().any(|cpu| cpu == choice.cpu);
-        let mut env = Environment { llvm, dialect, choice, target, subtarget, layout: None };
+        let knows_cpu =
+            matches!(&*choice.cpu, "" | "generic") || target.cpus().any(|cpu| cpu == choice.cpu);
+        let mut env =
+            Environment { llvm, dialect, choice, target, subtarget, layout: None, knows_cpu };
         // These options change the width of pointers, in ways that the tables do not record.
-        let mips_abi = env.llc_option("target-abi").filter(|_| target.name() == "Mips");
-        if env.knows_target()
-            && !is_triple_guessed
-            && mips_abi.or(env.llc_option("nvptx-short-ptr")).is_none()
-        {
+        let has_other_pointers = env.may_have_option("nvptx-short-ptr")
+            || (target.name() == "Mips" && env.may_have_option("target-abi"));
+        if env.knows_target() && !env.choice.is_triple_guessed && !has_other_pointers {
             env.layout = env.subtarget.data_layout().map(DataLayout::parse);
         }
         env
@@ -81,17 +95,23 @@ impl Environment {
 
     /// Whether the CPU, features and word size are those that llc would use.
     pub fn knows_subtarget(&self) -> bool {
-        self.knows_target() && !self.choice.is_guessed
+        let TargetChoice { is_triple_guessed, has_unknown_options, .. } = self.choice;
+        self.knows_target() && self.knows_cpu && !is_triple_guessed && !has_unknown_options
     }
 
-    /// The last value that the RUN line gives the option; a plain switch has an empty one.
+    /// The names and values of the RUN line's options; a plain switch has an empty value.
+    pub fn llc_options(&self) -> &[(String, String)] {
+        self.choice.llc_options.as_deref().unwrap_or_default()
+    }
+
+    /// The last value that the RUN line gives the option.
     pub fn llc_option(&self, name: &str) -> Option<&str> {
-        self.choice
-            .llc_options
-            .iter()
-            .flatten()
-            .rfind(|option| option.0 == name)
-            .map(|option| &*option.1)
+        self.llc_options().iter().rfind(|option| option.0 == name).map(|option| &*option.1)
+    }
+
+    /// Ask this before reporting what the option would make right.
+    pub fn may_have_option(&self, name: &str) -> bool {
+        self.choice.has_unknown_options || self.llc_option(name).is_some()
     }
 }
 

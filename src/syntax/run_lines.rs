@@ -22,6 +22,8 @@ pub(crate) struct LlcCall {
     /// It stands after `not`.
     pub expects_failure: bool,
     pub options: Vec<LlcOption>,
+    /// llc may get more than `options` shows, as through a lit substitution such as `%{flags}`.
+    pub has_unknown_options: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,12 +75,17 @@ impl RunLines {
         if !direct.is_empty() {
             return direct;
         }
+        let is_rewritten = self.rewrites_file();
         reading(&|input| {
-            *input == Input::Filtered
-                || (self.rewrites_file() && matches!(input, Input::Temporary(_)))
+            *input == Input::Filtered || (is_rewritten && matches!(input, Input::Temporary(_)))
         })
     }
 }
+
+/// Each part of a split file looks through the calls, and each function through the arguments, so
+/// no more than this is read. No real test comes near either limit.
+const MOST_COMMAND_BYTES: usize = 256 << 10;
+const MOST_ARGUMENTS: usize = 200;
 
 /// Options whose value may be the next word.
 const TAKE_A_VALUE: &[&str] = &[
@@ -109,7 +116,7 @@ const TAKE_A_VALUE: &[&str] = &[
 pub(crate) fn parse(text: &str) -> RunLines {
     let mut run_lines = RunLines::default();
     let mut words = Vec::new();
-    let mut passed = 0;
+    let (mut passed, mut command_bytes) = (0, 0);
     for at in memmem::find_iter(text.as_bytes(), "RUN:") {
         if at < passed
             || text[..at].ends_with(|before: char| {
@@ -121,6 +128,10 @@ pub(crate) fn parse(text: &str) -> RunLines {
         let line = Line::at(text, at + "RUN:".len());
         passed = line.next;
         let command = line.content.trim_end();
+        command_bytes += command.len();
+        if command_bytes > MOST_COMMAND_BYTES {
+            return run_lines.with_unread_command(line.content_span());
+        }
         split_words(command.strip_suffix('\\').unwrap_or(command), text, &mut words);
         if !command.ends_with('\\') {
             run_lines.add_pipeline(&std::mem::take(&mut words));
@@ -170,6 +181,18 @@ fn split_words(command: &str, text: &str, words: &mut Vec<Word>) {
 }
 
 impl RunLines {
+    /// What is not read may be any call of llc on this file.
+    fn with_unread_command(mut self, span: Span) -> RunLines {
+        self.calls.push(LlcCall {
+            span,
+            input: Input::ThisFile,
+            expects_failure: false,
+            options: Vec::new(),
+            has_unknown_options: true,
+        });
+        self
+    }
+
     fn add_pipeline(&mut self, words: &[Word]) {
         let mut piped = Input::Other;
         for command in words.split(|word| matches!(&*word.text, "|" | ";" | "&&")) {
@@ -195,13 +218,16 @@ impl RunLines {
 }
 
 fn llc_call(command: &[Word], llc: usize, piped: Input) -> LlcCall {
+    let arguments = &command[llc + 1..];
     let mut call = LlcCall {
         span: command[llc].span.to(command[command.len() - 1].span),
         input: piped,
         expects_failure: command[..llc].iter().any(|word| word.text == "not"),
         options: Vec::new(),
+        has_unknown_options: arguments.len() > MOST_ARGUMENTS
+            || arguments.iter().any(|word| has_unknown_substitution(&word.text)),
     };
-    let mut words = command[llc + 1..].iter();
+    let mut words = arguments.iter().take(MOST_ARGUMENTS);
     while let Some(word) = words.next() {
         let name = word.text.trim_start_matches('-');
         if name.len() < word.text.len() && !name.is_empty() {
@@ -223,6 +249,16 @@ fn llc_call(command: &[Word], llc: usize, piped: Input) -> LlcCall {
         }
     }
     call
+}
+
+/// The known ones are lit's own paths, `%%`, and the `%}` that ends an `%if`.
+fn has_unknown_substitution(word: &str) -> bool {
+    word.split("%%").flat_map(|piece| piece.split('%').skip(1)).any(|name| {
+        match name.strip_prefix(['s', 'S', 'p', 't', 'T', '}']) {
+            Some(rest) => rest.starts_with(char::is_alphabetic),
+            None => true,
+        }
+    })
 }
 
 /// The longest literal run in the pattern of each `s/pattern/text/` or `/pattern/d` in a script.
@@ -263,6 +299,18 @@ mod tests {
         let [call] = &run.calls_for(None)[..] else { panic!("{run:?}") };
         assert_eq!(options(call), "mtriple=ve passes=a,b O0= ");
         assert!(call.expects_failure);
+    }
+
+    #[test]
+    fn any_substitution_but_a_path_may_hide_options() {
+        let hides =
+            |words: &str| parse(&format!("# RUN: llc {words}")).calls[0].has_unknown_options;
+        for words in ["%{flags}", "-mcpu=%{cpu}", "-mtriple %triple", "-mtriple=%itanium_triple"] {
+            assert!(hides(words), "{words}");
+        }
+        assert!(hides(&"-a ".repeat(MOST_ARGUMENTS + 1)));
+        assert!(hides(&"-a ".repeat(MOST_COMMAND_BYTES)));
+        assert!(!hides("%s -o %t.o -x=%S/a 2>%t2 -y=5%% %} | FileCheck %{prefix}"));
     }
 
     #[test]

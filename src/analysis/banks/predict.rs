@@ -43,7 +43,7 @@ pub(crate) fn selects_by_uniformity(env: &Environment) -> bool {
         "new-reg-bank-select" => !matches!(&**value, "0" | "false"),
         _ => value.contains("amdgpu-regbankselect"),
     };
-    env.target.name() == "AMDGPU" && env.choice.llc_options.iter().flatten().any(asks)
+    env.target.name() == "AMDGPU" && env.llc_options().iter().any(asks)
 }
 
 impl Predictions {

@@ -45,7 +45,7 @@ fn first_breaking<'e>(env: &Environment, passes: impl Iterator<Item = &'e str>) 
 }
 
 fn in_list<'e>(env: &'e Environment, option: &'static str) -> Option<Reached<'e>> {
-    let lists = env.choice.llc_options.iter().flatten().filter(|each| each.0 == option);
+    let lists = env.llc_options().iter().filter(|each| each.0 == option);
     // `require<name>` and the like only mention a pass.
     let names = lists.flat_map(|list| list.1.split([',', '(', ')']));
     let passes = names.filter_map(|name| name.split('<').next());

@@ -124,7 +124,7 @@ fn is_tuple(name: &str) -> bool {
 }
 
 fn options(function: &Function) -> impl Iterator<Item = &(String, String)> {
-    function.env.choice.llc_options.iter().flatten()
+    function.env.llc_options().iter()
 }
 
 fn is_unusual(function: &Function) -> bool {

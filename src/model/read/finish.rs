@@ -202,7 +202,7 @@ impl Reader<'_> {
         let env = self.env();
         let has_option = ["emit-call-site-info", "call-graph-section"]
             .iter()
-            .any(|name| env.llc_option(name).is_some());
+            .any(|name| env.may_have_option(name));
         if env.choice.llc_options.is_some()
             && !has_option
             && root.items(self.text, "callSites").next().is_some()

@@ -147,6 +147,7 @@ impl<'t> Reader<'t> {
         let env = self.env();
         env.choice.triple.is_empty()
             && env.choice.llc_options.is_some()
+            && !env.may_have_option("mtriple")
             && env.llvm.targets().all(|target| target.opcode(word).is_none())
     }
 
