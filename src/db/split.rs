@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Db, File, MAX_FUNCTIONS};
 use crate::base::Span;
+use crate::syntax::block_addresses::{self, BlockAddress};
 use crate::syntax::documents;
 use crate::syntax::ir::{self, GlobalKind, Globals, Module};
 use crate::syntax::run_lines::{self as lit, RunLines};
@@ -119,4 +120,26 @@ pub(super) fn globals<'db>(db: &'db dyn Db, section: Section<'db>) -> Arc<Global
         values: names.map(|name| (name, GlobalKind::Function)).collect(),
         ..Globals::default()
     })
+}
+
+/// For each function, the IR blocks whose addresses have been taken by the time that llc verifies
+/// it, which is before it reads the next.
+#[salsa::tracked]
+pub(super) fn taken_blocks<'db>(
+    db: &'db dyn Db,
+    section: Section<'db>,
+) -> FxHashMap<String, FxHashSet<String>> {
+    let mut addresses: Vec<_> =
+        ir_module(db, section).iter().flat_map(|module| module.block_addresses.clone()).collect();
+    let mut verified = FxHashSet::default();
+    for function in section.functions(db) {
+        let found = block_addresses::in_function(function.text(db)).into_iter();
+        addresses.extend(found.filter(|address| !verified.contains(&address.function)));
+        verified.extend(function.name(db));
+    }
+    let mut taken = FxHashMap::<_, FxHashSet<_>>::default();
+    for BlockAddress { function, block } in addresses {
+        taken.entry(function).or_default().insert(block);
+    }
+    taken
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::split::globals;
+use super::split::{globals, taken_blocks};
 use super::{Db, FunctionText, Setup, environment, ir_module};
 use crate::analysis::loops::Loops;
 use crate::analysis::{Cfg, Dominators, Uses};
@@ -39,9 +39,15 @@ pub(crate) fn reading<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Reading {
     let setup = unit.setup(db);
     let (env, ir) = (environment(db, setup), ir_function(db, unit).clone());
     let env = ir.as_ref().map_or_else(|| Arc::clone(env), |ir| env.for_function(ir));
+    let (section, source) = (setup.section(db), unit.source(db));
+    let is_address_taken = |block: &str| {
+        let blocks = source.name(db).as_ref().and_then(|name| taken_blocks(db, section).get(name));
+        blocks.is_some_and(|blocks| blocks.contains(block))
+    };
+    let globals = || &**globals(db, section);
     read::read(
-        unit.source(db).text(db),
-        Scope { env, ir, globals: &|| globals(db, setup.section(db)) },
+        source.text(db),
+        Scope { env, ir, globals: &globals, is_address_taken: &is_address_taken },
     )
 }
 

@@ -1,6 +1,7 @@
 //! Text to tokens and trees, with no knowledge of any target. Nothing here fails: broken input
 //! gives a partial result, with errors beside it.
 
+pub(crate) mod block_addresses;
 mod body_lines;
 pub(crate) mod cursor;
 mod dialect;

@@ -20,9 +20,8 @@ pub(super) struct BodyState {
     pub empty_bundles: Vec<(Span, InstrId)>,
     /// References to blocks, which may come before their labels.
     pub block_uses: Vec<BlockUse>,
-    /// The blocks that `ir-block-address-taken` and `blockaddress` name, in this function.
+    /// The blocks that `ir-block-address-taken` names.
     pub address_taken: Vec<Span>,
-    pub block_addresses: Vec<Span>,
 }
 
 pub(super) struct BlockUse {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Reader, codes};
-use crate::base::{Span, did_you_mean, nearest};
+use crate::base::{did_you_mean, nearest};
 use crate::model::{Constraint, Fault, InstrId, OperandId, OperandKind, Place, Reg, Remedy, VReg};
 use crate::syntax::lexer::unquote;
 use crate::syntax::yaml::Node;
@@ -235,23 +235,16 @@ impl Reader<'_> {
 
     /// A block can claim that its address is taken only if a `blockaddress` takes it.
     fn check_taken_addresses(&mut self) {
-        let name = |span: Span| unquote(&self.text[span]);
-        let taken: rustc_hash::FxHashSet<_> =
-            self.body.block_addresses.iter().map(|&span| name(span)).collect();
-        let unclaimed = self.body.address_taken.iter().copied().filter(|&span| {
-            let globals = (self.scope.globals)();
-            let in_module = |(function, block): &(String, String)| {
-                *function == self.function.name && *block == name(span)
-            };
-            !taken.contains(&name(span))
-                && !globals.is_incomplete
-                && !globals.block_addresses.iter().any(in_module)
-        });
-        let message = "no `blockaddress` takes this block's address";
-        let faults: Vec<_> =
-            unclaimed.map(|span| Fault::new(codes::FALSE_PROPERTY, span, message)).collect();
-        if self.faults.is_empty() {
-            self.faults = faults;
+        if !self.faults.is_empty() {
+            return;
+        }
+        for span in std::mem::take(&mut self.body.address_taken) {
+            if !(self.scope.is_address_taken)(&unquote(&self.text[span]))
+                && !(self.scope.globals)().is_incomplete
+            {
+                let message = "no `blockaddress` takes this block's address";
+                self.report(codes::FALSE_PROPERTY, span, message);
+            }
         }
     }
 }

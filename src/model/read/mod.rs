@@ -47,6 +47,8 @@ pub(crate) struct Scope<'s> {
     /// Called only if the function names a global or metadata, so that one that does not is
     /// independent of the rest of the file.
     pub globals: &'s dyn Fn() -> &'s Globals,
+    /// Whether a `blockaddress` names this block of the IR function. Called as sparingly.
+    pub is_address_taken: &'s dyn Fn(&str) -> bool,
 }
 
 pub(crate) fn read<'t>(text: &'t str, scope: Scope<'t>) -> Reading {

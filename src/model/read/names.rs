@@ -136,10 +136,8 @@ impl<'t> Reader<'t> {
     pub(super) fn check_global(&mut self, name: &str, span: Span) {
         let globals = (self.scope.globals)();
         // llc declares, renames and removes intrinsics as it loads the module.
-        let may_be_intrinsic = || {
-            name.starts_with("llvm.") && globals.values.keys().any(|name| name.starts_with("llvm."))
-        };
-        if !globals.values.contains_key(name) && !globals.is_incomplete && !may_be_intrinsic() {
+        let may_be_intrinsic = globals.has_intrinsics && name.starts_with("llvm.");
+        if !globals.values.contains_key(name) && !globals.is_incomplete && !may_be_intrinsic {
             let message = format!("the IR module has no global {}", quoted(&format!("@{name}")));
             self.unknown(
                 codes::UNDEFINED_IR_NAME,

@@ -308,7 +308,6 @@ impl<'t> Reader<'t> {
             cursor.expect_kind(Kind::IrBlock, "an IR block such as `%ir-block.name`")?.payload();
         if self.function[name] == self.function.name {
             self.check_ir_block(block, false);
-            self.body.block_addresses.push(block);
         }
         Ok(())
     }

@@ -11,12 +11,13 @@ use std::sync::{Arc, LazyLock};
 pub(crate) use parser::parse;
 use rustc_hash::FxHashMap;
 
+use super::block_addresses::BlockAddress;
 use crate::base::Span;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Module {
     pub triple: Option<String>,
-    pub data_layout: Option<String>,
+    pub block_addresses: Vec<BlockAddress>,
     pub globals: Arc<Globals>,
     pub functions: FxHashMap<String, Arc<IrFunction>>,
     /// Each function's name and its text, from `define` to the closing brace.
@@ -28,8 +29,8 @@ pub(crate) struct Module {
 pub(crate) struct Globals {
     pub values: FxHashMap<String, GlobalKind>,
     pub metadata: FxHashMap<u32, MetadataKind>,
-    /// The function and block of each `blockaddress` constant.
-    pub block_addresses: Vec<(String, String)>,
+    /// Some value's name starts with `llvm.`.
+    pub has_intrinsics: bool,
     /// Part of the module could not be followed, so a name that is missing may yet be there.
     pub is_incomplete: bool,
 }

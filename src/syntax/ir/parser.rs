@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::lexer::{Kind, Token, Tokens, tokens};
 use super::{GlobalKind, Globals, IrFunction, Local, MetadataKind, Module, ModuleFlags};
 use crate::base::Span;
+use crate::syntax::block_addresses::BlockAddress;
 use crate::syntax::lexer::unquote;
 
 type Attributes = Vec<(String, String)>;
@@ -26,7 +27,8 @@ pub(crate) fn parse(text: &str) -> Module {
     while let Some(token) = parser.bump() {
         parser.top_level(token);
     }
-    let Parser { mut module, globals, flags, functions, groups, .. } = parser;
+    let Parser { mut module, mut globals, flags, functions, groups, .. } = parser;
+    globals.has_intrinsics = globals.values.keys().any(|name| name.starts_with("llvm."));
     for (name, mut function, used_groups) in functions {
         function
             .attributes
@@ -54,7 +56,6 @@ impl<'t> Parser<'t> {
         match (token.kind, &self.text[token.span]) {
             (Kind::Word, "define" | "declare") => self.function(token),
             (Kind::Word, "triple") => self.module.triple = self.assigned_string(),
-            (Kind::Word, "datalayout") => self.module.data_layout = self.assigned_string(),
             (Kind::Word, "blockaddress") => self.block_address(),
             (Kind::String, "\"override-stack-alignment\"") if self.eat(b',') => {
                 self.flags.stack_alignment = self.flag_value().and_then(|it| it.parse().ok())
@@ -288,8 +289,8 @@ impl<'t> Parser<'t> {
     }
 
     fn block_address(&mut self) {
-        let mut names = self.tokens.clone().step_by(2).map(|token| self.name(token));
-        self.globals.block_addresses.extend(names.next().zip(names.next()));
+        let rest = self.ahead.map_or("", |token| &self.text[token.span.start as usize..]);
+        self.module.block_addresses.extend(BlockAddress::parse(rest));
     }
 
     fn define(&self, function: &mut IrFunction, name: Option<Token>, local: Local) {
