@@ -83,6 +83,9 @@ impl Token {
     /// The two parts of `%bb.1.name` or `%stack.1.name`. The name may be empty.
     pub fn number_and_name(self, text: &str) -> (Span, Span) {
         let Span { start, end } = self.payload();
+        if self.kind == Kind::Metadata {
+            return (Span::of(text[self.payload()].trim_start(), text), Span::empty_at(end));
+        }
         let digits = text[self.payload()].bytes().take_while(u8::is_ascii_digit).count() as u32;
         (Span { start, end: start + digits }, Span { start: end.min(start + digits + 1), end })
     }
@@ -131,6 +134,14 @@ pub(crate) fn unquote(name: &str) -> Cow<'_, str> {
         rest = next;
     }
     Cow::Owned(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The length of the blanks and digits that `bytes` starts with, if there are digits. To LLVM the
+/// `!` of `!1` is a token of its own, so blanks may follow it.
+pub(super) fn spaced_number(bytes: &[u8]) -> Option<usize> {
+    let blanks = bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    let digits = bytes[blanks..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    (digits > 0).then_some(blanks + digits)
 }
 
 pub(crate) fn is_name_byte(byte: u8) -> bool {
@@ -193,7 +204,9 @@ impl<'t> Lexer<'t> {
             b'&' => self.after(1).name(Kind::ExternalSymbol),
             b'"' => self.quoted(Kind::String),
             b'`' => self.quoted(Kind::IrConstant),
-            b'!' if self.peek(1).is_ascii_digit() => self.after(1).digits(Kind::Metadata),
+            b'!' if let Some(len) = spaced_number(&self.bytes[self.at + 1..]) => {
+                self.take(1 + len, Kind::Metadata)
+            }
             b'!' if is_name_byte(self.peek(1)) => self.after(1).name(Kind::MetadataKeyword),
             b':' if self.peek(1) == b':' => self.take(2, Kind::ColonColon),
             b'<' if self.looks_at(MC_SYMBOL) => {

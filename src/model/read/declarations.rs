@@ -199,7 +199,10 @@ impl Reader<'_> {
         else {
             return;
         };
-        if self.text[token.payload()].parse().is_ok_and(|id| !self.machine_metadata.insert(id)) {
+        if self.text[token.number_and_name(self.text).0]
+            .parse()
+            .is_ok_and(|id| !self.machine_metadata.insert(id))
+        {
             self.report(
                 codes::DUPLICATE_DEFINITION,
                 token.span,

@@ -1,7 +1,7 @@
 //! The tokens of LLVM IR, told apart only as far as finding its names needs.
 
 use crate::base::Span;
-use crate::syntax::lexer::is_name_byte;
+use crate::syntax::lexer::{is_name_byte, spaced_number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -57,6 +57,12 @@ impl Iterator for Tokens<'_> {
                 b' ' | b'\t' => self.at += 1,
                 b'\n' | b'\r' => (self.at, starts_line) = (self.at + 1, true),
                 b';' => self.skip_line(),
+                b'/' if self.bytes.get(self.at + 1) == Some(&b'*') => {
+                    match memchr::memmem::find(&self.bytes[self.at + 2..], b"*/") {
+                        Some(len) => self.at += len + 4,
+                        None => return Some(self.unclosed_comment(starts_line)),
+                    }
+                }
                 // A YAML comment among the module's lines.
                 b'#' if starts_line
                     && !self
@@ -76,6 +82,10 @@ impl Iterator for Tokens<'_> {
             b'#' => self.after_sigil(Kind::AttributeGroup),
             b'!' if self.bytes.get(start + 1).is_some_and(|&next| is_name_byte(next)) => {
                 self.after_sigil(Kind::Metadata)
+            }
+            b'!' if let Some(len) = spaced_number(&self.bytes[start + 1..]) => {
+                self.at += 1 + len;
+                Kind::Metadata
             }
             _ if first == b'"' || is_name_byte(first) => {
                 self.skip_name();
@@ -100,10 +110,25 @@ impl Iterator for Tokens<'_> {
 }
 
 impl Tokens<'_> {
-    /// Moves to the end of the line, which is much faster than reading its tokens.
-    pub fn skip_line(&mut self) {
+    /// Moves to the end of the line, which is much faster than reading its tokens, unless it may
+    /// define something or open a comment.
+    pub fn skip_line_without_definitions(&mut self) {
+        let rest = &self.bytes[self.at..];
+        let len = memchr::memchr3(b'\n', b'\r', b'=', rest).unwrap_or(rest.len());
+        if rest.get(len) != Some(&b'=') && memchr::memchr2(b'@', b'*', &rest[..len]).is_none() {
+            self.at += len;
+        }
+    }
+
+    fn skip_line(&mut self) {
         let rest = &self.bytes[self.at..];
         self.at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+    }
+
+    /// Gives its `/` as the last token.
+    fn unclosed_comment(&mut self, starts_line: bool) -> Token {
+        let start = std::mem::replace(&mut self.at, self.bytes.len());
+        Token { kind: Kind::Punctuation(b'/'), span: Span::new(start, start + 1), starts_line }
     }
 
     fn after_sigil(&mut self, kind: Kind) -> Kind {

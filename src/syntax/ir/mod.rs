@@ -3,7 +3,9 @@
 //! The summaries hold no positions, so an edit to the module that changes no name disturbs no
 //! machine function.
 
+mod attributes;
 pub(crate) mod lexer;
+mod opcodes;
 mod parser;
 
 use std::sync::{Arc, LazyLock};
@@ -59,7 +61,7 @@ pub(crate) struct IrFunction {
     /// The words before its name: linkage, calling convention and so on.
     pub keywords: Vec<String>,
     /// Its own attributes and those of its groups. A plain one has an empty value.
-    pub attributes: Vec<(String, String)>,
+    pub attributes: Arc<[(String, String)]>,
     pub personality: Option<String>,
     pub has_debug_info: bool,
     pub module_flags: ModuleFlags,
@@ -155,6 +157,12 @@ mod tests {
             parse(MODULE).functions["f"].unnamed,
             [NotPointer, Block, Value, NotPointer, Block]
         );
+    }
+
+    #[test]
+    fn functions_share_the_attributes_of_a_group() {
+        let module = parse("define i1 @a() #0 {} define i1 @b() #0 {} attributes #0 = { cold }");
+        assert!(Arc::ptr_eq(&module.functions["a"].attributes, &module.functions["b"].attributes));
     }
 
     #[test]

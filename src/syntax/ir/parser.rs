@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use super::attributes::{Attribute, Groups, Written};
 use super::lexer::{Kind, Token, Tokens, tokens};
+use super::opcodes::{Opcode, Outcome, is_constant_flag};
 use super::{GlobalKind, Globals, IrFunction, Local, MetadataKind, Module, ModuleFlags};
 use crate::base::Span;
 use crate::syntax::block_addresses::BlockAddress;
 use crate::syntax::lexer::unquote;
-
-type Attributes = Vec<(String, String)>;
 
 pub(crate) fn parse(text: &str) -> Module {
     let mut parser = Parser {
@@ -21,18 +19,19 @@ pub(crate) fn parse(text: &str) -> Module {
         globals: Globals::default(),
         flags: ModuleFlags::default(),
         functions: Vec::new(),
-        groups: FxHashMap::default(),
+        groups: Groups::for_module(text),
     };
     parser.ahead = parser.tokens.next();
     while let Some(token) = parser.bump() {
         parser.top_level(token);
     }
-    let Parser { mut module, mut globals, flags, functions, groups, .. } = parser;
+    let Parser { mut module, mut globals, flags, functions, mut groups, .. } = parser;
     globals.has_intrinsics = globals.values.keys().any(|name| name.starts_with("llvm."));
-    for (name, mut function, used_groups) in functions {
-        function
-            .attributes
-            .extend(used_groups.iter().filter_map(|group| groups.get(group)).flatten().cloned());
+    for (name, mut function, written) in functions {
+        match groups.join(written) {
+            Some(attributes) => function.attributes = attributes,
+            None => globals.is_incomplete = true,
+        }
         function.module_flags = flags.clone();
         module.functions.insert(name, Arc::new(function));
     }
@@ -46,9 +45,9 @@ struct Parser<'t> {
     module: Module,
     globals: Globals,
     flags: ModuleFlags,
-    /// Each function with the attribute groups that it names, which are defined after it.
-    functions: Vec<(String, IrFunction, Vec<&'t str>)>,
-    groups: FxHashMap<&'t str, Attributes>,
+    /// Each function with its attributes, whose groups are defined after it.
+    functions: Vec<(String, IrFunction, Written<'t>)>,
+    groups: Groups<'t>,
 }
 
 impl<'t> Parser<'t> {
@@ -67,7 +66,7 @@ impl<'t> Parser<'t> {
                 self.globals.values.insert(self.name(token), GlobalKind::Data);
             }
             (Kind::Metadata, spelling) if self.at(b'=') => {
-                if let Ok(id) = spelling[1..].parse() {
+                if let Ok(id) = spelling[1..].trim_start().parse() {
                     let kind = self.metadata_kind();
                     self.globals.metadata.insert(id, kind);
                 }
@@ -79,8 +78,10 @@ impl<'t> Parser<'t> {
                 {
                     self.attribute(token, &mut attributes);
                 }
-                self.groups.insert(group, attributes);
+                self.groups.define(group, attributes);
             }
+            // A comment that is not closed hides the rest.
+            (Kind::Punctuation(b'/'), _) => self.globals.is_incomplete = true,
             _ => {}
         }
     }
@@ -109,8 +110,8 @@ impl<'t> Parser<'t> {
             }
             _ => MetadataKind::Other,
         };
-        // Debug info is most of a large module, and nothing else follows it on its line.
-        self.tokens.skip_line();
+        // Debug info is most of a large module.
+        self.tokens.skip_line_without_definitions();
         kind
     }
 
@@ -128,9 +129,9 @@ impl<'t> Parser<'t> {
         };
         self.globals.values.insert(name.clone(), GlobalKind::Function);
         self.arguments(&mut function);
-        let mut groups = Vec::new();
+        let mut attributes = Written::default();
         if &self.text[keyword.span] == "define" {
-            self.header(&mut function, &mut groups);
+            self.header(&mut function, &mut attributes);
             let end = self.body(&mut function);
             self.globals.is_incomplete |= end.is_none();
             let end =
@@ -139,7 +140,7 @@ impl<'t> Parser<'t> {
                 .function_spans
                 .push((name.clone(), Span { start: keyword.span.start, end }));
         }
-        self.functions.push((name, function, groups));
+        self.functions.push((name, function, attributes));
     }
 
     fn arguments(&mut self, function: &mut IrFunction) {
@@ -168,12 +169,13 @@ impl<'t> Parser<'t> {
     }
 
     /// What stands between the arguments and the body.
-    fn header(&mut self, function: &mut IrFunction, groups: &mut Vec<&'t str>) {
+    fn header(&mut self, function: &mut IrFunction, attributes: &mut Written<'t>) {
         let mut is_after_personality = false;
         while !self.at_definition() && !self.eat(b'{') {
             let Some(token) = self.bump() else { return };
             match (token.kind, &self.text[token.span]) {
-                (Kind::AttributeGroup, group) => groups.push(group),
+                (Kind::AttributeGroup, group) => attributes.groups.push(group),
+                (Kind::Punctuation(b'!'), _) if self.at(b'{') => self.skip_brackets(),
                 (Kind::Metadata, "!dbg") => function.has_debug_info = true,
                 (Kind::Word, "personality") => is_after_personality = true,
                 // Their constants may have braces, which would pass for the body's.
@@ -181,12 +183,25 @@ impl<'t> Parser<'t> {
                 (Kind::Global, _) if is_after_personality => {
                     function.personality = Some(self.name(token))
                 }
-                _ => self.attribute(token, &mut function.attributes),
+                _ => self.attribute(token, &mut attributes.own),
             }
         }
     }
 
-    fn attribute(&mut self, token: Token, attributes: &mut Attributes) {
+    /// Passes the bracket ahead, through the one that closes it.
+    fn skip_brackets(&mut self) {
+        let mut depth = 0;
+        while !self.at_definition()
+            && let Some(token) = self.bump()
+        {
+            depth += nesting(token);
+            if depth <= 0 {
+                return;
+            }
+        }
+    }
+
+    fn attribute(&mut self, token: Token, attributes: &mut Vec<Attribute>) {
         if matches!(token.kind, Kind::Word | Kind::String) {
             attributes.push((self.name(token), self.assigned_string().unwrap_or_default()));
         }
@@ -210,9 +225,7 @@ impl<'t> Parser<'t> {
             } else if token.kind == Kind::Label && depth == 0 {
                 self.define(function, Some(token), Local::Block);
                 is_between_blocks = false;
-            } else if depth == 0
-                && (result.is_some() || starts_instruction(word, token.starts_line))
-            {
+            } else if depth == 0 && (result.is_some() || self.starts_instruction(word)) {
                 if is_between_blocks {
                     self.define(function, None, Local::Block);
                 }
@@ -220,6 +233,13 @@ impl<'t> Parser<'t> {
             }
         }
         None
+    }
+
+    /// Whether `word`, just passed, is the opcode of an instruction and not of a constant.
+    fn starts_instruction(&self, word: &str) -> bool {
+        Opcode::named(word).is_some()
+            && self.rest().map(|token| &self.text[token.span]).find(|word| !is_constant_flag(word))
+                != Some("(")
     }
 
     /// Records an instruction's result, and tells whether it is a terminator.
@@ -238,38 +258,34 @@ impl<'t> Parser<'t> {
             opcode = self.spelling();
             self.bump();
         }
-        let local = match opcode {
-            "alloca" => Local::Alloca,
-            "load"
-                if self
-                    .tokens
-                    .clone()
-                    .next()
-                    .is_some_and(|token| token.kind == Kind::Punctuation(b',')) =>
-            {
-                self.type_ahead()
+        // Its operation is spelt like an opcode.
+        if opcode == "atomicrmw" {
+            while self.ahead.is_some_and(|token| token.kind == Kind::Word) {
+                self.bump();
             }
-            _ if ARITHMETIC.contains(&opcode) => Local::NotPointer,
-            _ => Local::Value,
+        }
+        let known = Opcode::named(opcode);
+        let has_plain_type = || self.rest().nth(1).is_some_and(|it| &self.text[it.span] == ",");
+        let local = match known.map(|known| known.outcome) {
+            _ if opcode == "load" && has_plain_type() => Some(self.type_ahead()),
+            Some(Outcome::Gives(local)) => Some(local),
+            _ if result.is_some() => Some(Local::Value),
+            Some(Outcome::Call) if !self.returns_void() => Some(Local::Value),
+            _ => None,
         };
-        let has_value = result.is_some()
-            || match opcode {
-                "call" | "invoke" | "callbr" => !self.returns_void(),
-                _ => gives_value(opcode),
-            };
-        if has_value {
+        if let Some(local) = local {
             self.define(function, result, local);
         }
-        TERMINATORS.contains(&opcode)
+        known.is_some_and(|known| known.ends_block)
     }
 
+    /// The type comes before the callee, and at the latest before the next instruction.
     fn returns_void(&self) -> bool {
-        let tokens = self.ahead.into_iter().chain(self.tokens.clone());
-        tokens
-            .take_while(|token| {
-                !matches!(token.kind, Kind::Global | Kind::Local) && !token.starts_line
-            })
-            .any(|token| &self.text[token.span] == "void")
+        self.rest()
+            .take_while(|token| !matches!(token.kind, Kind::Global | Kind::Local))
+            .map(|token| &self.text[token.span])
+            .take_while(|word| Opcode::named(word).is_none())
+            .any(|word| word == "void")
     }
 
     fn type_ahead(&self) -> Local {
@@ -309,6 +325,11 @@ impl<'t> Parser<'t> {
         unquote(&self.text[token.name()]).into_owned()
     }
 
+    /// The tokens from `ahead` on.
+    fn rest(&self) -> impl Iterator<Item = Token> {
+        self.ahead.into_iter().chain(self.tokens.clone())
+    }
+
     fn spelling(&self) -> &'t str {
         self.ahead.map_or("", |token| &self.text[token.span])
     }
@@ -337,49 +358,4 @@ fn nesting(token: Token) -> i32 {
         Kind::Punctuation(b')' | b']' | b'}' | b'>') => -1,
         _ => 0,
     }
-}
-
-const TERMINATORS: &[&str] = &[
-    "ret",
-    "br",
-    "switch",
-    "indirectbr",
-    "invoke",
-    "callbr",
-    "resume",
-    "unreachable",
-    "catchswitch",
-    "catchret",
-    "cleanupret",
-];
-
-const ARITHMETIC: &[&str] = &[
-    "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor",
-    "fadd", "fsub", "fmul", "fdiv", "icmp", "fcmp", "trunc", "zext", "sext", "ptrtoint",
-];
-
-fn gives_value(opcode: &str) -> bool {
-    ARITHMETIC.contains(&opcode)
-        || [
-            "alloca",
-            "load",
-            "getelementptr",
-            "bitcast",
-            "inttoptr",
-            "select",
-            "phi",
-            "atomicrmw",
-            "cmpxchg",
-            "landingpad",
-        ]
-        .contains(&opcode)
-}
-
-/// Whether `word` begins an instruction that names no result. In mid-line, an opcode that gives a
-/// value begins a constant expression instead.
-fn starts_instruction(word: &str, starts_line: bool) -> bool {
-    !word.is_empty()
-        && (matches!(word, "call" | "store" | "fence")
-            || TERMINATORS.contains(&word)
-            || (starts_line && gives_value(word)))
 }

@@ -22,7 +22,7 @@ impl Budget {
     pub fn of(function: &Function) -> Budget {
         let Some(ir) = &function.ir else { return Budget { floors: Some([0; 3]) } };
         let mut floors = None;
-        for (name, value) in &ir.attributes {
+        for (name, value) in ir.attributes.iter() {
             let count = || value.parse::<u32>().unwrap_or(0);
             let limits = match &**name {
                 "amdgpu-waves-per-eu" | "amdgpu-dynamic-vgpr-block-size" => [u32::MAX; 3],
