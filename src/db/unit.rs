@@ -7,8 +7,8 @@ use super::{Db, FunctionText, Setup, environment, ir_module};
 use crate::analysis::loops::Loops;
 use crate::analysis::{Cfg, Dominators, Uses};
 use crate::model::Function;
-use crate::model::read::{self, Reading, Scope};
-use crate::syntax::ir::IrFunction;
+use crate::model::read::{self, Reading, RestOfFile, Scope};
+use crate::syntax::ir::{Globals, IrFunction};
 
 #[salsa::tracked]
 pub(crate) struct Unit<'db> {
@@ -39,16 +39,25 @@ pub(crate) fn reading<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Reading {
     let setup = unit.setup(db);
     let (env, ir) = (environment(db, setup), ir_function(db, unit).clone());
     let env = ir.as_ref().map_or_else(|| Arc::clone(env), |ir| env.for_function(ir));
-    let (section, source) = (setup.section(db), unit.source(db));
-    let is_address_taken = |block: &str| {
-        let blocks = source.name(db).as_ref().and_then(|name| taken_blocks(db, section).get(name));
+    read::read(unit.source(db).text(db), Scope { env, ir, file: &Surroundings { db, unit } })
+}
+
+struct Surroundings<'db> {
+    db: &'db dyn Db,
+    unit: Unit<'db>,
+}
+
+impl RestOfFile for Surroundings<'_> {
+    fn globals(&self) -> &Globals {
+        globals(self.db, self.unit.setup(self.db).section(self.db))
+    }
+
+    fn is_address_taken(&self, block: &str) -> bool {
+        let Surroundings { db, unit } = *self;
+        let taken = taken_blocks(db, unit.setup(db).section(db));
+        let blocks = unit.source(db).name(db).as_ref().and_then(|name| taken.get(name));
         blocks.is_some_and(|blocks| blocks.contains(block))
-    };
-    let globals = || &**globals(db, section);
-    read::read(
-        source.text(db),
-        Scope { env, ir, globals: &globals, is_address_taken: &is_address_taken },
-    )
+    }
 }
 
 /// Depend on this rather than on [`reading`], to be spared edits that only move text.

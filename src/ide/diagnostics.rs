@@ -10,7 +10,7 @@ use crate::model::read::{codes, stray_line_faults};
 use crate::model::{Fault, Place};
 use crate::syntax::ir::GlobalKind;
 use crate::syntax::run_lines::LlcCall;
-use crate::syntax::{lines, quoted};
+use crate::syntax::{documents, quoted};
 
 declare_codes! {
     LIMIT_REACHED: Warning = "limit-reached";
@@ -150,8 +150,7 @@ fn section_faults<'s>(snapshot: &'s Snapshot, section: Section<'s>) -> Vec<Fault
     if let Some(module) = section.module_text(db) {
         let (text, span) =
             (snapshot.text(), Span::new(0, module.len()).shifted(section.module_offset(db)));
-        let first = lines(text, span).find(|line| line.indent > 0 && !line.content.is_empty());
-        faults.extend(stray_line_faults(text, span, first.map_or(1, |line| line.indent)));
+        faults.extend(stray_line_faults(text, span, documents::module_indent(text, span)));
     }
     faults
 }

@@ -128,10 +128,21 @@ impl<'t> Cursor<'t> {
         self.fit(self.text[token.span].parse().ok(), token.span, what)
     }
 
-    /// A decimal or hexadecimal integer that fits in `T`.
+    /// A decimal integer for an unsigned `T`. llc takes a negative one for its two's complement
+    /// in the fewest bits that hold it, so `-1` is 1 and `-3` is 5.
+    pub fn unsigned<T: TryFrom<i128>>(&mut self, what: &str) -> Parse<T> {
+        let token = self.expect_kind(Kind::Integer, what)?;
+        let value = self.text[token.span].parse().ok().and_then(|value: i128| match value {
+            0.. => Some(value),
+            _ => value.checked_add(2i128.checked_pow(i128::BITS + 1 - value.leading_ones())?),
+        });
+        self.fit(value, token.span, what)
+    }
+
+    /// Like `unsigned`, but it may be hexadecimal.
     pub fn any_integer<T: TryFrom<i128>>(&mut self, what: &str) -> Parse<T> {
         if self.token.kind != Kind::Hex {
-            return self.integer(what);
+            return self.unsigned(what);
         }
         let span = self.bump().span;
         self.fit(i128::from_str_radix(&self.text[span][2..], 16).ok(), span, what)

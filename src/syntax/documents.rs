@@ -35,7 +35,7 @@ impl Documents {
     fn add(&mut self, text: &str, span: Span) {
         let Some(first) = content_lines(text, span).next() else { return };
         let is_first = self.module.is_none() && self.functions.is_empty();
-        if !is_first || !first.content.starts_with('|') {
+        if !is_first || !first.content.starts_with(['|', '>']) {
             return self.functions.push(span);
         }
         // llc takes whatever follows the module in column 0 as the next document.
@@ -68,26 +68,50 @@ fn content_lines(text: &str, span: Span) -> impl Iterator<Item = Line<'_>> {
             match line.indent == 0
                 && (is_marker(line.content, "---") || is_marker(line.content, "..."))
             {
-                true => Line { content: line.content[3..].trim_start(), ..line },
+                true => Line {
+                    content: yaml::without_properties(line.content[3..].trim_start()),
+                    ..line
+                },
                 false => line,
             }
         })
-        .filter(|line| !line.is_yaml_trivia() && !line.content.starts_with("%YAML"))
+        .filter(|line| !line.is_yaml_trivia() && !is_directive(line.content))
 }
 
-/// The name that a function's document gives, found without parsing it.
+fn is_directive(line: &str) -> bool {
+    line.starts_with("%YAML") || line.starts_with("%TAG")
+}
+
+/// How far the lines of the IR module at `module` must be indented.
+pub(crate) fn module_indent(text: &str, module: Span) -> usize {
+    let before = text[..module.start as usize].trim_end();
+    let header = before.rsplit(['\n', '\r']).next().unwrap_or(before);
+    let declared = header.find(['|', '>']).and_then(|at| yaml::declared_indent(&header[at..]));
+    let first = || lines(text, module).find(|line| line.indent > 0 && !line.content.is_empty());
+    declared.or_else(|| Some(first()?.indent)).unwrap_or(1)
+}
+
+/// The name that a function's document gives, found without parsing the rest of it.
 pub(crate) fn function_name(text: &str) -> Option<String> {
+    let entry = name_entry(text)?;
+    Some(yaml::parse(entry).root().get(entry, "name")?.scalar(entry)?.into_owned())
+}
+
+/// The top-level `name:` with the lines of its value, or all of a document that is in braces.
+fn name_entry(text: &str) -> Option<&str> {
     let mut lines = content_lines(text, Span::new(0, text.len())).peekable();
-    let indent = lines.peek()?.indent;
-    let line = lines.find(|line| {
-        line.indent == indent
-            && line
-                .content
-                .strip_prefix("name")
-                .is_some_and(|rest| rest.trim_start().starts_with(':'))
-    })?;
-    let yaml = yaml::parse(line.content);
-    Some(yaml.root().get(line.content, "name")?.scalar(line.content)?.into_owned())
+    let first = *lines.peek()?;
+    if first.content.starts_with('{') {
+        return Some(text);
+    }
+    let is_name = |content| {
+        let key = yaml::without_properties(content).trim_start_matches(['\'', '"']);
+        key.strip_prefix("name")
+            .is_some_and(|rest| rest.trim_start_matches(['\'', '"', ' ', '\t']).starts_with(':'))
+    };
+    let line = lines.find(|line| line.indent == first.indent && is_name(line.content))?;
+    let last = lines.take_while(|next| next.indent > line.indent).last().unwrap_or(line);
+    Some(&text[Span::of(line.content, text).to(Span::of(last.content, text))])
 }
 
 /// Whether the text has any sign of being LLVM's MIR. rustc and others also write `.mir` files.
@@ -144,5 +168,8 @@ mod tests {
             function_name("---\nstack:\n  - id: 0\n    name: x\nname: 'f g' # c\n").unwrap(),
             "f g"
         );
+        for text in ["name:\n  # c\n  f\nx: 1", "'name': f", "--- { name: f }", "name: |-\n  f\n"] {
+            assert_eq!(function_name(text).unwrap(), "f", "{text}");
+        }
     }
 }

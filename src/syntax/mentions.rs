@@ -3,10 +3,10 @@
 
 use std::borrow::Cow;
 
-use super::body_lines;
 use super::lexer::{Kind, Token, tokens, unquote};
 use super::schema::{self, Numbered, Reference, Shape};
 use super::yaml::{Node, NodeKind, Yaml};
+use super::{body_lines, lines};
 use crate::base::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -123,7 +123,9 @@ impl<'t> Finder<'t, '_> {
             }
             (Shape::Reference(reference), Some(_)) => {
                 let declares = reference == Reference::MetadataDefinition;
-                let found = mentions_in(text, node.content()).enumerate();
+                let found = lines(text, node.content())
+                    .flat_map(|line| mentions_in(text, line.content_span()))
+                    .enumerate();
                 self.found.extend(found.map(|(index, each)| Mention {
                     is_declaration: declares && index == 0,
                     ..each
@@ -134,11 +136,10 @@ impl<'t> Finder<'t, '_> {
     }
 
     fn whole(&mut self, node: Node<'_>, symbol: Symbol<'t>, is_declaration: bool) {
-        self.found.push(Mention {
-            symbol,
-            name: node.content(),
-            token: node.content(),
-            is_declaration,
-        });
+        let name = match node.kind() {
+            NodeKind::BlockScalar { .. } => Span::of(self.text[node.span()].trim(), self.text),
+            _ => node.content(),
+        };
+        self.found.push(Mention { symbol, name, token: name, is_declaration });
     }
 }

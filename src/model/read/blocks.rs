@@ -221,7 +221,7 @@ impl<'t> Reader<'t> {
             }
             "bbsections" if cursor.eat_word("Exception") || cursor.eat_word("Cold") => {}
             "bbsections" => {
-                _ = cursor.integer::<u32>("`Cold`, `Exception` or a section's number")?
+                _ = cursor.unsigned::<u32>("`Cold`, `Exception` or a section's number")?
             }
             "bb_id" if cursor.token.kind == Kind::Float => {
                 self.require(Versions::since(23), cursor.bump().span)
@@ -229,7 +229,7 @@ impl<'t> Reader<'t> {
             "bb_id" => {
                 cursor.any_integer::<u32>("a block id")?;
                 if cursor.token.kind == Kind::Integer {
-                    cursor.integer::<u32>("a clone id")?;
+                    cursor.unsigned::<u32>("a clone id")?;
                 }
             }
             _ => {

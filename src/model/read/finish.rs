@@ -239,8 +239,8 @@ impl Reader<'_> {
             return;
         }
         for span in std::mem::take(&mut self.body.address_taken) {
-            if !(self.scope.is_address_taken)(&unquote(&self.text[span]))
-                && !(self.scope.globals)().is_incomplete
+            if !self.scope.file.is_address_taken(&unquote(&self.text[span]))
+                && !self.scope.file.globals().is_incomplete
             {
                 let message = "no `blockaddress` takes this block's address";
                 self.report(codes::FALSE_PROPERTY, span, message);

@@ -167,12 +167,12 @@ impl<'t> Reader<'t> {
                 "pre-instr-symbol" | "post-instr-symbol" => {
                     cursor.expect_kind(Kind::McSymbol, "a symbol such as `<mcsymbol name>`")?;
                 }
-                "cfi-type" => _ = cursor.integer::<u32>("a type hash")?,
+                "cfi-type" => _ = cursor.unsigned::<u32>("a type hash")?,
                 "deactivation-symbol" => {
                     _ = self.global(cursor.expect_kind(Kind::Global, "a global")?)
                 }
                 "debug-instr-number" => {
-                    data.debug_number = cursor.integer("an instruction number")?
+                    data.debug_number = cursor.unsigned("an instruction number")?
                 }
                 "debug-location" => {
                     self.debug_location(cursor)?;

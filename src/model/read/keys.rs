@@ -54,7 +54,7 @@ impl Reader<'_> {
             seen |= 1 << index;
             let field = named()
                 .map(|(_, field)| field)
-                .find(|field| has_form(entry, field.shape))
+                .find(|field| has_form(entry, self.text, field.shape))
                 .unwrap_or(first);
             if dialect.accepts(field.versions) || entry.kind() == NodeKind::Broken {
                 self.check_value(entry, field, field.shape, pending);
@@ -138,7 +138,7 @@ impl Reader<'_> {
         {
             return;
         }
-        let fits = has_form(node, shape)
+        let fits = has_form(node, text, shape)
             && match shape {
                 Shape::Boolean => node.boolean(text).is_some(),
                 Shape::Unsigned { bits } => {
@@ -191,10 +191,11 @@ impl Reader<'_> {
 }
 
 /// Whether a node is the right sort of thing: a scalar, a list or a map.
-fn has_form(node: Node<'_>, shape: Shape) -> bool {
+fn has_form(node: Node<'_>, text: &str, shape: Shape) -> bool {
     match (shape, node.kind()) {
         (Shape::Anything, _) => true,
-        (Shape::Sequence(_), kind) => matches!(kind, NodeKind::Sequence | NodeKind::Empty),
+        (Shape::Sequence(_), NodeKind::Sequence | NodeKind::Empty) => true,
+        (Shape::Sequence(_), _) => node.is_null(text),
         (Shape::Map(_) | Shape::TargetInfo, kind) => {
             matches!(kind, NodeKind::Map | NodeKind::Empty)
         }

@@ -45,7 +45,7 @@ impl<'t> Reader<'t> {
         let (ordering, _) = (ordering(cursor), ordering(cursor));
         let ty = match cursor.token.kind {
             Kind::Integer => Some(Llt::bits_of(
-                cursor.integer::<u64>("a size")?.saturating_mul(8).try_into().unwrap_or(u32::MAX),
+                cursor.unsigned::<u64>("a size")?.saturating_mul(8).try_into().unwrap_or(u32::MAX),
             )),
             Kind::Punctuation(b'(') => {
                 Some(cursor.parenthesized(|cursor| self.low_level_type(cursor))?)

@@ -26,7 +26,7 @@ impl<'t> Reader<'t> {
     ) -> Parse<Option<MetadataKind>> {
         let token = cursor.expect_kind(Kind::Metadata, "metadata such as `!0`")?;
         let id = cursor.number_in(token)?;
-        let globals = (self.scope.globals)();
+        let globals = self.scope.file.globals();
         let kind = globals.metadata.get(&id).copied();
         if kind.is_none() && !self.machine_metadata.contains(&id) && !globals.is_incomplete {
             self.unknown(

@@ -24,12 +24,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::cfi::cfi_directives;
 pub(crate) use self::instr::trailers;
-use super::{BlockId, Environment, Fault, Function, Remedy, SourceMap, StackId, VReg};
+use super::{BlockId, Environment, Fault, Function, Place, Remedy, SourceMap, StackId, VReg};
 use crate::base::{Code, Span, did_you_mean, nearest};
 use crate::syntax::cursor::Parse;
 use crate::syntax::ir::{Globals, IrFunction};
 use crate::syntax::schema::Numbered;
-use crate::syntax::yaml::{self, NodeKind};
+use crate::syntax::yaml::{self, Decoded, NodeKind, Yaml};
 use crate::syntax::{Versions, quoted};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -44,15 +44,53 @@ pub(crate) struct Scope<'s> {
     pub env: Arc<Environment>,
     /// Its namesake in the IR module, if that is known.
     pub ir: Option<Arc<IrFunction>>,
-    /// Called only if the function names a global or metadata, so that one that does not is
-    /// independent of the rest of the file.
-    pub globals: &'s dyn Fn() -> &'s Globals,
-    /// Whether a `blockaddress` names this block of the IR function. Called as sparingly.
-    pub is_address_taken: &'s dyn Fn(&str) -> bool,
+    pub file: &'s dyn RestOfFile,
 }
 
-pub(crate) fn read<'t>(text: &'t str, scope: Scope<'t>) -> Reading {
+/// Asked only when a function needs it, so that one that does not is independent of the others.
+pub(crate) trait RestOfFile {
+    fn globals(&self) -> &Globals;
+    /// Whether a `blockaddress` names this block of the function's IR.
+    fn is_address_taken(&self, block: &str) -> bool;
+}
+
+pub(crate) fn read(text: &str, scope: Scope<'_>) -> Reading {
     let yaml = yaml::parse(text);
+    let mut reading = match Decoded::new(text, &yaml) {
+        None => read_document(text, &yaml, scope),
+        Some(decoded) => {
+            let mut reading = read_document(&decoded.text, &decoded.yaml, scope);
+            reading.point_to_origins(&decoded);
+            reading
+        }
+    };
+    reading.map.yaml = yaml;
+    reading
+}
+
+impl Reading {
+    /// Moves each span that lies in a decoded value to the scalar as it was written.
+    fn point_to_origins(&mut self, decoded: &Decoded) {
+        let restore = |span: &mut Span| decoded.origin(*span).map(|origin| *span = origin);
+        restore(&mut self.map.name);
+        self.map.vregs.iter_mut().for_each(|span| _ = restore(span));
+        for fault in &mut self.faults {
+            if let Place::Text(span) = &mut fault.place
+                && restore(span).is_some()
+            {
+                // It would replace the whole scalar.
+                fault.remedy = None;
+            }
+            for (place, _) in &mut fault.related {
+                if let Place::Text(span) = place {
+                    restore(span);
+                }
+            }
+        }
+    }
+}
+
+fn read_document<'t>(text: &'t str, yaml: &Yaml, scope: Scope<'t>) -> Reading {
     let root = yaml.root();
     let name = root.get(text, "name");
     let mut reader = Reader::new(text, scope);
@@ -78,7 +116,7 @@ pub(crate) fn read<'t>(text: &'t str, scope: Scope<'t>) -> Reading {
     reader.finish(root);
 
     let Reader { function, map, faults, .. } = reader;
-    Reading { function: Arc::new(function), map: SourceMap { yaml, ..map }, faults }
+    Reading { function: Arc::new(function), map, faults }
 }
 
 /// The lines that end a body or an IR module too early.

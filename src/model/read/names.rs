@@ -134,7 +134,7 @@ impl<'t> Reader<'t> {
     }
 
     pub(super) fn check_global(&mut self, name: &str, span: Span) {
-        let globals = (self.scope.globals)();
+        let globals = self.scope.file.globals();
         // llc declares, renames and removes intrinsics as it loads the module.
         let may_be_intrinsic = globals.has_intrinsics && name.starts_with("llvm.");
         if !globals.values.contains_key(name) && !globals.is_incomplete && !may_be_intrinsic {

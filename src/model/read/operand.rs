@@ -297,7 +297,7 @@ impl<'t> Reader<'t> {
     fn block_address(&mut self, cursor: &mut Cursor<'t>) -> Parse<()> {
         let function = cursor.expect_kind(Kind::Global, "a function such as `@f`")?;
         let name = self.global(function);
-        if (self.scope.globals)().values.get(&self.function[name]) == Some(&GlobalKind::Data) {
+        if self.scope.file.globals().values.get(&self.function[name]) == Some(&GlobalKind::Data) {
             return error(
                 function.span,
                 format!("{} is not a function", self.quote(function.span)),

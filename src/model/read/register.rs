@@ -133,7 +133,7 @@ impl<'t> Reader<'t> {
             return Ok(());
         }
         if !register.is_def() && cursor.eat_word("tied-def") {
-            register.tied_def = Some(cursor.integer("an operand index")?);
+            register.tied_def = Some(cursor.unsigned("an operand index")?);
             return cursor.expect(b')');
         }
         let start = cursor.token.span;

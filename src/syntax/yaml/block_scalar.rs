@@ -2,15 +2,28 @@
 
 use super::NodeKind;
 use crate::base::Span;
+use crate::syntax::documents::is_marker;
 use crate::syntax::{Line, lines};
 
-/// The block scalar whose lines begin at `start`, and their extent.
+/// The digit in a header such as `|2`. Unlike the standard, llc counts from the start of the line.
+pub(crate) fn declared_indent(header: &str) -> Option<usize> {
+    let digit = header.get(1..)?.trim_start_matches(['+', '-']).chars().next()?;
+    Some(digit.to_digit(10)? as usize)
+}
+
+/// The block scalar whose lines begin at `start`, and their extent. Its first line sets `indent`,
+/// unless the header has.
 /// A line that is indented too little does not end it, since that is usually a slip in the middle.
-pub(super) fn extent(text: &str, start: usize, key_column: usize) -> (NodeKind, Span) {
-    let (mut end, mut indent) = (start, None);
+pub(super) fn extent(
+    text: &str,
+    start: usize,
+    key_column: usize,
+    mut indent: Option<usize>,
+) -> (NodeKind, Span) {
+    let mut end = start;
     let (mut saw_stray, mut has_strays) = (false, false);
     for line in lines(text, Span::new(start, text.len())).filter(|line| !line.content.is_empty()) {
-        if line.indent <= key_column && ends_scalar(line) {
+        if line.indent <= key_column && is_structure(line) {
             break;
         }
         if line.indent > key_column && indent.is_none() {
@@ -27,11 +40,14 @@ pub(super) fn extent(text: &str, start: usize, key_column: usize) -> (NodeKind, 
     (NodeKind::BlockScalar { indent, has_strays }, Span::new(start, end))
 }
 
-fn ends_scalar(line: Line<'_>) -> bool {
-    let key = line.content.split_once(':').map_or("", |(key, _)| key.trim_end());
+/// Whether a line looks like a key, an entry of a list or the document's end.
+pub(super) fn is_structure(line: Line<'_>) -> bool {
+    let content = super::without_properties(line.content);
+    let key = content.split_once(':').map_or("", |(key, _)| key.trim_end());
+    let key = key.trim_matches(['\'', '"']);
     let is_key = !key.is_empty()
         && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-');
-    is_key || line.content.starts_with("...") || line.content.starts_with("- ")
+    is_key || line.content.starts_with("...") || is_marker(line.content, "-")
 }
 
 /// A line that ends a block scalar for llc although more of its text follows.

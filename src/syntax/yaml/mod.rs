@@ -2,11 +2,14 @@
 //! standard does not, and an editor needs a tree for half-typed text, so no YAML crate will do.
 
 mod block_scalar;
+mod decode;
 mod parser;
 
 use std::borrow::Cow;
 
+pub(super) use block_scalar::declared_indent;
 pub(crate) use block_scalar::stray_lines;
+pub(crate) use decode::Decoded;
 pub(crate) use parser::parse;
 
 use super::SyntaxError;
@@ -112,16 +115,17 @@ impl<'y> Node<'y> {
 
     pub fn scalar(self, text: &str) -> Option<Cow<'_, str>> {
         let content = &text[self.content()];
-        match (self.kind(), text.as_bytes().get(self.span().start as usize)) {
-            (NodeKind::Quoted, Some(b'\'')) if content.contains('\'') => {
-                Some(content.replace("''", "'").into())
-            }
-            (NodeKind::Quoted, Some(b'"')) if content.contains('\\') => {
-                Some(unescape(content).into())
-            }
-            (NodeKind::Plain | NodeKind::Quoted, _) => Some(content.into()),
+        match self.kind() {
+            NodeKind::Plain => Some(decode::value(content, None)),
+            NodeKind::Quoted => Some(decode::value(content, text[self.span()].bytes().next())),
+            NodeKind::BlockScalar { .. } => Some(decode::value(content.trim(), None)),
             _ => None,
         }
+    }
+
+    /// llc takes this for an empty list, though for nothing else.
+    pub fn is_null(self, text: &str) -> bool {
+        matches!(&text[self.content()], "null" | "Null" | "NULL" | "~")
     }
 
     pub fn boolean(self, text: &str) -> Option<bool> {
@@ -149,28 +153,19 @@ impl<'y> Node<'y> {
     }
 }
 
-fn unescape(content: &str) -> String {
-    let mut result = String::new();
-    let mut chars = content.chars();
-    while let Some(next) = chars.next() {
-        let escaped = if next == '\\' { chars.next() } else { None };
-        let mut code_point = |digits| {
-            let hex: String = chars.by_ref().take(digits).collect();
-            u32::from_str_radix(&hex, 16).ok().and_then(char::from_u32).unwrap_or('\u{fffd}')
-        };
-        result.push(match escaped {
-            None => next,
-            Some('x') => code_point(2),
-            Some('u') => code_point(4),
-            Some('U') => code_point(8),
-            Some('n') => '\n',
-            Some('t') => '\t',
-            Some('r') => '\r',
-            Some('0') => '\0',
-            Some(other) => other,
-        });
+/// `text` without the `!tag` and `&anchor` that it may start with, which llc ignores. `!0` and
+/// `!{}` stay, being metadata that lacks its quotes.
+pub(super) fn without_properties(mut text: &str) -> &str {
+    while let [b'!' | b'&', name @ ..] = text.as_bytes() {
+        let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"!_-./".contains(byte);
+        let len = name.iter().take_while(is_in_name).count();
+        let is_metadata = text.starts_with('!') && name.first().is_some_and(u8::is_ascii_digit);
+        if is_metadata || name.get(len).is_some_and(|next| !next.is_ascii_whitespace()) {
+            break;
+        }
+        text = text[1 + len..].trim_start_matches([' ', '\t']);
     }
-    result
+    text
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Recursive descent over YAML's block and flow styles. After an error it skips to the next line
 //! that the enclosing block can use.
 
-use super::{NodeData, NodeKind, Yaml, block_scalar};
+use super::{NodeData, NodeKind, Yaml, block_scalar, without_properties};
 use crate::base::Span;
 use crate::syntax::documents::is_marker;
 use crate::syntax::{Line, SyntaxError, lines, quoted};
@@ -15,7 +15,7 @@ pub(crate) fn parse(text: &str) -> Yaml {
     if is_marker(text, "---") {
         parser.at = 3;
     }
-    if parser.skip_trivia() && parser.peek() != b'{' {
+    if parser.skip_to_block_value() && parser.peek() != b'{' {
         parser.block_map(Span::default(), true);
     } else {
         parser.inline_value(Span::default(), 0);
@@ -38,7 +38,7 @@ impl Parser<'_> {
     /// The value after `key:` or `-`, whose own column is `parent`.
     fn block_value(&mut self, key: Span, parent: usize) {
         let (start, line) = (self.at, self.line_start);
-        let has_text = self.skip_trivia();
+        let has_text = self.skip_to_block_value();
         let is_own_line = self.line_start != line;
         let may_be_block = (is_own_line || key.is_empty()) && self.depth < MAX_DEPTH;
         let is_sequence = self.at_dash()
@@ -123,12 +123,22 @@ impl Parser<'_> {
                 "the text after `|` starts on the next line",
             );
         }
-        let (kind, span) = block_scalar::extent(self.text, header.next, parent);
+        let declared = block_scalar::declared_indent(header.content);
+        let indent = declared.filter(|&indent| indent > parent);
+        let (kind, span) = block_scalar::extent(self.text, header.next, parent, indent);
+        if declared != indent && !span.is_empty() {
+            let message = format!("llc needs an indentation of more than {parent} here");
+            self.error(self.rest_of_line(), message);
+        }
         self.leaf(kind, key, span);
         (self.at, self.line_start) = (span.end as usize, span.end as usize);
     }
 
     fn flow_value(&mut self, key: Span, parent: usize, in_flow: bool) -> Result<(), Abandoned> {
+        if in_flow && self.after_properties() > self.at {
+            self.at = self.after_properties();
+            self.skip_trivia();
+        }
         let first = Span::new(self.at, self.text.ceil_char_boundary(self.at + 1));
         let result = match self.peek() {
             _ if self.depth >= MAX_DEPTH => {
@@ -136,7 +146,7 @@ impl Parser<'_> {
             }
             b'[' => return self.flow_collection(NodeKind::Sequence, key, parent),
             b'{' => return self.flow_collection(NodeKind::Map, key, parent),
-            b'\'' | b'"' => match self.quoted_end(self.at, parent) {
+            b'\'' | b'"' => match self.quoted_end(self.at, Some(parent)) {
                 Some(end) => Ok((NodeKind::Quoted, end)),
                 None => Err(self.error(first, "this quote is not closed")),
             },
@@ -189,9 +199,8 @@ impl Parser<'_> {
                 is_after_comma = true;
                 continue;
             }
-            let is_outside = self.line_start > opener.start as usize
-                && self.column() <= parent
-                && !is_after_comma;
+            let is_outdented = self.line_start > opener.start as usize && self.column() <= parent;
+            let is_outside = is_outdented && !is_after_comma;
             if !has_text || is_outside || self.at_dash() || matches!(next, b'}' | b']') {
                 return Err(
                     self.error(opener, format!("this is not closed by a `{}`", char::from(closer)))
@@ -199,6 +208,12 @@ impl Parser<'_> {
             }
             if kind == NodeKind::Map {
                 self.flow_map_entry(parent)?;
+            } else if is_after_comma && !is_outdented && self.key_at(true).is_some() {
+                // `[ key: value ]` is short for `[ { key: value } ]`.
+                let node = self.open(NodeKind::Map, Span::default());
+                let result = self.flow_map_entry(parent);
+                self.close(node);
+                result?;
             } else if is_after_comma {
                 self.flow_value(Span::default(), parent, true)?;
             } else {
@@ -214,7 +229,7 @@ impl Parser<'_> {
             return Err(self.error(Span::new(self.at, end), "expected `key: value`"));
         };
         self.at = value_start;
-        if !self.skip_trivia() || matches!(self.peek(), b',' | b'}') {
+        if !self.skip_trivia() || matches!(self.peek(), b',' | b'}' | b']') {
             self.leaf(NodeKind::Empty, key, Span::new(value_start, value_start));
             return Ok(());
         }
@@ -239,14 +254,13 @@ impl Parser<'_> {
 
     /// The key that starts here, and the offset after its colon.
     fn key_at(&self, in_flow: bool) -> Option<(Span, usize)> {
-        let (key, end) = match self.peek() {
-            b'\'' | b'"' => self
-                .quoted_end(self.at, usize::MAX)
-                .map(|end| (Span::new(self.at + 1, end - 1), end))?,
-            b'[' | b'{' | b'|' | b'>' | b';' | b'-' => return None,
-            _ => {
-                Some(self.plain_end(self.at, in_flow)).map(|end| (Span::new(self.at, end), end))?
+        let start = self.after_properties();
+        let (key, end) = match self.text.as_bytes().get(start)? {
+            b'\'' | b'"' => {
+                self.quoted_end(start, None).map(|end| (Span::new(start + 1, end - 1), end))?
             }
+            b'[' | b'{' | b'|' | b'>' | b';' | b'-' => return None,
+            _ => Some(self.plain_end(start, in_flow)).map(|end| (Span::new(start, end), end))?,
         };
         let rest = self.text[end..].trim_start_matches([' ', '\t']);
         (rest.starts_with(':') && !key.is_empty()).then(|| (key, self.text.len() - rest.len() + 1))
@@ -300,8 +314,15 @@ impl Parser<'_> {
         end
     }
 
-    /// The offset after the quoted scalar at `start`. It may go on over indented lines.
-    fn quoted_end(&self, start: usize, parent: usize) -> Option<usize> {
+    /// The offset after the quoted scalar at `start`. A value, which has a `parent`, may go on
+    /// over lines, but one that looks like the next key means that its quote was left open.
+    fn quoted_end(&self, start: usize, parent: Option<usize>) -> Option<usize> {
+        let goes_on = |next_line| {
+            parent.is_some_and(|parent| {
+                let line = Line::at(self.text, next_line);
+                line.indent > parent || !block_scalar::is_structure(line)
+            })
+        };
         let bytes = self.text.as_bytes();
         let quote = bytes[start];
         let mut at = start + 1;
@@ -310,11 +331,28 @@ impl Parser<'_> {
                 b'\\' if quote == b'"' => at += 1,
                 b'\'' if quote == b'\'' && bytes.get(at + 1) == Some(&quote) => at += 1,
                 byte if byte == quote => return Some(at + 1),
-                b'\n' if Line::at(self.text, at + 1).indent <= parent => return None,
+                b'\n' if !goes_on(at + 1) => return None,
                 _ => {}
             }
             at += 1;
         }
+    }
+
+    fn after_properties(&self) -> usize {
+        match self.peek() {
+            b'!' | b'&' => self.text.len() - without_properties(&self.text[self.at..]).len(),
+            _ => self.at,
+        }
+    }
+
+    /// Like `skip_trivia`, and passes a tag or anchor too unless it belongs to a key.
+    fn skip_to_block_value(&mut self) -> bool {
+        let has_text = self.skip_trivia();
+        if self.after_properties() == self.at || self.key_ahead().is_some() {
+            return has_text;
+        }
+        self.at = self.after_properties();
+        self.skip_trivia()
     }
 
     /// Passes blanks and comments, and tells whether the document has more.
