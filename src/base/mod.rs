@@ -15,5 +15,5 @@ pub(crate) use edit::{TextEdit, apply_edits};
 pub(crate) use ids::{Id, IdRange, IdVec, define_id};
 pub(crate) use line_index::{LineIndex, line_at, line_ends};
 pub(crate) use span::Span;
-pub(crate) use spelling::{Suggestion, did_you_mean, nearest};
+pub(crate) use spelling::{LONGEST_NAME, Suggestion, did_you_mean, nearest};
 pub(crate) use wording::counted;

@@ -1,5 +1,8 @@
 //! Suggestions for misspelt names.
 
+/// Nothing longer is suggested, since each of many faults would hold a copy.
+pub(crate) const LONGEST_NAME: usize = 100;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Suggestion<'a> {
     pub name: &'a str,
@@ -18,7 +21,6 @@ pub(crate) fn nearest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<Suggestion<'a>> {
-    const LONGEST_NAME: usize = 100;
     if word.len() > LONGEST_NAME {
         return None;
     }

@@ -7,6 +7,8 @@
 
 pub(crate) mod banks;
 mod faults;
+#[cfg(test)]
+mod flood_tests;
 mod guess;
 pub(crate) mod spirv_types;
 mod split;
@@ -33,6 +35,9 @@ pub(crate) const MAX_DIAGNOSTICS: usize = 1000;
 /// Each function costs some kilobytes however short it is, so the size limit alone does not bound
 /// memory. LLVM's largest tests have under a thousand.
 pub(crate) const MAX_FUNCTIONS: usize = 50_000;
+
+/// Each part that `split-file` makes has its own target and module, and searches the RUN lines.
+pub(crate) const MAX_PARTS: usize = 1000;
 
 #[salsa::db]
 #[derive(Clone, Default)]

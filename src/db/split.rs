@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Db, File, MAX_FUNCTIONS};
+use super::{Db, File, MAX_FUNCTIONS, MAX_PARTS};
 use crate::base::Span;
 use crate::syntax::block_addresses::{self, BlockAddress};
-use crate::syntax::documents;
+use crate::syntax::documents::{self, Documents};
 use crate::syntax::ir::{self, GlobalKind, Globals, Module};
 use crate::syntax::run_lines::{self as lit, RunLines};
 
@@ -29,10 +29,9 @@ pub(crate) struct Section<'db> {
     #[tracked]
     #[returns(deref)]
     pub functions: Vec<FunctionText<'db>>,
-    /// Then none of them is listed.
+    /// The limit that the file is over, such as "1000 parts". Its one section is then empty.
     #[tracked]
-    #[returns(copy)]
-    pub has_too_many_functions: bool,
+    pub exceeded_limit: Option<String>,
 }
 
 /// One function's YAML document.
@@ -65,10 +64,25 @@ pub(crate) fn sections(db: &dyn Db, file: File) -> Vec<Section<'_>> {
             documents::split_file_parts(text).into_iter().map(|(name, span)| (Some(name), span)),
         );
     }
-    if parts.is_empty() {
-        parts.push((None, Span::new(0, text.len())));
+    let whole = Span::new(0, text.len());
+    let refuse =
+        |limit| vec![Section::new(db, file, None, whole, None, 0, Vec::new(), Some(limit))];
+    if parts.len() > MAX_PARTS {
+        return refuse(format!("{MAX_PARTS} parts"));
     }
-    parts.into_iter().filter_map(|(part, span)| section(db, file, part, span)).collect()
+    if parts.is_empty() {
+        parts.push((None, whole));
+    }
+    let parts: Vec<_> = parts
+        .into_iter()
+        .map(|(part, span)| (part, span, documents::split(text, span)))
+        .filter(|(_, _, documents)| documents::looks_like_mir(text, documents))
+        .collect();
+    let functions: usize = parts.iter().map(|(_, _, documents)| documents.functions.len()).sum();
+    if functions > MAX_FUNCTIONS {
+        return refuse(format!("{MAX_FUNCTIONS} functions"));
+    }
+    parts.iter().map(|(part, span, documents)| section(db, file, *part, *span, documents)).collect()
 }
 
 fn section<'db>(
@@ -76,15 +90,11 @@ fn section<'db>(
     file: File,
     part: Option<&str>,
     span: Span,
-) -> Option<Section<'db>> {
+    documents: &Documents,
+) -> Section<'db> {
     let text = file.text(db);
-    let documents = documents::split(text, span);
-    if !documents::looks_like_mir(text, &documents) {
-        return None;
-    }
     let mut counts = FxHashMap::<_, u32>::default();
-    let is_too_many = documents.functions.len() > MAX_FUNCTIONS;
-    let functions = documents.functions.iter().filter(|_| !is_too_many).map(|&span| {
+    let functions = documents.functions.iter().map(|&span| {
         let name = documents::function_name(&text[span]);
         let count = counts.entry(name.clone()).or_default();
         *count += 1;
@@ -92,7 +102,7 @@ fn section<'db>(
     });
     let module_text = documents.module.map(|span| text[span].to_owned());
     let module_offset = documents.module.map_or(0, |span| span.start);
-    Some(Section::new(
+    Section::new(
         db,
         file,
         part.map(str::to_owned),
@@ -100,8 +110,8 @@ fn section<'db>(
         module_text,
         module_offset,
         functions.collect(),
-        is_too_many,
-    ))
+        None,
+    )
 }
 
 #[salsa::tracked]

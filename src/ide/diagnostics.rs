@@ -5,7 +5,7 @@ use crate::base::{
     Code, Diagnostic, Severity, Span, declare_codes, did_you_mean, line_at, nearest,
 };
 use crate::checks::run_line;
-use crate::db::{self, MAX_DIAGNOSTICS, MAX_FUNCTIONS, RelatedPlace, Section, Unit};
+use crate::db::{self, MAX_DIAGNOSTICS, RelatedPlace, Section, Unit};
 use crate::model::read::{codes, stray_line_faults};
 use crate::model::{Fault, Place};
 use crate::syntax::ir::GlobalKind;
@@ -83,9 +83,8 @@ fn section_diagnostics<'s>(
     let db = &snapshot.db;
     let env = db::environment(db, db::chosen_setup(db, section));
     let mut found: Vec<_> = section_faults(snapshot, section).into_iter().map(in_file).collect();
-    if section.has_too_many_functions(db) {
-        let message =
-            format!("this file is not checked, since it has more than {MAX_FUNCTIONS} functions");
+    if let Some(limit) = section.exceeded_limit(db) {
+        let message = format!("this file is not checked, since it has more than {limit}");
         found.push(note(LIMIT_REACHED, line_at(snapshot.text(), section.span(db).start), message));
     }
     if let Some(&first) = snapshot.units(section).first().filter(|_| !env.knows_target()) {

@@ -10,9 +10,6 @@ use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::{Kind, Token, tokens, unquote};
 use crate::syntax::{Versions, body_lines};
 
-/// Far more than are ever shown. Later ones are dropped, so that a flood cannot exhaust memory.
-const MOST_FAULTS: usize = 20_000;
-
 #[derive(Default)]
 pub(super) struct BodyState {
     /// The brace of the bundle that is open, and the instruction before it.
@@ -39,11 +36,7 @@ impl<'t> Reader<'t> {
     pub(super) fn body(&mut self, body: Span, indent: usize) {
         self.map.body = body;
         for line in body_lines(self.text, body, indent) {
-            let kept = self.faults.len();
             self.line(line);
-            if kept >= MOST_FAULTS {
-                self.faults.truncate(kept);
-            }
         }
         self.close_block();
         self.resolve_block_uses();

@@ -2,7 +2,7 @@
 //! Values of the wrong shape have their errors already, and are passed over.
 
 use super::{Reader, codes};
-use crate::model::{Constraint, Fault, Properties, StackKind, StackObject};
+use crate::model::{Constraint, Fault, Properties, StackKind, StackObject, Text};
 use crate::syntax::lexer::{Kind, tokens};
 use crate::syntax::schema::Numbered;
 use crate::syntax::yaml::{Node, NodeKind};
@@ -39,7 +39,7 @@ impl Reader<'_> {
                 "machineMetadataNodes" => {
                     entry.children().for_each(|item| self.declare_metadata(item))
                 }
-                "machineFunctionInfo" => self.keep_target_info(entry, &text[entry.key()]),
+                "machineFunctionInfo" => self.keep_target_info(entry, Text::default()),
                 "calleeSavedRegisters" => {
                     let registers = entry.children().filter_map(|item| self.register_in(item));
                     self.function.frame.callee_saved = Some(registers.collect());
@@ -211,17 +211,15 @@ impl Reader<'_> {
         }
     }
 
-    fn keep_target_info(&mut self, node: Node<'_>, key: &str) {
+    fn keep_target_info(&mut self, node: Node<'_>, mut key: Text) {
+        if !node.key().is_empty() {
+            key = self.function.keep(&self.text[node.key()]);
+        }
         if matches!(node.kind(), NodeKind::Plain | NodeKind::Quoted) {
-            let entry = (self.function.keep(key), self.function.keep(&self.text[node.content()]));
-            self.function.target_info.push(entry);
+            let value = self.function.keep(&self.text[node.content()]);
+            self.function.target_info.push((key, value));
         }
-        for child in node.children() {
-            self.keep_target_info(
-                child,
-                if child.key().is_empty() { key } else { &self.text[child.key()] },
-            );
-        }
+        node.children().for_each(|child| self.keep_target_info(child, key));
     }
 
     /// The physical register that a string names. Errors in it are left to `references`.

@@ -14,7 +14,6 @@ impl Reader<'_> {
         self.narrow_wave32_condition();
         self.check_classes();
         self.properties(root, ssa_breach);
-        self.check_call_site_option(root);
         if !self.function.properties.failed_isel {
             self.check_empty_bundles();
             self.check_taken_addresses();
@@ -96,7 +95,7 @@ impl Reader<'_> {
             let fault = operand
                 .reg()
                 .and_then(|register| classless.get(&register.vreg()?))
-                .map(|&index| &mut self.faults[index]);
+                .and_then(|&index| self.faults.get_mut(index));
             let Some(fault) = fault else { continue };
             if fault.place != self.map.operands[id].token.into() {
                 fault.add_related(id, "also used here");
@@ -193,23 +192,8 @@ impl Reader<'_> {
                 "hasFakeUses",
             ));
         }
-        self.faults.extend(
-            faults.into_iter().map(|(fault, key)| fault.see(Place::Key(key), "declared here")),
-        );
-    }
-
-    fn check_call_site_option(&mut self, root: Node<'_>) {
-        let env = self.env();
-        let has_option = ["emit-call-site-info", "call-graph-section"]
-            .iter()
-            .any(|name| env.may_have_option(name));
-        if env.choice.llc_options.is_some()
-            && !has_option
-            && root.items(self.text, "callSites").next().is_some()
-        {
-            let message =
-                "llc accepts `callSites` only with `-emit-call-site-info` on its RUN line";
-            self.add(Fault::new(codes::INVALID_CALL_SITE, Place::Key("callSites"), message));
+        for (fault, key) in faults {
+            self.add(fault.see(Place::Key(key), "declared here"));
         }
     }
 

@@ -91,7 +91,7 @@ impl<'t> Reader<'t> {
             "in LLVM {} this number means {meant}; `{comment}` is {right}",
             self.env().version()
         );
-        self.faults.push(
+        self.add_harmless(
             Fault::new(codes::INLINE_ASM_CLASS, number, message)
                 .fix(Remedy::Respell(right.to_string())),
         );

@@ -1,9 +1,13 @@
 //! Holds the YAML to the schema: which keys exist, and what shape their values have.
 
+use rustc_hash::FxHashMap;
+
 use super::{Reader, codes};
-use crate::model::{Fault, Place, Remedy};
+use crate::base::Span;
+use crate::model::{Fault, Remedy};
+use crate::syntax::SyntaxError;
 use crate::syntax::schema::{self, Field, Reference, Shape};
-use crate::syntax::yaml::{Node, NodeKind};
+use crate::syntax::yaml::{Node, NodeKind, Yaml};
 use crate::target::tables::Section;
 
 /// A string in the body's syntax. It can be resolved only once the body has been read.
@@ -15,9 +19,15 @@ pub(super) struct PendingReference<'y> {
 type Pending<'y> = Vec<PendingReference<'y>>;
 
 impl Reader<'_> {
-    pub(super) fn check_keys<'y>(&mut self, root: Node<'y>) -> Pending<'y> {
+    pub(super) fn check_keys<'y>(&mut self, yaml: &'y Yaml) -> Pending<'y> {
+        let with_line_before = |error: &SyntaxError| {
+            let before = &self.text.as_bytes()[..error.span.start as usize];
+            let start = memchr::memrchr_iter(b'\n', before).nth(1).map_or(0, |end| end + 1);
+            Span::new(start, before.len())
+        };
+        self.damaged_yaml = yaml.errors.iter().map(with_line_before).collect();
         let mut pending = Vec::new();
-        self.check_map(root, schema::FUNCTION, &mut pending);
+        self.check_map(yaml.root(), schema::FUNCTION, &mut pending);
         pending
     }
 
@@ -29,6 +39,7 @@ impl Reader<'_> {
     ) {
         let dialect = self.env().dialect;
         let mut seen = 0u64;
+        let mut first_of_repeated = FxHashMap::default();
         let mut suggested = Vec::new();
         for entry in map.children() {
             let key = &self.text[entry.key()];
@@ -37,19 +48,23 @@ impl Reader<'_> {
                 self.unknown_key(entry, fields);
                 if let Some(Remedy::Respell(key) | Remedy::Guess(key)) =
                     self.faults.last().and_then(|fault| fault.remedy.clone())
+                    && !suggested.contains(&key)
                 {
                     suggested.push(key);
                 }
                 continue;
             };
             if seen & 1 << index != 0 {
-                let first = map.get(self.text, key).unwrap_or(entry).key();
+                let first = *first_of_repeated
+                    .entry(index)
+                    .or_insert_with(|| map.get(self.text, key).unwrap_or(entry).key());
                 let fault = Fault::new(
                     codes::DUPLICATE_DEFINITION,
                     entry.key(),
                     format!("`{key}` is given twice"),
                 );
                 self.add(fault.see(first, "first given here"));
+                continue;
             }
             seen |= 1 << index;
             let field = named()
@@ -85,16 +100,8 @@ impl Reader<'_> {
 
     /// Whether a key may have been lost to an error in `map`, or on the line after it.
     fn has_yaml_error(&self, map: Node<'_>) -> bool {
-        let errors = &self.faults[..self.yaml_error_count];
-        let start_of =
-            |fault: &Fault| if let Place::Text(span) = fault.place { span.start } else { 0 };
-        let first = errors.partition_point(|fault| start_of(fault) < map.span().start);
-        errors.get(first).is_some_and(|fault| {
-            let between = self.text.get(map.span().end as usize..start_of(fault) as usize);
-            between.is_none_or(|between| {
-                between.bytes().filter(|&byte| byte == b'\n').nth(1).is_none()
-            })
-        })
+        let first = self.damaged_yaml.partition_point(|damage| damage.end < map.span().start);
+        self.damaged_yaml.get(first).is_some_and(|damage| damage.start <= map.span().end)
     }
 
     pub(super) fn missing_key(&mut self, map: Node<'_>, key: &str) {

@@ -2,6 +2,7 @@
 //! llc's `MIRParser` and `MIParser` reject, but carries on with the next line.
 
 mod blocks;
+mod call_sites;
 mod cfi;
 pub(crate) mod codes;
 mod declarations;
@@ -25,12 +26,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use self::cfi::cfi_directives;
 pub(crate) use self::instr::trailers;
 use super::{BlockId, Environment, Fault, Function, Place, Remedy, SourceMap, StackId, VReg};
-use crate::base::{Code, Span, did_you_mean, nearest};
+use crate::base::{Code, Severity, Span, did_you_mean, nearest};
 use crate::syntax::cursor::Parse;
 use crate::syntax::ir::{Globals, IrFunction};
 use crate::syntax::schema::Numbered;
 use crate::syntax::yaml::{self, Decoded, NodeKind, Yaml};
 use crate::syntax::{Versions, quoted};
+
+/// Far more than are ever shown. Later ones are dropped, so that a flood cannot exhaust memory.
+const MOST_FAULTS: usize = 20_000;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Reading {
@@ -100,15 +104,14 @@ fn read_document<'t>(text: &'t str, yaml: &Yaml, scope: Scope<'t>) -> Reading {
     for error in &yaml.errors {
         reader.report(codes::INVALID_YAML, error.span, &error.message);
     }
-    reader.yaml_error_count = yaml.errors.len();
-    let references = reader.check_keys(root);
+    let references = reader.check_keys(yaml);
     reader.function.header_is_sound = reader.faults.is_empty();
     reader.declarations(root);
     if let Some(body) = root.get(text, "body")
         && let NodeKind::BlockScalar { indent, has_strays } = body.kind()
     {
         if has_strays {
-            reader.faults.extend(stray_line_faults(text, body.span(), indent as usize));
+            stray_line_faults(text, body.span(), indent as usize).for_each(|it| reader.add(it));
         }
         reader.body(body.span(), indent as usize);
     }
@@ -125,7 +128,7 @@ pub(crate) fn stray_line_faults(
     span: Span,
     indent: usize,
 ) -> impl Iterator<Item = Fault> {
-    yaml::stray_lines(text, span, indent).into_iter().map(move |stray| {
+    yaml::stray_lines(text, span, indent).into_iter().take(MOST_FAULTS).map(move |stray| {
         let fault = if stray.is_comment {
             let message = "this `#` comment ends the block early; indent it and start it with `;`";
             Fault::new(codes::BAD_INDENTATION, stray.span, message).fix(Remedy::IndentComment)
@@ -149,8 +152,8 @@ struct Reader<'t> {
     function: Function,
     map: SourceMap,
     faults: Vec<Fault>,
-    /// How many of the first faults are errors of YAML syntax.
-    yaml_error_count: usize,
+    /// For each error of YAML syntax, from the start of the line before it up to the error.
+    damaged_yaml: Vec<Span>,
     /// The fault for each unknown name, which that name's later uses copy.
     unknown_names: FxHashMap<(&'static str, &'t str), usize>,
     /// Something on the current line is wrong or unknown.
@@ -174,7 +177,7 @@ impl<'t> Reader<'t> {
             scope,
             map: SourceMap::default(),
             faults: Vec::new(),
-            yaml_error_count: 0,
+            damaged_yaml: Vec::new(),
             unknown_names: FxHashMap::default(),
             line_is_broken: false,
             registers: register::RegisterNames::default(),
@@ -194,7 +197,17 @@ impl<'t> Reader<'t> {
     #[cold]
     fn add(&mut self, fault: Fault) {
         self.line_is_broken = true;
-        self.faults.push(fault);
+        self.add_harmless(fault);
+    }
+
+    /// For a fault that leaves the meaning of its line certain.
+    #[cold]
+    fn add_harmless(&mut self, fault: Fault) {
+        // Warnings must leave room for the errors after them.
+        let most = if fault.severity == Severity::Error { MOST_FAULTS } else { MOST_FAULTS / 2 };
+        if self.faults.len() < most {
+            self.faults.push(fault);
+        }
     }
 
     fn report(&mut self, code: &'static Code, span: Span, message: impl Into<String>) {
@@ -225,7 +238,7 @@ impl<'t> Reader<'t> {
         if let Some(first) = self.unknown_names.get(&key).and_then(|&first| self.faults.get(first))
         {
             let fault = Fault { place: span.into(), ..first.clone() };
-            return self.faults.push(fault);
+            return self.add(fault);
         }
         let suggestion = suggests.then(|| nearest(name, candidates)).flatten();
         let message = format!("{message}{}", did_you_mean(suggestion));

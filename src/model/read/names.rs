@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::{Reader, codes};
-use crate::base::{Code, Span};
+use crate::base::{Code, LONGEST_NAME, Span};
 use crate::model::{BlockId, Fault, Place, Remedy, StackId, Text};
 use crate::syntax::cursor::{Cursor, Parse};
 use crate::syntax::ir::Local;
@@ -70,7 +70,8 @@ impl<'t> Reader<'t> {
             Fault::new(code, suffix, format!("{bare} has no name"))
         } else {
             let fault = Fault::new(code, suffix, format!("{bare} is named {}", quoted(name)));
-            fault.fix(name.bytes().all(is_name_byte).then(|| Remedy::Respell(name.into())))
+            let is_offered = name.len() <= LONGEST_NAME && name.bytes().all(is_name_byte);
+            fault.fix(is_offered.then(|| Remedy::Respell(name.into())))
         };
         self.add(fault.see(declared, "declared here"));
     }

@@ -1,67 +1,77 @@
 //! The strings in the YAML that name registers, blocks, stack objects and metadata.
 
+use rustc_hash::FxHashMap;
+
 use super::declarations::number;
 use super::keys::PendingReference;
 use super::{Reader, codes};
 use crate::base::Span;
-use crate::model::{BlockId, Fault, Place};
+use crate::model::{BlockId, StackId, VReg};
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::ir::Local;
 use crate::syntax::lexer::Kind;
-use crate::syntax::schema::{Numbered, Reference};
+use crate::syntax::schema::Reference;
 use crate::syntax::yaml::Node;
-use crate::target::tables::InstrFlags;
+
+/// What a string names, where the model keeps that.
+#[derive(Clone, Copy)]
+enum Referent {
+    Register(VReg),
+    Block(BlockId),
+    StackObject(StackId),
+}
 
 impl<'t> Reader<'t> {
     pub(super) fn references(&mut self, root: Node<'_>, pending: &[PendingReference<'_>]) {
+        let mut referents = FxHashMap::default();
         for &PendingReference { reference, node } in pending {
             let result = self.reference(reference, node);
-            self.report_syntax(result);
+            self.report_syntax(
+                result.map(|referent| referents.extend(referent.map(|it| (node.span(), it)))),
+            );
         }
+        self.keep_referents(root, |node| referents.get(&node.span()).copied());
+        self.check_call_sites(root);
+    }
+
+    fn keep_referents(&mut self, root: Node<'_>, referent: impl Fn(Node<'_>) -> Option<Referent>) {
         let text = self.text;
-        let id_in = |node: Node<'_>, prefix: &str| -> Option<u32> {
-            text[node.content()].strip_prefix(prefix)?.split('.').next()?.parse().ok()
-        };
         for item in root.items(text, "liveins") {
-            let Some(register) = item.get(text, "reg").and_then(|node| self.register_in(node))
-            else {
-                continue;
+            let register = item.get(text, "reg").and_then(|node| self.register_in(node));
+            let vreg = match item.get(text, "virtual-reg").and_then(&referent) {
+                Some(Referent::Register(vreg)) => Some(vreg),
+                _ => None,
             };
-            let vreg = item
-                .get(text, "virtual-reg")
-                .and_then(|node| Some(self.numbered_vreg(id_in(node, "%")?, node.content())));
-            self.function.live_ins.push((register, vreg));
+            self.function.live_ins.extend(register.map(|register| (register, vreg)));
         }
         for item in
             root.get(text, "jumpTable").into_iter().flat_map(|table| table.items(text, "entries"))
         {
-            let blocks = item
-                .items(text, "blocks")
-                .filter_map(|node| self.blocks.get(&id_in(node, "%bb.")?).copied());
+            let blocks = item.items(text, "blocks").filter_map(|node| match referent(node)? {
+                Referent::Block(block) => Some(block),
+                _ => None,
+            });
             self.function
                 .jump_tables
                 .extend(number(item, text, "id").map(|id| (id, blocks.collect())));
         }
-        let protector = root
-            .get(text, "frameInfo")
-            .and_then(|info| id_in(info.get(text, "stackProtector")?, "%stack."));
-        self.function.frame.stack_protector =
-            protector.and_then(|id| self.stack_objects.get(&(Numbered::StackObject, id)).copied());
-        root.items(text, "callSites")
-            .chain(root.items(text, "calledGlobals"))
-            .for_each(|site| self.call_site(site));
+        let protector = root.get(text, "frameInfo").and_then(|it| it.get(text, "stackProtector"));
+        if let Some(Referent::StackObject(object)) = protector.and_then(&referent) {
+            self.function.frame.stack_protector = Some(object);
+        }
     }
 
-    fn reference(&mut self, reference: Reference, node: Node<'_>) -> Parse<()> {
+    fn reference(&mut self, reference: Reference, node: Node<'_>) -> Parse<Option<Referent>> {
         let span = node.content();
         if span.is_empty() && reference != Reference::ClassOrBank {
             return error(node.label(), "this cannot be empty");
         }
         let mut cursor = Cursor::new(self.text, span);
         let cursor = &mut cursor;
+        let mut referent = None;
         match reference {
             // Read with its declaration.
-            Reference::ClassOrBank => return Ok(()),
+            Reference::ClassOrBank => return Ok(None),
             Reference::Global | Reference::Alloca => {
                 let name = node.scalar(self.text).unwrap_or_default();
                 if reference == Reference::Global {
@@ -69,11 +79,13 @@ impl<'t> Reader<'t> {
                 } else {
                     self.check_alloca(&name, span)
                 }
-                return Ok(());
+                return Ok(None);
             }
-            Reference::IrConstant => return self.pool_constant(cursor),
-            Reference::MetadataDefinition => return self.metadata_definition(cursor),
-            Reference::FrameIndex => return self.frame_index(cursor),
+            Reference::IrConstant => return self.pool_constant(cursor).map(|()| None),
+            Reference::MetadataDefinition => {
+                return self.metadata_definition(cursor).map(|()| None);
+            }
+            Reference::FrameIndex => return self.frame_index(cursor).map(|()| None),
             Reference::PhysicalRegister => _ = self.physical_register_only(cursor)?,
             Reference::RegisterOfClass { class, placeholder } => {
                 self.register_of_class(cursor, class, placeholder)?
@@ -84,19 +96,19 @@ impl<'t> Reader<'t> {
             Reference::AnyRegister | Reference::NumberedVirtualRegister => {
                 let token = cursor.expect_kind(Kind::VirtualRegister, "a register such as `%0`")?;
                 let id = cursor.number_in(token)?;
-                self.numbered_vreg(id, token.span);
+                referent = Some(Referent::Register(self.numbered_vreg(id, token.span)));
             }
             Reference::Block => {
                 let token = cursor.expect_kind(Kind::Block, "a block such as `%bb.0`")?;
-                self.resolve_block(cursor.number_in(token)?, token);
+                referent = self.resolve_block(cursor.number_in(token)?, token).map(Referent::Block);
             }
             Reference::StackObject if cursor.token.kind == Kind::StackObject => {
-                _ = self.stack_object(cursor)?
+                referent = self.stack_object(cursor)?.map(Referent::StackObject)
             }
             Reference::StackObject => return cursor.expected("a stack object such as `%stack.0`"),
             Reference::Metadata(kind) => self.metadata_of_kind(cursor, kind)?,
         }
-        cursor.expect_end()
+        cursor.expect_end().map(|()| referent)
     }
 
     fn register_of_class(
@@ -144,44 +156,5 @@ impl<'t> Reader<'t> {
             let message = format!("the IR function has no alloca named {}", self.quote(span));
             self.unknown(codes::UNDEFINED_IR_NAME, span, message, allocas);
         }
-    }
-
-    fn call_site(&mut self, site: Node<'_>) {
-        let text = self.text;
-        let Some((block, offset)) =
-            number::<u32>(site, text, "bb").zip(number::<usize>(site, text, "offset"))
-        else {
-            return;
-        };
-        let function = &self.function;
-        let span = |key| site.get(text, key).unwrap_or(site).span();
-        let fault = match function.blocks.get(block as usize) {
-            None => {
-                let message = format!(
-                    "there is no block at position {block}; the function has {}",
-                    function.blocks.len()
-                );
-                Fault::new(codes::INVALID_CALL_SITE, span("bb"), message)
-            }
-            Some(_) if !function.instrs_in(BlockId(block)).all(|instr| instr.is_sound()) => return,
-            Some(data) => match data.instrs.get(offset) {
-                Some(instr) if function.instr(instr).is(InstrFlags::CALL) => return,
-                Some(instr) => {
-                    let message = format!(
-                        "the instruction at offset {offset} is `{}`, not a call",
-                        function.instrs[instr].name
-                    );
-                    Fault::new(codes::INVALID_CALL_SITE, span("offset"), message)
-                        .see(Place::Opcode(instr), "this instruction")
-                }
-                None => {
-                    let message =
-                        format!("the block has no instruction at offset {offset}, counting from 0");
-                    Fault::new(codes::INVALID_CALL_SITE, span("offset"), message)
-                        .see(Place::Block(BlockId(block)), "this block")
-                }
-            },
-        };
-        self.add(fault);
     }
 }

@@ -278,7 +278,7 @@ impl<'t> Reader<'t> {
             None if &self.text[token.span] == "$noreg" => Reg::None,
             None if token.payload().is_empty() => {
                 let message = "expected a register's name after `$`; llc takes this for `$noreg`";
-                self.faults.push(
+                self.add_harmless(
                     Fault::new(codes::SYNTAX_ERROR, token.span, message)
                         .with_severity(Severity::Warning),
                 );

@@ -9,6 +9,9 @@ use crate::syntax::{Line, SyntaxError, lines, quoted};
 /// MIR itself nests five deep.
 const MAX_DEPTH: usize = 64;
 
+/// Far more than are ever shown. Later ones are dropped, so that a flood cannot exhaust memory.
+const MOST_ERRORS: usize = 2000;
+
 /// Parses one document, which may have its `---` and `...`.
 pub(crate) fn parse(text: &str) -> Yaml {
     let mut parser = Parser { text, at: 0, line_start: 0, depth: 0, yaml: Yaml::default() };
@@ -413,7 +416,9 @@ impl Parser<'_> {
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) -> Abandoned {
-        self.yaml.errors.push(SyntaxError { span, message: message.into() });
+        if self.yaml.errors.len() < MOST_ERRORS {
+            self.yaml.errors.push(SyntaxError { span, message: message.into() });
+        }
         Abandoned
     }
 

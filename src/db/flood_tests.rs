@@ -1,0 +1,78 @@
+//! Inputs that repeat one thing so often that quadratic time or memory would never finish.
+
+use super::*;
+use crate::base::Severity;
+
+const RUN: &str = "# RUN: llc -mtriple=x86_64 -emit-call-site-info %s\n";
+const BODY: &str = "body: |\n  bb.0:\n    ";
+const MANY: usize = 50_000;
+
+fn with_sections<T>(text: String, ask: impl FnOnce(&Database, &[Section<'_>]) -> T) -> T {
+    let db = Database::default();
+    let settings = Settings { llvm: Some(22), ..Settings::default() };
+    let file = File::new(&db, text, settings, None, Catalog::default());
+    ask(&db, sections(&db, file))
+}
+
+/// The severities of what reading finds in a file's only function.
+fn faults(module: &str, keys: &str) -> Vec<Severity> {
+    let text = format!("{RUN}--- |\n  define void @f() {module}\n---\nname: f\n{keys}\n");
+    with_sections(text, |db, sections| {
+        let unit = units(db, chosen_setup(db, sections[0]))[0];
+        reading(db, unit).faults.iter().map(|fault| fault.severity).collect()
+    })
+}
+
+fn many(text: &str) -> String {
+    text.repeat(MANY)
+}
+
+#[test]
+fn faults_are_capped_wherever_they_come_from() {
+    for keys in [
+        format!("{BODY}NOOP {}", many("$x, ")),
+        format!("{BODY}NOOP {}", (0..MANY).map(|id| format!("%{id},")).collect::<String>()),
+        format!("registers: [{}]\nhalf", many("{},")),
+        many("half\n"),
+        many("k: 1\n") + &many("selected: no\n"),
+        format!(
+            "stack: [{{ id: 0, size: 4, name: {} }}]\n{BODY}NOOP {}",
+            many("kk"),
+            many("%stack.0.a,")
+        ),
+    ] {
+        let count = faults("{}", &keys).len();
+        assert!(0 < count && count < MANY / 2, "{count} in {}", &keys[..30]);
+    }
+}
+
+#[test]
+fn warnings_do_not_crowd_out_an_error() {
+    let found = faults("{}", &format!("{BODY}NOOP {} $x", many("$, ")));
+    assert_eq!(found.last(), Some(&Severity::Error));
+}
+
+#[test]
+fn long_lists_are_read_once() {
+    let groups = format!("{} {{}} attributes #0 = {{ {} }}", many("#0 "), many("cold "));
+    assert_eq!(faults(&groups, ""), []);
+    assert_eq!(faults(&format!("{{ {} }}", many("call ")), ""), []);
+    assert_eq!(
+        faults("{}", &format!("machineFunctionInfo: {{ {}: [{}] }}", many("kk"), many("a,"))).len(),
+        1
+    );
+    let sites = format!("callSites: [{}]\n", many("{ bb: 0, offset: 0 },"));
+    let call = "CALL64pcrel32 @f, implicit $rsp, implicit $ssp";
+    assert_eq!(faults("{}", &format!("{sites}{BODY}{call}\n{}", many("    NOOP\n"))), []);
+}
+
+#[test]
+fn the_limits_hold_for_a_split_file_as_a_whole() {
+    let limit = |part: &str, count| {
+        let text = format!("# RUN: split-file %s %t\n{}", format!("#--- a\n{part}").repeat(count));
+        with_sections(text, |db, sections| sections[0].exceeded_limit(db).clone())
+    };
+    assert_eq!(limit("name: f\n", MAX_PARTS), None);
+    assert_eq!(limit("name: f\n", MAX_PARTS + 1).unwrap(), "1000 parts");
+    assert_eq!(limit(&"---\nname: f\n".repeat(MAX_FUNCTIONS / 2), 3).unwrap(), "50000 functions");
+}
