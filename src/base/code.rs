@@ -1,6 +1,6 @@
 //! Diagnostic codes. Each is declared beside its check and has a page in `docs/diagnostics/`.
 
-use super::Severity;
+use super::{Severity, did_you_mean, nearest};
 
 /// A kind of diagnostic. Its name is a stable interface.
 pub(crate) struct Code {
@@ -23,6 +23,17 @@ impl Code {
 
     pub fn named(name: &str) -> Option<&'static Code> {
         inventory::iter::<&'static Code>.into_iter().copied().find(|code| code.name == name)
+    }
+
+    /// Like `named`, with advice for a name that is wrong.
+    pub fn named_by_user(name: &str) -> Result<&'static Code, String> {
+        Code::named(name).ok_or_else(|| {
+            let advice = match nearest(name, Code::all().iter().map(|code| code.name)) {
+                None => "; `mir-lsp explain` lists them all".into(),
+                suggestion => did_you_mean(suggestion),
+            };
+            format!("there is no diagnostic code `{name}`{advice}")
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use super::{flags, output};
+use super::output;
 use crate::base::Code;
 
 #[derive(clap::Args)]
@@ -12,7 +12,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> ExitCode {
-    match args.code.as_deref().map(flags::code_named) {
+    match args.code.as_deref().map(Code::named_by_user) {
         Some(Ok(code)) => output::print(code.page),
         Some(Err(message)) => output::fail(message),
         None => output::print(list()),

@@ -1,7 +1,7 @@
 //! The options that several subcommands share.
 
 use super::output;
-use crate::base::{Code, did_you_mean, nearest};
+use crate::base::settings;
 use crate::ide::Settings;
 use crate::target::import::Catalog;
 use crate::target::tables::Llvm;
@@ -87,18 +87,6 @@ fn check_triple(triple: &str) {
     }
 }
 
-/// Takes `22.1.8` too, so that `llvm-config --version` can be passed on.
-fn major_version(text: &str) -> Result<u32, String> {
-    let major = text.split('.').next().unwrap_or(text);
-    major.parse().map_err(|_| "expected a version of LLVM, such as 22".into())
-}
-
-pub(super) fn code_named(name: &str) -> Result<&'static Code, String> {
-    Code::named(name).ok_or_else(|| {
-        let advice = match nearest(name, Code::all().iter().map(|code| code.name)) {
-            None => "; `mir-lsp explain` lists them all".into(),
-            suggestion => did_you_mean(suggestion),
-        };
-        format!("there is no diagnostic code `{name}`{advice}")
-    })
+fn major_version(text: &str) -> Result<u32, &'static str> {
+    settings::major_version(text).ok_or("expected a version of LLVM, such as 22")
 }

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::{Db, Unit, banks, cfg, function, reading, spirv_types};
-use crate::base::{Severity, Span, declare_codes};
+use crate::base::{Severity, Span, declare_codes, panic_message};
 use crate::checks;
 use crate::model::read::codes;
 use crate::model::{Fault, Place};
@@ -34,14 +34,8 @@ pub(crate) fn located_faults<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Locat
             resume_unwind(panic);
         }
         db.report_untracked_read();
-        let cause = panic
-            .downcast_ref::<String>()
-            .map(|text| &**text)
-            .or(panic.downcast_ref::<&str>().copied());
-        let message = format!(
-            "mir-lsp failed while checking this function: {}",
-            cause.unwrap_or("no cause is known")
-        );
+        let cause = panic_message(&*panic);
+        let message = format!("mir-lsp failed while checking this function: {cause}");
         let span = crate::base::line_at(unit.source(db).text(db), 0);
         vec![Located {
             fault: Fault::new(INTERNAL_ERROR, span, message),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::base::{Code, did_you_mean, nearest};
+use crate::base::settings;
 use crate::ide::{InlayOptions, Settings};
 
 pub(super) const SECTION: &str = "mir-lsp";
@@ -40,8 +40,9 @@ impl ConfigSources {
     pub fn read(&self) -> (Config, Vec<String>) {
         let mut reader = Reader { sources: self, problems: Vec::new() };
         let analysis = Settings {
-            llvm: reader.read("llvm", "a major version such as 22", |value| {
-                value.as_u64().or_else(|| value.as_str()?.trim().parse().ok())?.try_into().ok()
+            llvm: reader.read("llvm", "a major version such as 22", |value| match value {
+                Value::String(text) => settings::major_version(text),
+                _ => value.as_u64()?.try_into().ok(),
             }),
             triple: reader.text("triple"),
             cpu: reader.text("cpu"),
@@ -58,9 +59,8 @@ impl ConfigSources {
         };
         let llc = reader.read("llc.path", "an absolute path or a bare program name", program);
         let llc_timeout = reader
-            .read("llc.timeoutSeconds", "a number of seconds, at most 3600", |value| {
-                let seconds = value.as_f64().filter(|&seconds| seconds > 0.0 && seconds <= 3600.0);
-                seconds.map(Duration::from_secs_f64)
+            .read("llc.timeoutSeconds", "a number of seconds above 0", |value| {
+                settings::timeout(value.as_f64()?)
             })
             .unwrap_or(DEFAULT_LLC_TIMEOUT);
         (Config { analysis, inlay_hints, llc, llc_timeout }, reader.problems)
@@ -117,12 +117,11 @@ impl Reader<'_> {
             Value::Object(map) if map.is_empty() => Some(Vec::new()),
             _ => serde_json::from_value::<Vec<String>>(value.clone()).ok(),
         });
-        let codes = codes.unwrap_or_default();
-        for code in codes.iter().filter(|code| Code::named(code).is_none()) {
-            let advice = did_you_mean(nearest(code, Code::all().iter().map(|code| code.name)));
-            self.problems
-                .push(format!("the setting `{name}` has the unknown code `{code}`{advice}"));
-        }
+        let mut codes = codes.unwrap_or_default();
+        codes.retain(|code| {
+            let complain = |why| self.problems.push(format!("in the setting `{name}`, {why}"));
+            settings::check_disabled(code).map_err(complain).is_ok()
+        });
         codes
     }
 }

@@ -11,6 +11,7 @@ use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use super::capabilities::ClientSupport;
 use super::document::{Document, DocumentKey};
 use super::session::Session;
+use crate::base::panic_message;
 use crate::ide::Snapshot;
 
 pub(super) const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
@@ -102,7 +103,6 @@ pub(super) fn error(code: ErrorCode, message: impl Into<String>) -> Error {
 }
 
 pub(super) fn panicked(panic: &(dyn Any + Send)) -> Error {
-    let cause = panic.downcast_ref::<String>().map(String::as_str);
-    let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause");
+    let cause = panic_message(panic);
     error(ErrorCode::InternalError, format!("mir-lsp hit a bug of its own: {cause}"))
 }

@@ -15,10 +15,10 @@ use std::time::Duration;
 
 use self::printer::{Printer, Report};
 use self::render::Style;
-use super::flags::{self, Format, TargetFlags};
+use super::flags::{Format, TargetFlags};
 use super::input::Input;
 use super::output;
-use crate::base::{Diagnostic, Severity};
+use crate::base::{Diagnostic, settings};
 use crate::ide::{self, Host, Settings, Snapshot, second_opinion};
 use crate::target::import::Catalog;
 
@@ -49,9 +49,7 @@ fn program(text: &str) -> std::io::Result<PathBuf> {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    const A_DAY: f64 = 86_400.0;
-    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
-    Ok(Duration::from_secs_f64(seconds.ok_or("expected a positive number")?.min(A_DAY)))
+    text.parse().ok().and_then(settings::timeout).ok_or("expected a positive number")
 }
 
 pub(super) fn run(args: Args) -> ExitCode {
@@ -107,14 +105,7 @@ struct Checker {
 
 impl Checker {
     fn new(args: &Args) -> Result<Checker, String> {
-        for name in &args.disable {
-            let code = flags::code_named(name)?;
-            if code.severity == Severity::Error {
-                return Err(format!(
-                    "`{name}` is an error; only warnings and hints can be disabled"
-                ));
-            }
-        }
+        args.disable.iter().try_for_each(|name| settings::check_disabled(name))?;
         let settings = Settings { disabled: args.disable.clone(), ..args.target.settings()? };
         if let Some(llc) = &args.llc {
             // Better said once here than once for each file.

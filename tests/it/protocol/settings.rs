@@ -14,7 +14,7 @@ fn target(client: &mut Client) -> Value {
 #[test]
 fn the_section_overrides_initialization_options_key_by_key() {
     let mut client =
-        Client::with_options(json!({"llvm": "21", "triple": "amdgcn", "cpu": "gfx900"}));
+        Client::with_options(json!({"llvm": "21.1.8", "triple": "amdgcn", "cpu": "gfx900"}));
     client.open(URI, VALID);
     assert_eq!(target(&mut client)["label"], "amdgcn gfx900 · LLVM 21");
     client.notify(CHANGE, json!({"settings": {"mir-lsp": {"triple": "", "cpu": null}}}));
@@ -45,6 +45,7 @@ fn a_bad_setting_is_named_and_the_rest_apply() {
         (json!({"llc": {"path": "bin/llc"}}), "`llc.path` must be an absolute path"),
         (json!({"llc": {"timeoutSeconds": -1}}), "`llc.timeoutSeconds` must be a number"),
         (json!({"diagnostics": {"disabled": ["unknown-opcod"]}}), "did you mean `unknown-opcode`"),
+        (json!({"diagnostics": {"disabled": ["unknown-opcode"]}}), "only warnings and hints"),
     ] {
         let mut options = bad;
         options["triple"] = json!("riscv64");
