@@ -2,8 +2,8 @@
 //!
 //! An import runs programs from the build folder, so it starts only on the user's word.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 
 use super::document::file_path;
 use super::session::Session;
-use super::worker::{REQUEST_FAILED, error};
+use super::worker::{REQUEST_FAILED, error, panicked};
 use crate::target::import::{self, Catalog, Checkout};
 
 pub(super) const COMMAND: &str = "mir-lsp.import";
@@ -25,7 +25,8 @@ const AGREE: &str = "Import";
 pub(super) struct Imports {
     /// The roots of the checkouts that the user has been asked about.
     offered: Mutex<FxHashSet<PathBuf>>,
-    is_running: AtomicBool,
+    /// Held by the import that is running, so it is released however that ends.
+    running: Arc<tokio::sync::Mutex<()>>,
 }
 
 /// Picks up what `mir-lsp import` stores, and reports each damaged import once.
@@ -122,16 +123,16 @@ async fn offer(session: Arc<Session>, reason: String, folder: PathBuf) {
 }
 
 async fn start(session: Arc<Session>, folder: PathBuf) {
-    if session.imports.is_running.swap(true, Ordering::SeqCst) {
+    let Ok(turn) = session.imports.running.clone().try_lock_owned() else {
         return session.show(MessageType::INFO, "an import is running already".to_owned());
-    }
+    };
     let token = ProgressToken::String(format!("import-{}", session.client.next_request_id()));
     let create = WorkDoneProgressCreateParams { token: token.clone() };
     let has_progress = session.support().shows_progress
         && session.client.send_request::<WorkDoneProgressCreate>(create).await.is_ok();
     session.in_background("import", move |session| {
         let outcome = import_with_progress(session, &folder, has_progress.then_some(token));
-        session.imports.is_running.store(false, Ordering::SeqCst);
+        drop(turn);
         reload(session);
         match outcome {
             Ok(imported) => {
@@ -163,13 +164,17 @@ fn import_with_progress(
         percentage: Some(0),
         ..Default::default()
     }));
-    let outcome = import::import(folder, |step| {
-        report(WorkDoneProgress::Report(WorkDoneProgressReport {
-            cancellable: None,
-            message: Some(step.message),
-            percentage: Some(step.percent),
-        }));
-    });
+    let import = || {
+        import::import(folder, |step| {
+            report(WorkDoneProgress::Report(WorkDoneProgressReport {
+                cancellable: None,
+                message: Some(step.message),
+                percentage: Some(step.percent),
+            }));
+        })
+    };
+    let outcome = catch_unwind(AssertUnwindSafe(import))
+        .unwrap_or_else(|panic| Err(panicked(&*panic).message.into()));
     report(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
     outcome
 }
