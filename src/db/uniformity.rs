@@ -1,4 +1,4 @@
-//! The queries for cycles and uniformity.
+//! The queries for uniformity.
 
 use super::{Db, Unit, cfg, dominators, function, loops, uses};
 use crate::analysis::Fact;

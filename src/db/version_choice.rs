@@ -1,5 +1,5 @@
 //! Which LLVM a section is read as: by setting, by the enclosing checkout, or else the newest
-//! under which it is valid.
+//! with the fewest errors.
 
 use std::sync::Arc;
 

@@ -98,8 +98,6 @@ pub(crate) struct Successor {
     pub weight: Option<u32>,
 }
 
-impl Block {}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct VirtualRegister {
     /// With its `%`.

@@ -11,10 +11,10 @@ mod backend;
 mod capabilities;
 mod completion;
 mod config;
+#[cfg(debug_assertions)]
+mod debug_requests;
 mod dispatch;
 mod document;
-#[cfg(debug_assertions)]
-mod faults;
 mod frames;
 mod imports;
 mod navigation;
@@ -67,7 +67,7 @@ fn serve() -> io::Result<ExitCode> {
     })
     .custom_method(target::REQUEST, Backend::target);
     #[cfg(debug_assertions)]
-    let service = faults::register(service);
+    let service = debug_requests::register(service);
     let (service, socket) = service.finish();
     let (mut to_client, from_client) = socket.split();
 

@@ -1,5 +1,5 @@
-//! Text to tokens and trees, with no knowledge of any target. Nothing here fails: broken input
-//! gives a partial result, with errors beside it.
+//! Text to tokens and trees, without any target's tables. Nothing here fails: broken input gives
+//! a partial result, with errors beside it.
 
 pub(crate) mod block_addresses;
 mod body_lines;

@@ -14,6 +14,8 @@ pub(crate) mod opcodes;
 mod reasons;
 mod rules;
 mod solve;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub(crate) use decode::decoded_operands;
