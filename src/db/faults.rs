@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use super::{Db, Unit, banks, cfg, function, reading, spirv_types};
 use crate::base::{Severity, Span, declare_codes, panic_message};
 use crate::checks;
-use crate::model::read::codes;
+use crate::model::read::{MOST_FAULTS, codes};
 use crate::model::{Fault, Place};
 
 declare_codes! {
@@ -89,5 +89,10 @@ fn checked<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
     faults.extend(banks::faults(db, unit));
     faults.extend(spirv_types::faults(db, unit));
     faults.extend(checks::single_value_phis::check(function(db, unit), cfg(db, unit)));
+    if faults.len() > MOST_FAULTS {
+        faults.sort_by_key(|fault| fault.severity);
+        faults.truncate(MOST_FAULTS);
+        faults.shrink_to_fit();
+    }
     faults
 }

@@ -1,5 +1,6 @@
 //! Inputs that repeat one thing so often that quadratic time or memory would never finish.
 
+use super::limits::MAX_PARTS;
 use super::*;
 use crate::base::Severity;
 
@@ -47,12 +48,6 @@ fn faults_are_capped_wherever_they_come_from() {
 }
 
 #[test]
-fn warnings_do_not_crowd_out_an_error() {
-    let found = faults("{}", &format!("{BODY}NOOP {} $x", many("$, ")));
-    assert_eq!(found.last(), Some(&Severity::Error));
-}
-
-#[test]
 fn long_lists_are_read_once() {
     let groups = format!("{} {{}} attributes #0 = {{ {} }}", many("#0 "), many("cold "));
     assert_eq!(faults(&groups, ""), []);
@@ -75,4 +70,20 @@ fn the_limits_hold_for_a_split_file_as_a_whole() {
     assert_eq!(limit("name: f\n", MAX_PARTS), None);
     assert_eq!(limit("name: f\n", MAX_PARTS + 1).unwrap(), "1000 parts");
     assert_eq!(limit(&"---\nname: f\n".repeat(MAX_FUNCTIONS / 2), 3).unwrap(), "50000 functions");
+}
+
+#[test]
+fn a_file_that_is_too_dense_is_refused() {
+    let limit = |text: String| {
+        let text = format!("name: {text}");
+        with_sections(text, |db, sections| sections[0].exceeded_limit(db).clone())
+    };
+    assert_eq!(limit("\r".repeat(1_000_001)).unwrap(), "1000000 lines");
+    assert_eq!(limit(",".repeat(3_000_001)).unwrap(), "3000000 commas");
+    assert_eq!(limit(many("f")).unwrap(), "16384 bytes in a function's name");
+}
+
+#[test]
+fn a_bare_dollar_sign_is_one_warning_for_a_function() {
+    assert_eq!(faults("{}", &format!("{BODY}NOOP {} 1", many("$, "))), [Severity::Warning]);
 }

@@ -10,6 +10,7 @@ mod faults;
 #[cfg(test)]
 mod flood_tests;
 mod guess;
+mod limits;
 pub(crate) mod spirv_types;
 mod split;
 mod target_choice;
@@ -20,6 +21,9 @@ mod unit;
 mod version_choice;
 
 pub(crate) use faults::{Located, RelatedPlace, located_faults};
+pub(crate) use limits::MAX_DIAGNOSTICS;
+#[cfg(test)]
+pub(crate) use limits::MAX_FUNCTIONS;
 pub(crate) use split::{FunctionText, Section, ir_module, run_lines, sections};
 pub(crate) use target_choice::{TargetSource, chosen_call, target_request};
 pub(crate) use unit::{Unit, cfg, dominators, function, loops, reading, units, uses};
@@ -28,16 +32,6 @@ pub(crate) use version_choice::{Setup, VersionSource, chosen_setup, environment,
 use crate::target::import::{Catalog, Checkout};
 
 pub(crate) use salsa::Database as Db;
-
-/// No more than this many are shown for a file, so little more need be found.
-pub(crate) const MAX_DIAGNOSTICS: usize = 1000;
-
-/// Each function costs some kilobytes however short it is, so the size limit alone does not bound
-/// memory. LLVM's largest tests have under a thousand.
-pub(crate) const MAX_FUNCTIONS: usize = 50_000;
-
-/// Each part that `split-file` makes has its own target and module, and searches the RUN lines.
-pub(crate) const MAX_PARTS: usize = 1000;
 
 #[salsa::db]
 #[derive(Clone, Default)]

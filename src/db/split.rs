@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Db, File, MAX_FUNCTIONS, MAX_PARTS};
+use super::limits::{self, MAX_FUNCTIONS, MAX_NAME_BYTES, MAX_PARTS};
+use super::{Db, File};
 use crate::base::Span;
 use crate::syntax::block_addresses::{self, BlockAddress};
-use crate::syntax::documents::{self, Documents};
+use crate::syntax::documents;
 use crate::syntax::ir::{self, GlobalKind, Globals, Module};
 use crate::syntax::run_lines::{self as lit, RunLines};
 
@@ -58,55 +59,75 @@ pub(crate) fn run_lines(db: &dyn Db, file: File) -> RunLines {
 #[salsa::tracked(returns(deref))]
 pub(crate) fn sections(db: &dyn Db, file: File) -> Vec<Section<'_>> {
     let text = file.text(db);
-    let mut parts = Vec::new();
-    if run_lines(db, file).splits_file {
-        parts.extend(
+    match parts(text, run_lines(db, file)) {
+        Ok(parts) => parts.into_iter().map(|part| section(db, file, part)).collect(),
+        Err(limit) => {
+            let whole = Span::new(0, text.len());
+            vec![Section::new(db, file, None, whole, None, 0, Vec::new(), Some(limit))]
+        }
+    }
+}
+
+/// A section, before it is in the database.
+struct Part<'t> {
+    name: Option<&'t str>,
+    span: Span,
+    module: Option<Span>,
+    functions: Vec<(Option<String>, Span)>,
+}
+
+/// The error is the limit that the file is over.
+fn parts<'t>(text: &'t str, run_lines: &RunLines) -> Result<Vec<Part<'t>>, String> {
+    limits::exceeded_by(text).map_or(Ok(()), Err)?;
+    let mut spans = Vec::new();
+    if run_lines.splits_file {
+        spans.extend(
             documents::split_file_parts(text).into_iter().map(|(name, span)| (Some(name), span)),
         );
     }
-    let whole = Span::new(0, text.len());
-    let refuse =
-        |limit| vec![Section::new(db, file, None, whole, None, 0, Vec::new(), Some(limit))];
-    if parts.len() > MAX_PARTS {
-        return refuse(format!("{MAX_PARTS} parts"));
+    if spans.len() > MAX_PARTS {
+        return Err(format!("{MAX_PARTS} parts"));
     }
-    if parts.is_empty() {
-        parts.push((None, whole));
+    if spans.is_empty() {
+        spans.push((None, Span::new(0, text.len())));
     }
-    let parts: Vec<_> = parts
-        .into_iter()
-        .map(|(part, span)| (part, span, documents::split(text, span)))
-        .filter(|(_, _, documents)| documents::looks_like_mir(text, documents))
-        .collect();
-    let functions: usize = parts.iter().map(|(_, _, documents)| documents.functions.len()).sum();
-    if functions > MAX_FUNCTIONS {
-        return refuse(format!("{MAX_FUNCTIONS} functions"));
+    let (mut parts, mut function_count) = (Vec::new(), 0);
+    for (name, span) in spans {
+        let documents = documents::split(text, span);
+        if !documents::looks_like_mir(text, &documents) {
+            continue;
+        }
+        function_count += documents.functions.len();
+        if function_count > MAX_FUNCTIONS {
+            return Err(format!("{MAX_FUNCTIONS} functions"));
+        }
+        let with_name = |span| match documents::function_name(&text[span]) {
+            Some(name) if name.len() > MAX_NAME_BYTES => {
+                Err(format!("{MAX_NAME_BYTES} bytes in a function's name"))
+            }
+            name => Ok((name, span)),
+        };
+        let functions = documents.functions.into_iter().map(with_name).collect::<Result<_, _>>()?;
+        parts.push(Part { name, span, module: documents.module, functions });
     }
-    parts.iter().map(|(part, span, documents)| section(db, file, *part, *span, documents)).collect()
+    Ok(parts)
 }
 
-fn section<'db>(
-    db: &'db dyn Db,
-    file: File,
-    part: Option<&str>,
-    span: Span,
-    documents: &Documents,
-) -> Section<'db> {
+fn section<'db>(db: &'db dyn Db, file: File, part: Part<'_>) -> Section<'db> {
     let text = file.text(db);
     let mut counts = FxHashMap::<_, u32>::default();
-    let functions = documents.functions.iter().map(|&span| {
-        let name = documents::function_name(&text[span]);
+    let functions = part.functions.into_iter().map(|(name, span)| {
         let count = counts.entry(name.clone()).or_default();
         *count += 1;
         FunctionText::new(db, name, *count - 1, text[span].to_owned(), span.start)
     });
-    let module_text = documents.module.map(|span| text[span].to_owned());
-    let module_offset = documents.module.map_or(0, |span| span.start);
+    let module_text = part.module.map(|span| text[span].to_owned());
+    let module_offset = part.module.map_or(0, |span| span.start);
     Section::new(
         db,
         file,
-        part.map(str::to_owned),
-        span,
+        part.name.map(str::to_owned),
+        part.span,
         module_text,
         module_offset,
         functions.collect(),

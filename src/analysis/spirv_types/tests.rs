@@ -1,4 +1,3 @@
-
 use super::decoded_operands;
 use crate::db::spirv_types::fact;
 use crate::db::{Database, File, Settings, Unit, chosen_setup, function, sections, units};

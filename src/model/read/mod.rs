@@ -26,7 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use self::cfi::cfi_directives;
 pub(crate) use self::instr::trailers;
 use super::{BlockId, Environment, Fault, Function, Place, Remedy, SourceMap, StackId, VReg};
-use crate::base::{Code, Severity, Span, did_you_mean, nearest};
+use crate::base::{Code, Span, did_you_mean, nearest};
 use crate::syntax::cursor::Parse;
 use crate::syntax::ir::{Globals, IrFunction};
 use crate::syntax::schema::Numbered;
@@ -34,7 +34,7 @@ use crate::syntax::yaml::{self, Decoded, NodeKind, Yaml};
 use crate::syntax::{Versions, quoted};
 
 /// Far more than are ever shown. Later ones are dropped, so that a flood cannot exhaust memory.
-const MOST_FAULTS: usize = 20_000;
+pub(crate) const MOST_FAULTS: usize = 20_000;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Reading {
@@ -203,9 +203,7 @@ impl<'t> Reader<'t> {
     /// For a fault that leaves the meaning of its line certain.
     #[cold]
     fn add_harmless(&mut self, fault: Fault) {
-        // Warnings must leave room for the errors after them.
-        let most = if fault.severity == Severity::Error { MOST_FAULTS } else { MOST_FAULTS / 2 };
-        if self.faults.len() < most {
+        if self.faults.len() < MOST_FAULTS {
             self.faults.push(fault);
         }
     }
@@ -246,6 +244,15 @@ impl<'t> Reader<'t> {
             self.unknown_names.insert(key, self.faults.len());
         }
         self.add(Fault::new(code, span, message).fix(suggestion.map(Remedy::from)));
+    }
+
+    /// Keeps the first fault about `name`, and relates the places of later ones to it.
+    fn add_once(&mut self, name: &'t str, fault: Fault) {
+        let first = *self.unknown_names.entry((fault.code.name, name)).or_insert(self.faults.len());
+        match self.faults.get_mut(first) {
+            Some(first) => first.add_related(fault.place, "also used here"),
+            None => self.add_harmless(fault),
+        }
     }
 
     /// Reports the syntax at `span` if this version of LLVM lacks it.

@@ -81,17 +81,7 @@ impl<'t> Reader<'t> {
         let spelling =
             &self.text[Span { end: token.number_and_name(self.text).0.end, ..token.span }];
         self.line_is_broken = true;
-        match self
-            .unknown_names
-            .get(&(code.name, spelling))
-            .and_then(|&first| self.faults.get_mut(first))
-        {
-            Some(first) => first.add_related(token.span, "also used here"),
-            None => {
-                self.unknown_names.insert((code.name, spelling), self.faults.len());
-                self.report(code, token.span, message.to_string());
-            }
-        }
+        self.add_once(spelling, Fault::new(code, token.span, message.to_string()));
     }
 
     /// The id in a token such as `%const.0`, if the YAML declares it.

@@ -278,7 +278,8 @@ impl<'t> Reader<'t> {
             None if &self.text[token.span] == "$noreg" => Reg::None,
             None if token.payload().is_empty() => {
                 let message = "expected a register's name after `$`; llc takes this for `$noreg`";
-                self.add_harmless(
+                self.add_once(
+                    "$",
                     Fault::new(codes::SYNTAX_ERROR, token.span, message)
                         .with_severity(Severity::Warning),
                 );
