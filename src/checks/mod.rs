@@ -12,6 +12,7 @@ mod call_frames;
 mod codes;
 mod convergence;
 mod copies;
+mod copy_operands;
 mod debug_numbers;
 mod exits;
 mod generic;
