@@ -1,9 +1,14 @@
 //! The limits that, with the one on a file's size, keep any file's check within 2 GB.
 
-use memchr::{memchr_iter, memchr2_iter};
+use memchr::memchr_iter;
+
+use crate::base::line_ends;
 
 /// No more than this many are shown for a file, so little more need be found.
 pub(crate) const MAX_DIAGNOSTICS: usize = 1000;
+
+/// Beyond this many, shown or not, no further function is checked.
+pub(crate) const MAX_FAULTS: usize = 100_000;
 
 /// Each function costs some kilobytes however short it is, so the size limit alone does not bound
 /// memory. LLVM's largest tests have under a thousand.
@@ -23,13 +28,7 @@ pub(super) const MAX_NAME_BYTES: usize = 16 << 10;
 /// The limit on lines or commas that `text` is over, if any.
 pub(super) fn exceeded_by(text: &str) -> Option<String> {
     let bytes = text.as_bytes();
-    // A carriage return alone ends a line too.
-    let is_line_end = |&at: &usize| !bytes[at..].starts_with(b"\r\n");
-    let lines = || match memchr::memchr(b'\r', bytes) {
-        None => memchr_iter(b'\n', bytes).count(),
-        Some(_) => memchr2_iter(b'\n', b'\r', bytes).filter(is_line_end).count(),
-    };
-    if bytes.len() > MAX_LINES && lines() > MAX_LINES {
+    if bytes.len() > MAX_LINES && line_ends(text) > MAX_LINES {
         return Some(format!("{MAX_LINES} lines"));
     }
     (bytes.len() > MAX_COMMAS && memchr_iter(b',', bytes).count() > MAX_COMMAS)

@@ -21,9 +21,9 @@ mod unit;
 mod version_choice;
 
 pub(crate) use faults::{Located, RelatedPlace, located_faults};
-pub(crate) use limits::MAX_DIAGNOSTICS;
 #[cfg(test)]
 pub(crate) use limits::MAX_FUNCTIONS;
+pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS};
 pub(crate) use split::{FunctionText, Section, ir_module, run_lines, sections};
 pub(crate) use target_choice::{TargetSource, chosen_call, target_request};
 pub(crate) use unit::{Unit, cfg, dominators, function, loops, reading, units, uses};

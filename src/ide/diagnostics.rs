@@ -5,7 +5,7 @@ use crate::base::{
     Code, Diagnostic, Severity, Span, declare_codes, did_you_mean, line_at, nearest,
 };
 use crate::checks::run_line;
-use crate::db::{self, MAX_DIAGNOSTICS, RelatedPlace, Section, Unit};
+use crate::db::{self, MAX_DIAGNOSTICS, MAX_FAULTS, RelatedPlace, Section, Unit};
 use crate::model::read::{codes, stray_line_faults};
 use crate::model::{Fault, Place};
 use crate::syntax::ir::GlobalKind;
@@ -37,7 +37,7 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
             Some(note(NOT_LLVM_MIR, line_at(text, 0), message)).filter(|note| filter.wants(note)),
         );
     }
-    let mut has_failed = false;
+    let (mut has_failed, mut examined, mut gave_up_at) = (false, 0, None);
     'file: for &section in snapshot.sections() {
         let call = db::chosen_call(&snapshot.db, section).map(|(_, call)| call);
         let functions = snapshot
@@ -47,6 +47,8 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
         for mut group in [section_diagnostics(snapshot, section, call)].into_iter().chain(functions)
         {
             group.sort_by_key(|each| each.span);
+            examined += group.len();
+            let last = group.last().map(|last| last.span);
             for mut each in group.into_iter().filter(|each| filter.wants(each)) {
                 has_failed |= each.severity == Severity::Error;
                 each.expected = each.severity == Severity::Error
@@ -55,6 +57,10 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
             }
             // The remaining functions can change neither what is shown nor the verdict.
             if has_failed && found.len() > MAX_DIAGNOSTICS {
+                break 'file;
+            }
+            if examined > MAX_FAULTS {
+                gave_up_at = last;
                 break 'file;
             }
         }
@@ -71,6 +77,11 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
             ..note(LIMIT_REACHED, hidden[0].span, message)
         });
     }
+    found.extend(gave_up_at.map(|span| {
+        let message =
+            format!("after {MAX_FAULTS} faults, the functions from here on are not checked");
+        note(LIMIT_REACHED, span, message)
+    }));
     found
 }
 

@@ -2,7 +2,7 @@
 
 use super::{function, snapshot};
 use crate::base::Severity;
-use crate::db::{MAX_DIAGNOSTICS, MAX_FUNCTIONS};
+use crate::db::{MAX_DIAGNOSTICS, MAX_FAULTS, MAX_FUNCTIONS};
 use crate::ide::diagnostics;
 
 #[test]
@@ -19,6 +19,16 @@ fn diagnostics_are_capped_with_a_note_that_still_fails_the_file() {
             (MAX_DIAGNOSTICS + 1, "limit-reached", Severity::Error)
         );
     }
+}
+
+#[test]
+fn faults_that_are_not_shown_have_a_limit_too() {
+    let body = "    OP\n".repeat(1000);
+    let one = |index| format!("---\nname: g{index}\nbody: |\n  bb.0:\n{body}");
+    let functions: String = (0..MAX_FAULTS / 1000 + 2).map(one).collect();
+    let text = format!("# RUN: sed s/OP/KILL/ %s | llc -x mir\n{functions}");
+    let found = diagnostics(&snapshot(&text));
+    assert!(found.last().unwrap().message.contains("from here on are not checked"), "{found:?}");
 }
 
 #[test]
