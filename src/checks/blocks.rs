@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Context, branches, codes};
 use crate::model::{BlockId, Fault, Instr, Place, Reg, Remedy};
+use crate::syntax::Versions;
 use crate::target::tables::{InstrFlags, Reserved};
 
 pub(super) fn check(ctx: &mut Context<'_>, block: BlockId) {
@@ -93,13 +94,14 @@ fn check_repeated_successors(ctx: &mut Context<'_>, block: BlockId) {
 }
 
 fn check_landing_pads(ctx: &mut Context<'_>, block: BlockId) {
-    const FUNCLET_PERSONALITIES: [&str; 6] = [
+    const FUNCLET_PERSONALITIES: [&str; 7] = [
         "__C_specific_handler",
         "_except_handler3",
         "_except_handler4",
         "__CxxFrameHandler3",
         "ProcessCLRException",
         "__gxx_wasm_personality_v0",
+        "_d_eh_personality_wasm",
     ];
     let function = ctx.function;
     let Some(&second) = ctx.cfg.successors[block]
@@ -115,7 +117,7 @@ fn check_landing_pads(ctx: &mut Context<'_>, block: BlockId) {
     let may_dispatch = function.blocks[block].has_ir_block
         && (personality.ends_with("sj0")
             || matches!(function.env.target.name(), "ARM" | "VE")
-            || function.env.llc_option("exception-model").is_some());
+            || function.env.may_have_option("exception-model"));
     if !may_dispatch && !FUNCLET_PERSONALITIES.contains(&personality.trim_start_matches('#')) {
         let index = function.blocks[block]
             .successors
@@ -137,6 +139,7 @@ fn check_live_ins(ctx: &mut Context<'_>, block: BlockId) {
         return;
     }
     let takes_any = function.properties.no_phis
+        || (function.env.dialect.accepts(Versions::since(23)) && !ctx.has_phi)
         || block.index() == 0
         || data.is_landing_pad
         || data.is_inline_asm_target

@@ -119,7 +119,11 @@ fn value_type_is(name: &str, ty: Llt) -> bool {
 
 pub(super) fn check_lane_mask_copy(instr: Instr<'_>) -> Verdict {
     let function = instr.function;
-    let class = instr.vreg(1).and_then(|vreg| function.vregs[vreg].class());
+    let class = instr.reg(1).and_then(|source| match source.reg {
+        Reg::Virtual(vreg) => function.vregs[vreg].class(),
+        Reg::Physical(register) => function.env.target.minimal_class(register),
+        Reg::None | Reg::Unknown => None,
+    });
     let all_lanes = class.map(|class| function.env.target.class_lane_mask(class));
     let with_sub =
         (0..2).find(|&index| instr.reg(index).is_some_and(|register| register.sub.is_some()));

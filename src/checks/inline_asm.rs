@@ -17,7 +17,7 @@ pub(super) fn check(ctx: &Context<'_>, instr: Instr<'_>) -> Verdict {
         return malformed(0, "inline asm starts with its text, as in `&\"nop\"`");
     }
     let most_effects =
-        if function.env.dialect.accepts(crate::syntax::Versions::since(23)) { 127 } else { 63 };
+        if function.env.dialect.accepts(crate::syntax::Versions::since(22)) { 127 } else { 63 };
     if !instr.imm(1).is_some_and(|effects| (0..=most_effects).contains(&effects)) {
         return malformed(
             1,

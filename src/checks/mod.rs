@@ -48,11 +48,13 @@ pub(crate) fn reserved(function: &Function, register: PhysReg) -> Reserved {
 }
 
 pub(crate) fn check(function: &Function, cfg: &Cfg) -> Vec<Fault> {
+    let starts_with_phi = |block| function.instrs_in(block).next().is_some_and(Instr::is_phi);
     let mut ctx = Context {
         function,
         cfg,
         rules: TargetRules::new(function),
         generic_opcodes: function.env.llvm.generic().opcodes().len(),
+        has_phi: function.blocks.ids().any(starts_with_phi),
         faults: Vec::new(),
         reported: FxHashMap::default(),
     };
@@ -105,6 +107,7 @@ struct Context<'f> {
     rules: TargetRules,
     /// The opcodes below this number are those that every target has.
     generic_opcodes: usize,
+    has_phi: bool,
     faults: Vec<Fault>,
     reported: FxHashMap<(&'static str, Reg), usize>,
 }

@@ -133,7 +133,7 @@ fn check_class(
             .is_some_and(|fitting| subtarget.has_subclass_eq(fitting, class))
     };
     if subtarget.largest_legal_super_class(class).is_none_or(fits)
-        || (env.version() > 22 && fits(class))
+        || (env.dialect.accepts(crate::syntax::Versions::since(23)) && fits(class))
     {
         return Ok(());
     }

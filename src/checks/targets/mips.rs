@@ -14,7 +14,7 @@ pub(super) struct Mips {
 
 impl Mips {
     pub fn new(env: &Environment) -> Mips {
-        Mips { has_chosen_abi: env.llc_option("target-abi").is_some() }
+        Mips { has_chosen_abi: env.may_have_option("target-abi") }
     }
 }
 

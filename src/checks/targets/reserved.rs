@@ -69,7 +69,7 @@ impl Reservations {
             "PowerPC" if function.all_instrs().any(Instr::is_inline_asm) => {
                 &["r29", "r30", "r31", "r2"]
             }
-            "PowerPC" if env.llc_option("relocation-model").is_some() => &["r29", "r30", "r31"],
+            "PowerPC" if env.may_have_option("relocation-model") => &["r29", "r30", "r31"],
             "PowerPC" => &["r31"],
             _ => &[],
         }));
@@ -162,7 +162,7 @@ fn has_simple_frame(function: &Function, ir: &IrFunction) -> bool {
 /// In bytes, or less if that is not certain.
 fn stack_alignment(function: &Function, ir: &IrFunction) -> u64 {
     let (env, flags) = (&function.env, &ir.module_flags);
-    let is_embedded_abi = env.llc_option("target-abi").is_some()
+    let is_embedded_abi = env.may_have_option("target-abi")
         || env.subtarget.has_feature("e")
         || flags.target_abi.as_ref().is_some_and(|abi| abi.ends_with('e'));
     let mut parts = env.subtarget.data_layout().unwrap_or_default().split('-');

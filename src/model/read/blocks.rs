@@ -221,6 +221,10 @@ impl<'t> Reader<'t> {
             }
             "bb_id" => {
                 cursor.any_integer::<u32>("a block id")?;
+                let mut ahead = cursor.clone();
+                if ahead.eat(b',') && ahead.token.kind == Kind::Integer {
+                    self.require(Versions::since(23), cursor.bump().span);
+                }
                 if cursor.token.kind == Kind::Integer {
                     cursor.unsigned::<u32>("a clone id")?;
                 }

@@ -162,6 +162,10 @@ impl Reader<'_> {
                 self.require(crate::syntax::Versions::since(22), node.content());
                 backend == "AArch64"
             }
+            "avr-align" => {
+                self.require(crate::syntax::Versions::since(23), node.content());
+                backend == "AVR"
+            }
             "wasm-local" => backend == "WebAssembly",
             "noalloc" => backend != "RISCV",
             _ => true,

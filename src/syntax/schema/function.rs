@@ -60,6 +60,7 @@ const STACK_ID: Shape = Choice(&[
     "scalable-vector",
     "scalable-predicate-vector",
     "wasm-local",
+    "avr-align",
     "noalloc",
 ]);
 
