@@ -84,6 +84,10 @@ pub(crate) fn chosen_setup<'db>(db: &'db dyn Db, section: Section<'db>) -> Setup
         env.llvm.version() == env.version() && env.knows_target()
     });
     let Some(mut best) = usable.next() else { return all[0] };
+    // A version that lacks the CPU has fewer errors only because its rules are then silent.
+    let knows_subtarget = |setup| environment(db, setup).knows_subtarget();
+    let is_known = knows_subtarget(best);
+    let mut usable = usable.filter(|&setup| !is_known || knows_subtarget(setup));
     let mut errors = error_counts(db, best);
     while errors.iter().any(|&count| count > 0)
         && let Some(other) = usable.next()

@@ -26,7 +26,8 @@ impl Amdgpu {
         if encoding.contains(Encoding::SOPK) {
             check_short_constant(instr)?;
         }
-        if self.version >= 22 && self.has(Features::GFX1250) {
+        if self.version >= 22 && self.has(Features::GFX1250) && self.lacks(Features::GFX13_OR_LATER)
+        {
             check_scratch_base_read(instr)?;
         }
         Ok(())
@@ -43,7 +44,7 @@ impl Amdgpu {
                 reject_operand(instr, 1, format_args!("cannot read a scalar register on {cpu}"))
             }
             "V_PK_ADD_F32" | "V_PK_MUL_F32" | "V_PK_FMA_F32"
-                if self.version >= 22 && self.has(Features::GFX12_OR_LATER) =>
+                if self.version == 22 && self.has(Features::GFX12_OR_LATER) =>
             {
                 let selects_half =
                     |index| instr.imm(index).is_some_and(|it| it & modifier::OP_SEL != 0);

@@ -26,6 +26,7 @@ bitflags::bitflags! {
         const R128_IS_A16 = 1 << 18;
         const G16 = 1 << 19;
         const PARTIAL_NSA = 1 << 20;
+        const GFX13_OR_LATER = 1 << 21;
     }
 }
 
@@ -34,6 +35,7 @@ const NAMES: &[(&str, Features)] = &[
     ("gfx90a-insts", Features::GFX90A),
     ("gfx10-insts", Features::GFX10_OR_LATER),
     ("gfx12-insts", Features::GFX12_OR_LATER),
+    ("gfx13-insts", Features::GFX13_OR_LATER),
     ("gfx1250-insts", Features::GFX1250),
     ("vgpr-align2", Features::ALIGNED_TUPLES),
     ("16-bit-insts", Features::HALF_INSTRUCTIONS),

@@ -123,6 +123,12 @@ impl Amdgpu {
         {
             return false;
         }
+        // These run on the 64-bit unit, though their operands have 32 bits.
+        const MULTIPLIES: [&str; 4] = ["V_MUL_LO_U32", "V_MUL_HI_U32", "V_MUL_HI_I32", "V_MAD_U32"];
+        let base_name = instr.name.strip_suffix("_e64_dpp");
+        if self.has(Features::GFX1250) && base_name.is_some_and(|it| MULTIPLIES.contains(&it)) {
+            return self.version >= 22;
+        }
         let mut classes =
             (0..declared(instr).len()).filter_map(|index| declared_class(instr, index));
         classes.any(|class| {

@@ -60,11 +60,8 @@ impl Amdgpu {
                 && !instr.name.contains("PROBE")
                 && !instr.name.contains("DISCARD")
             {
-                self.check_cache_policy(
-                    instr,
-                    last.or(first),
-                    !instr.name.starts_with("S_BUFFER"),
-                )?;
+                let may_scale = self.version == 22 || !instr.name.starts_with("S_BUFFER");
+                self.check_cache_policy(instr, last.or(first), may_scale)?;
             }
         } else {
             // After the offset, and the format of a typed buffer.

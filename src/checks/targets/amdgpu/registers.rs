@@ -113,7 +113,11 @@ impl Amdgpu {
     }
 
     pub(super) fn check_alignment(&self, instr: Instr<'_>) -> Verdict {
-        if !self.has(Features::ALIGNED_TUPLES) || instr.name == "AV_MOV_B64_IMM_PSEUDO" {
+        // These are split into single words if they must be.
+        let is_exempt = instr.name == "AV_MOV_B64_IMM_PSEUDO"
+            || (self.version > 22
+                && (instr.name == "V_MOV_B64_PSEUDO" || instr.name.starts_with("SI_SPILL_")));
+        if !self.has(Features::ALIGNED_TUPLES) || is_exempt {
             return Ok(());
         }
         for (index, &info) in declared(instr).iter().enumerate() {
