@@ -78,13 +78,25 @@ fn untyped_bits(instr: Instr<'_>, register: Reg, ty: Llt) -> Option<u32> {
             bits if u64::from(bits) == ty.bits() => Some(bits),
             bits => match class_for_type(instr, physical, ty) {
                 None => Some(bits),
-                // Since then, a class that holds the type settles it, whatever its size.
-                Some(_) if instr.function.env.dialect.accepts(Versions::since(22)) => None,
+                Some(class) if settles_size(instr, class) => None,
                 Some(class) => subtarget.class_bits(class),
             },
         },
         Reg::None | Reg::Unknown => None,
     }
+}
+
+/// Since LLVM 22, a class that holds the type is enough, whatever its size. But where a class's size
+/// varies, so do its types, and the tables have those of one subtarget only.
+fn settles_size(instr: Instr<'_>, class: RegClass) -> bool {
+    let env = &instr.function.env;
+    env.dialect.accepts(Versions::since(22))
+        && (!env.subtarget.class_size_varies(class)
+            || env.target.class_value_types(class).any(is_untyped))
+}
+
+fn is_untyped(value_type: &str) -> bool {
+    value_type.eq_ignore_ascii_case("untyped")
 }
 
 /// One register can hold several sizes, as `$xmm0` does.
@@ -100,7 +112,7 @@ fn class_for_type(instr: Instr<'_>, register: PhysReg, ty: Llt) -> Option<RegCla
 
 /// `name` is a machine value type such as `f32` or `v4i16`.
 fn value_type_is(name: &str, ty: Llt) -> bool {
-    if name.eq_ignore_ascii_case("untyped") {
+    if is_untyped(name) {
         return true;
     }
     let mut numbers = name

@@ -45,6 +45,12 @@ pub(super) fn analyze(function: &Function, block: BlockId) -> Option<Exit> {
         if !instr.bundle_is(InstrFlags::TERMINATOR) {
             break;
         }
+        // These look inside a bundle, where the others see only its head.
+        if matches!(backend, "ARM" | "Hexagon")
+            && instr.bundle().skip(1).any(|inner| inner.is(InstrFlags::TERMINATOR))
+        {
+            return None;
+        }
         let role = role_of(instr)?;
         match (role, following.replace(role)) {
             (Role::Ignored, _) => continue,

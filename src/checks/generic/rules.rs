@@ -77,7 +77,7 @@ fn rules_of(opcode: &str) -> &'static [Rule] {
         "G_ASSERT_SEXT" | "G_ASSERT_ZEXT" => {
             &[Custom(scalars::width_within), Custom(scalars::keeps_bank)]
         }
-        "G_ASSERT_ALIGN" => &[Between(2, 1, i64::MAX)],
+        "G_ASSERT_ALIGN" => &[Custom(scalars::alignment_is_no_register), Between(2, 1, i64::MAX)],
         "G_BSWAP" => &[Custom(scalars::byte_swap)],
         "G_SBFX" | "G_UBFX" => &[Is(0, NotVector)],
         "G_SHL" | "G_LSHR" | "G_ASHR" | "G_ROTL" | "G_ROTR" => &[Custom(scalars::shift)],

@@ -198,3 +198,7 @@ pub(super) fn intrinsic(instr: Generic<'_>) -> Step {
         .fix(Remedy::Respell(wanted.into()))
         .into())
 }
+
+pub(super) fn alignment_is_no_register(instr: Generic<'_>) -> Step {
+    instr.0.reg(2).map_or(Ok(()), |_| instr.misread(2, "a number"))
+}

@@ -60,7 +60,7 @@ fn with_parts(target: Target, registers: impl Iterator<Item = PhysReg>) -> FxHas
 fn usual_masks(function: &Function) -> Option<&'static [&'static str]> {
     let (env, ir) = (&function.env, function.ir.as_ref()?);
     let is_convention = |word: &String| {
-        (word.contains("cc") && word != "fastcc")
+        (word.contains("cc") && !matches!(&**word, "fastcc" | "arm_aapcscc" | "arm_aapcs_vfpcc"))
             || word.contains("_pcs")
             || word.starts_with("amdgpu_")
     };

@@ -77,6 +77,13 @@ impl Subtarget {
         self.target.0.variants.class_bits.row(self.row(Fact::ClassBits)).get(class.index()).copied()
     }
 
+    /// Whether the class has another size on some subtarget, as RISC-V's `gpr` has.
+    pub fn class_size_varies(&self, class: RegClass) -> bool {
+        let sizes = &self.target.0.variants.class_bits;
+        let own = self.class_bits(class);
+        (0..sizes.len()).any(|row| sizes.row(row).get(class.index()).copied() != own)
+    }
+
     /// The size of its minimal class.
     pub fn register_bits(&self, reg: PhysReg) -> Option<u32> {
         self.class_bits(self.minimal_class(reg)?)
