@@ -20,10 +20,11 @@ const MAX_ORIGIN_SIZE: u64 = 1 << 16;
 pub(super) fn folder() -> Option<PathBuf> {
     let variable =
         |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    // Not `home_dir`: its fallback loads the system's NSS modules, which can crash a static binary.
     let data = variable("XDG_DATA_HOME").or_else(|| match std::env::consts::OS {
         "windows" => variable("LOCALAPPDATA"),
-        "macos" => Some(std::env::home_dir()?.join("Library/Application Support")),
-        _ => Some(std::env::home_dir()?.join(".local/share")),
+        "macos" => Some(variable("HOME")?.join("Library/Application Support")),
+        _ => Some(variable("HOME")?.join(".local/share")),
     });
     Some(data?.join("mir-lsp").join("imports"))
 }
