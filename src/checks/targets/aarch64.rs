@@ -1,7 +1,7 @@
 //! AArch64: offsets and a few immediates (`AArch64InstrInfo::verifyInstruction`).
 
 use super::Backend;
-use super::operands::{OperandTypes, declared};
+use super::operands::{OperandTypeCache, OperandTypes, declared};
 use super::verdict::{Values, expected};
 use crate::checks::Verdict;
 use crate::model::{Environment, Instr, OperandKind};
@@ -20,7 +20,8 @@ impl AArch64 {
             ("MOVIv2s_msl", 2, ("encoded shift", Values::OneOf(&[264, 272]))),
         ];
         let examples = examples.into_iter().filter(|_| version >= 22);
-        AArch64 { version, immediates: OperandTypes::new(env.target, examples) }
+        static CACHE: OperandTypeCache<(), (&str, Values)> = OperandTypeCache::new();
+        AArch64 { version, immediates: CACHE.get(env.target, (), examples) }
     }
 }
 

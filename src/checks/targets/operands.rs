@@ -1,5 +1,7 @@
 //! What the tables declare about an instruction's operands.
 
+use std::sync::{Mutex, PoisonError};
+
 use crate::model::Instr;
 use crate::target::tables::{OperandInfo, OperandKind, RegClass, Target};
 
@@ -14,15 +16,36 @@ pub(super) fn declared_class(instr: Instr<'_>, index: usize) -> Option<RegClass>
 }
 
 /// What the backend's own operand types mean, by their numbers in one version's tables.
-pub(super) struct OperandTypes<T>(Vec<Option<T>>);
+#[derive(Clone, Copy)]
+pub(super) struct OperandTypes<T: 'static>(&'static [Option<T>]);
+
+/// Finding them takes longer than checking a small function, so it is done once for each key.
+pub(super) struct OperandTypeCache<K, T: 'static>(Mutex<Vec<(Target, K, OperandTypes<T>)>>);
+
+impl<K: PartialEq, T: Copy> OperandTypeCache<K, T> {
+    pub const fn new() -> Self {
+        OperandTypeCache(Mutex::new(Vec::new()))
+    }
+
+    /// `variant` is what `examples` depend on besides the tables; see [`OperandTypes::new`] for those.
+    pub fn get(
+        &self,
+        target: Target,
+        variant: K,
+        examples: impl IntoIterator<Item = (&'static str, usize, T)>,
+    ) -> OperandTypes<T> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match known.iter().find(|entry| entry.0 == target && entry.1 == variant) {
+            Some(entry) => entry.2,
+            None => known.push_mut((target, variant, OperandTypes::new(target, examples))).2,
+        }
+    }
+}
 
 impl<T: Copy> OperandTypes<T> {
     /// Each example is an opcode, the index of one of its operands, and the meaning of that
     /// operand's type. Where two examples have one type, the first counts.
-    pub fn new(
-        target: Target,
-        examples: impl IntoIterator<Item = (&'static str, usize, T)>,
-    ) -> Self {
+    fn new(target: Target, examples: impl IntoIterator<Item = (&'static str, usize, T)>) -> Self {
         let mut meanings = Vec::new();
         for (opcode, index, meaning) in examples {
             let info = target.opcode(opcode).and_then(|it| target.instr(it).operands().get(index));
@@ -33,7 +56,7 @@ impl<T: Copy> OperandTypes<T> {
                 meanings[number].get_or_insert(meaning);
             }
         }
-        OperandTypes(meanings)
+        OperandTypes(meanings.leak())
     }
 
     pub fn of(&self, info: OperandInfo) -> Option<T> {

@@ -144,18 +144,15 @@ fn is_unusual(function: &Function) -> bool {
 /// Whether the stack pointer alone can reach all of the frame.
 fn has_simple_frame(function: &Function, ir: &IrFunction) -> bool {
     let frame = &function.frame;
-    let alignment = stack_alignment(function, ir);
+    let widest = frame.objects.iter().map(|it| it.alignment).fold(frame.max_alignment, u64::max);
     let realigns = |name: &str| {
         name == "stackrealign" || name.starts_with("alignstack") || name.contains("stack-alignment")
     };
     function.header_is_sound
         && function.env.knows_subtarget()
         && !frame.may_need_pointer
-        && frame.max_alignment <= alignment
-        && frame
-            .objects
-            .iter()
-            .all(|it| it.kind != StackKind::VariableSized && it.alignment <= alignment)
+        && (widest <= 1 || widest <= stack_alignment(function, ir))
+        && frame.objects.iter().all(|it| it.kind != StackKind::VariableSized)
         && !ir.attributes.iter().chain(options(function)).any(|(name, _)| realigns(name))
 }
 

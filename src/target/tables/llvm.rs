@@ -6,6 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use super::format::{self, Column};
 use super::schema::{Release, TargetTables};
+use super::target::OpenedTarget;
 use super::{Section, Target, bundled, triple};
 
 /// A bundled release or an import. Two are equal only if they are the same tables.
@@ -15,7 +16,7 @@ pub(crate) struct Llvm(&'static Opened);
 struct Opened {
     release: Release,
     major: u32,
-    targets: Box<[OnceLock<Box<TargetTables>>]>,
+    targets: Box<[OnceLock<Box<OpenedTarget>>]>,
 }
 
 impl Llvm {
@@ -64,7 +65,8 @@ impl Llvm {
 
     fn target(self, index: usize) -> Target {
         let open = || {
-            Box::new(self.0.release.targets.column(index).expect("opened tables are well formed"))
+            let tables = self.0.release.targets.column(index);
+            Box::new(OpenedTarget::new(tables.expect("opened tables are well formed")))
         };
         Target(self.0.targets[index].get_or_init(open))
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 
 use super::format::{self, Names, Set};
 use super::schema::{Named, TargetTables};
@@ -10,7 +11,28 @@ use crate::base::Id;
 
 /// What holds for every subtarget of a backend. Names are looked up as MIR spells them.
 #[derive(Clone, Copy)]
-pub(crate) struct Target(pub(super) &'static TargetTables);
+pub(crate) struct Target(pub(super) &'static OpenedTarget);
+
+#[derive(PartialEq)]
+pub(super) struct OpenedTarget {
+    tables: TargetTables,
+    /// Rules ask for it all the time, so it is checked to be text only once.
+    name: &'static str,
+}
+
+impl OpenedTarget {
+    pub fn new(tables: TargetTables) -> OpenedTarget {
+        OpenedTarget { name: format::text(tables.name), tables }
+    }
+}
+
+impl Deref for OpenedTarget {
+    type Target = TargetTables;
+
+    fn deref(&self) -> &TargetTables {
+        &self.tables
+    }
+}
 
 /// A part of the probe that an import may lack, because it did not compile or run with that LLVM.
 /// Its facts then read as empty. Opcodes, registers, and classes' names and members are always known.
@@ -87,7 +109,7 @@ pub(super) fn ids<I: Id>(
 impl Target {
     /// The backend, such as `AMDGPU`, `R600` or `X86`; `generic` for [`super::Llvm::generic`].
     pub fn name(self) -> &'static str {
-        format::text(self.0.name)
+        self.0.name
     }
 
     /// Whether this is [`super::Llvm::generic`].

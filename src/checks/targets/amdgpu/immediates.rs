@@ -3,7 +3,7 @@
 use super::{Amdgpu, Features};
 use crate::checks::Verdict;
 use crate::checks::targets::IMMEDIATE_OUT_OF_RANGE;
-use crate::checks::targets::operands::{OperandTypes, declared};
+use crate::checks::targets::operands::{OperandTypeCache, OperandTypes, declared};
 use crate::checks::targets::verdict::{expected, fail};
 use crate::model::{Instr, OperandKind};
 use crate::target::tables::{self, Target};
@@ -72,7 +72,8 @@ pub(super) fn operand_types(target: Target) -> OperandTypes<Type> {
         ("V_FMAAK_F64", 3, Literal(Bits64)),
         ("V_PK_ADD_F16", 1, Modifiers),
     ];
-    OperandTypes::new(target, examples)
+    static CACHE: OperandTypeCache<(), Type> = OperandTypeCache::new();
+    CACHE.get(target, (), examples)
 }
 
 /// The bit patterns of 0.5, 1, 2, 4 and 1/(2π) in one floating-point format, and its sign bit.

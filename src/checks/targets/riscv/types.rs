@@ -1,6 +1,6 @@
 //! What each of RISC-V's operand types allows.
 
-use crate::checks::targets::operands::OperandTypes;
+use crate::checks::targets::operands::{OperandTypeCache, OperandTypes};
 use crate::checks::targets::verdict::Values;
 use crate::model::Environment;
 
@@ -137,5 +137,6 @@ pub(super) fn operand_types(env: &Environment) -> OperandTypes<Type> {
     let shifts = [("SLLI", 2, shift(0)), ("C_SLLI", 2, shift(1)), ("QC_C_BEXTI", 2, shift(1))];
     let lists = [(0, BASE), (0, &shifts), (21, SINCE_21), (22, SINCE_22)];
     let lists = lists.into_iter().filter(|&(since, _)| env.llvm.version() >= since);
-    OperandTypes::new(env.target, lists.flat_map(|(_, examples)| examples).copied())
+    static CACHE: OperandTypeCache<bool, Type> = OperandTypeCache::new();
+    CACHE.get(env.target, is_32_bit, lists.flat_map(|(_, examples)| examples).copied())
 }
