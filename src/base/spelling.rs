@@ -6,7 +6,8 @@ pub(crate) const LONGEST_NAME: usize = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Suggestion<'a> {
     pub name: &'a str,
-    /// It is one slip away, no other name is, and the slip is not in a number.
+    /// It is one slip away, no other name is, the slip is not in a number, and the word is long
+    /// enough to be recognised.
     pub is_sure: bool,
 }
 
@@ -50,7 +51,7 @@ pub(crate) fn nearest<'a>(
                 (best, allowed) = (
                     Some(Suggestion {
                         name,
-                        is_sure: distance == 1 && digits(name).eq(digits(word)),
+                        is_sure: distance == 1 && word.len() > 2 && digits(name).eq(digits(word)),
                     }),
                     distance,
                 )

@@ -46,6 +46,7 @@ fn cases() -> Vec<Case> {
             "G_CONSTANT i32 1 ; kept",
         ),
         risky("unknown-register", riscv("", "$x100 = ADDI $x0, 1"), "= ADDI"),
+        risky("unknown-opcode", mir("aarch64", "", "M %bb.0"), "B %bb.0"),
         safe("unknown-key", riscv("legalised: true\n", ""), "legalized: true"),
         safe(
             "undefined-virtual-register",
