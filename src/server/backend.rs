@@ -12,7 +12,7 @@ use super::capabilities::{self, ClientSupport};
 use super::config::SECTION;
 use super::document::DocumentKey;
 use super::session::Session;
-use super::worker::{REQUEST_FAILED, error};
+use super::worker::{REQUEST_FAILED, View, error};
 use super::{completion, imports, navigation, second_opinion, semantic_tokens, target, to_lsp};
 
 pub(super) struct Backend(pub Arc<Session>);
@@ -203,7 +203,9 @@ impl LanguageServer for Backend {
             }
             navigation::CFG_COMMAND => {
                 let position = argument(&params, 1, "a position or null")?;
-                self.0.query_latest(&uri()?, move |view| navigation::graph(view, position)).await
+                let graph = move |view: &View| navigation::graph(view, position);
+                let outcome = self.0.query_latest(&uri()?, graph).await?;
+                outcome.transpose().map_err(|reason| error(REQUEST_FAILED, reason))
             }
             imports::COMMAND => imports::command(&self.0, &uri()?).map(|()| None),
             unknown => Err(Error::invalid_params(format!("there is no command `{unknown}`"))),

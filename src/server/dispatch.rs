@@ -17,7 +17,7 @@ use tower_lsp::{ClientSocket, Loopback, LspService};
 
 use super::backend::Backend;
 use super::capabilities;
-use super::frames::{BrokenFrame, Frames, MAX_MESSAGE_BYTES};
+use super::frames::{BrokenFrame, Frames};
 use super::session::Session;
 use super::worker::{error, panicked};
 
@@ -115,9 +115,8 @@ impl Dispatcher {
     fn refuse_frame(&self, broken: BrokenFrame) {
         let failure = match broken {
             BrokenFrame::Malformed(reason) => error(ErrorCode::ParseError, reason),
-            BrokenFrame::TooLarge(bytes) => {
-                let limit = MAX_MESSAGE_BYTES >> 20;
-                let reason = format!("a message of {bytes} bytes is over the limit of {limit} MiB");
+            BrokenFrame::TooLarge(limit) => {
+                let reason = format!("a message is over the limit of {limit}");
                 self.session.warn(format!("{reason}, and was ignored"));
                 error(ErrorCode::InvalidRequest, reason)
             }

@@ -7,14 +7,17 @@ use std::io::{BufRead, Read};
 
 use serde_json::Value;
 
-pub(super) const MAX_MESSAGE_BYTES: u64 = 64 << 20;
+const MAX_MESSAGE_BYTES: u64 = 64 << 20;
+/// An object takes a hundred times its text once parsed.
+const MAX_VALUES: usize = 1_000_000;
 const LENGTH_HEADER: &[u8] = b"content-length:";
 /// Enough of a line's end to hold a header.
 const TAIL_BYTES: usize = 128;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum BrokenFrame {
-    TooLarge(u64),
+    /// With the limit that it is over.
+    TooLarge(String),
     Malformed(String),
 }
 
@@ -29,7 +32,9 @@ impl<Input: BufRead> Iterator for Frames<Input> {
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(match self.read_headers()? {
-            Ok(length) if length > MAX_MESSAGE_BYTES => Err(BrokenFrame::TooLarge(length)),
+            Ok(length) if length > MAX_MESSAGE_BYTES => {
+                Err(BrokenFrame::TooLarge(format!("{} MiB", MAX_MESSAGE_BYTES >> 20)))
+            }
             Ok(length) => self.read_body(length)?,
             Err(broken) => Err(broken),
         })
@@ -81,6 +86,9 @@ impl<Input: BufRead> Frames<Input> {
                 break;
             }
         }
+        if body.len() > MAX_VALUES && value_count(&body) > MAX_VALUES {
+            return Some(Err(BrokenFrame::TooLarge(format!("{MAX_VALUES} values"))));
+        }
         let parsed = serde_json::from_slice(&body)
             .or_else(|_| serde_json::from_str(&replace_broken_characters(&body)));
         Some(parsed.map_err(|error| {
@@ -88,6 +96,20 @@ impl<Input: BufRead> Frames<Input> {
             BrokenFrame::Malformed(format!("the message is not JSON: {error}"))
         }))
     }
+}
+
+/// About how many values the arrays and objects of `json` hold.
+fn value_count(json: &[u8]) -> usize {
+    let (mut count, mut is_in_string, mut bytes) = (0, false, json.iter());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => _ = bytes.next(),
+            b',' | b'[' | b'{' if !is_in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
 }
 
 fn last_line(bytes: &[u8]) -> &[u8] {
@@ -141,6 +163,17 @@ mod tests {
             let frames: Vec<_> = Frames::new(input.as_bytes()).collect();
             assert!(matches!(frames[..], [Err(_), Ok(Value::Bool(true))]), "{length}: {frames:?}");
         }
+    }
+
+    #[test]
+    fn too_many_values_are_refused_but_commas_in_a_text_are_not_values() {
+        let list = "0,".repeat(MAX_VALUES);
+        let read = |body: String| {
+            let input = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+            Frames::new(input.as_bytes()).next().unwrap()
+        };
+        assert!(matches!(read(format!("[{list}0]")), Err(BrokenFrame::TooLarge(_))));
+        assert!(read(format!("[\"\\\"{list}\"]")).is_ok());
     }
 
     #[test]

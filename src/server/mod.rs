@@ -7,6 +7,7 @@
 //! | workers | answer requests, each from a snapshot | lock the workspace while they hold a snapshot |
 //! | runtime | writes answers and runs requests to the client | analyses |
 
+mod answer_size;
 mod backend;
 mod capabilities;
 mod completion;

@@ -3,6 +3,7 @@
 use lsp_types::*;
 use serde_json::{Value, json};
 
+use super::answer_size::{MAX_ITEMS, Room};
 use super::worker::View;
 use crate::ide::navigation::{self, Role};
 use crate::ide::symbols::{self, Symbol};
@@ -12,7 +13,8 @@ pub(super) const CFG_COMMAND: &str = "mir-lsp.cfg";
 
 pub(super) fn definition(view: &View, offset: u32) -> Option<GotoDefinitionResponse> {
     let places = navigation::definition(&view.snapshot, offset);
-    let locations: Vec<_> = places.into_iter().map(|span| view.location(span)).collect();
+    let locations: Vec<_> =
+        places.into_iter().take(MAX_ITEMS).map(|span| view.location(span)).collect();
     (!locations.is_empty()).then(|| locations.into())
 }
 
@@ -25,7 +27,7 @@ pub(super) fn references(
     if !context.include_declaration {
         all.retain(|&(_, role)| role == Role::Read);
     }
-    Some(all.into_iter().map(|(span, _)| view.location(span)).collect())
+    Some(all.into_iter().take(MAX_ITEMS).map(|(span, _)| view.location(span)).collect())
 }
 
 pub(super) fn highlights(view: &View, offset: u32) -> Option<Vec<DocumentHighlight>> {
@@ -37,7 +39,8 @@ pub(super) fn highlights(view: &View, offset: u32) -> Option<Vec<DocumentHighlig
             DocumentHighlightKind::WRITE
         }),
     };
-    Some(navigation::references(&view.snapshot, offset).into_iter().map(highlight).collect())
+    let all = navigation::references(&view.snapshot, offset);
+    Some(all.into_iter().take(MAX_ITEMS).map(highlight).collect())
 }
 
 pub(super) fn prepare_rename(view: &View, offset: u32) -> Result<PrepareRenameResponse, String> {
@@ -49,11 +52,13 @@ pub(super) fn prepare_rename(view: &View, offset: u32) -> Result<PrepareRenameRe
 }
 
 pub(super) fn rename(view: &View, offset: u32, new_name: &str) -> Result<WorkspaceEdit, String> {
-    Ok(view.workspace_edit(navigation::rename(&view.snapshot, offset, new_name)?))
+    view.workspace_edit(navigation::rename(&view.snapshot, offset, new_name)?, &mut Room::new())
 }
 
 pub(super) fn document_symbols(view: &View) -> Option<DocumentSymbolResponse> {
-    let functions = symbols::document_symbols(&view.snapshot);
+    let (mut functions, mut room) = (symbols::document_symbols(&view.snapshot), Room::new());
+    room.cut(&mut functions);
+    functions.iter_mut().for_each(|function| room.cut(&mut function.children));
     if view.support.nested_symbols {
         let nested =
             functions.into_iter().map(|each| nested_symbol(view, each, SymbolKind::FUNCTION));
@@ -114,15 +119,19 @@ pub(super) fn folding_ranges(view: &View) -> Option<Vec<FoldingRange>> {
         kind: fold.is_comment.then_some(FoldingRangeKind::Comment),
         ..Default::default()
     };
-    Some(folding::folds(&view.snapshot).into_iter().map(convert).collect())
+    Some(folding::folds(&view.snapshot).into_iter().take(MAX_ITEMS).map(convert).collect())
 }
 
 /// The graph of the function at `position`, or else of the first.
-pub(super) fn graph(view: &View, position: Option<Position>) -> Option<Value> {
+pub(super) fn graph(view: &View, position: Option<Position>) -> Option<Result<Value, String>> {
     let snapshot = &view.snapshot;
     let there =
         position.and_then(|position| snapshot.function_at(view.document.text.offset(position)));
     let graph = cfg::graph(there.or_else(|| snapshot.functions().next())?);
+    let size = graph.nodes.iter().map(|node| 1 + node.edges.len()).sum();
+    if let Err(refusal) = Room::new().reserve(size, "blocks and edges") {
+        return Some(Err(refusal));
+    }
     let block = |node: &cfg::Node| {
         let edge = |edge: &cfg::Edge| json!({"id": graph.nodes[edge.to].id, "probability": edge.probability});
         json!({
@@ -134,5 +143,5 @@ pub(super) fn graph(view: &View, position: Option<Position>) -> Option<Value> {
         })
     };
     let blocks: Value = graph.nodes.iter().map(block).collect();
-    Some(json!({"function": graph.function, "dot": graph.to_dot(), "blocks": blocks}))
+    Some(Ok(json!({"function": graph.function, "dot": graph.to_dot(), "blocks": blocks})))
 }

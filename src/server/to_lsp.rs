@@ -2,6 +2,7 @@
 
 use lsp_types::*;
 
+use super::answer_size::{MAX_ITEMS, Room};
 use super::plain_text;
 use super::worker::View;
 use crate::base::{self, Severity, Span};
@@ -17,20 +18,23 @@ impl View<'_> {
         Location::new(self.document.uri.clone(), self.range(span))
     }
 
-    pub fn workspace_edit(&self, edits: Vec<base::TextEdit>) -> WorkspaceEdit {
+    pub fn workspace_edit(
+        &self,
+        edits: Vec<base::TextEdit>,
+        room: &mut Room,
+    ) -> Result<WorkspaceEdit, String> {
+        room.reserve(edits.len(), "edits")?;
         let uri = self.document.uri.clone();
         let edits = edits.into_iter().map(|edit| TextEdit::new(self.range(edit.span), edit.text));
         if !self.support.versioned_edits {
-            return WorkspaceEdit::new([(uri, edits.collect())].into());
+            return Ok(WorkspaceEdit::new([(uri, edits.collect())].into()));
         }
         let edit = TextDocumentEdit {
             text_document: OptionalVersionedTextDocumentIdentifier::new(uri, self.document.version),
             edits: edits.map(OneOf::Left).collect(),
         };
-        WorkspaceEdit {
-            document_changes: Some(DocumentChanges::Edits(vec![edit])),
-            ..Default::default()
-        }
+        let document_changes = Some(DocumentChanges::Edits(vec![edit]));
+        Ok(WorkspaceEdit { document_changes, ..Default::default() })
     }
 }
 
@@ -87,7 +91,7 @@ pub(super) fn inlay_hints(view: &View, range: Range, options: ide::InlayOptions)
         padding_right: Some(hint.is_before),
         data: None,
     };
-    hints.into_iter().map(convert).collect()
+    hints.into_iter().take(MAX_ITEMS).map(convert).collect()
 }
 
 pub(super) fn code_actions(view: &View, params: &CodeActionParams) -> CodeActionResponse {
@@ -98,6 +102,7 @@ pub(super) fn code_actions(view: &View, params: &CodeActionParams) -> CodeAction
         };
         params.context.only.as_ref().is_none_or(|only| only.iter().any(covers))
     };
+    let mut room = Room::new();
     let convert = |action: Action| {
         let kind = match action.kind {
             ActionKind::QuickFix => CodeActionKind::QUICKFIX,
@@ -107,13 +112,14 @@ pub(super) fn code_actions(view: &View, params: &CodeActionParams) -> CodeAction
         if !is_wanted(kind.as_str()) {
             return None;
         }
-        let (edit, disabled) = match action.edits {
-            Ok(edits) => (Some(view.workspace_edit(edits)), None),
-            Err(reason) if view.support.disabled_actions => {
-                (None, Some(CodeActionDisabled { reason }))
-            }
-            Err(_) => return None,
-        };
+        let (edit, disabled) =
+            match action.edits.and_then(|edits| view.workspace_edit(edits, &mut room)) {
+                Ok(edit) => (Some(edit), None),
+                Err(reason) if view.support.disabled_actions => {
+                    (None, Some(CodeActionDisabled { reason }))
+                }
+                Err(_) => return None,
+            };
         let diagnostics = action.fixes.map(|(code, span)| {
             let (code, range) = (NumberOrString::String(code.name.to_owned()), view.range(span));
             let shown = params.context.diagnostics.iter();

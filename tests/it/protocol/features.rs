@@ -92,3 +92,18 @@ fn inlay_hints_follow_their_settings() {
     client.next("workspace/inlayHint/refresh");
     assert!(!shows_bank(&mut client));
 }
+
+#[test]
+fn an_enormous_list_is_cut_and_an_enormous_edit_refused() {
+    let uses = "%0,".repeat(100_000);
+    let text =
+        format!("name: f\nbody: |\n  bb.0:\n    %0:_(s1) = G_IMPLICIT_DEF\n    KILL {uses}%0\n");
+    let mut client = Client::start();
+    client.open(URI, &text);
+    let position = json!({"line": 3, "character": 5});
+    let highlights = client.at("documentHighlight", URI, position.clone());
+    assert_eq!(highlights.as_array().unwrap().len(), 100_000);
+    let params = json!({"textDocument": {"uri": URI}, "position": position, "newName": "n"});
+    let refusal = client.refusal("textDocument/rename", params);
+    assert!(refusal["message"].as_str().unwrap().contains("100002 edits"), "{refusal}");
+}
