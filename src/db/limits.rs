@@ -18,9 +18,9 @@ pub(crate) const MAX_FUNCTIONS: usize = 50_000;
 pub(super) const MAX_PARTS: usize = 1000;
 
 /// A line can be a block, and a comma an operand or a YAML value, which cost the same however
-/// tersely they are written. What llc prints reaches the size limit first.
-const MAX_LINES: usize = 1_000_000;
-const MAX_COMMAS: usize = 3_000_000;
+/// tersely they are written. The server holds up to four readings: two editions under two LLVMs.
+const MAX_LINES: usize = 500_000;
+const MAX_COMMAS: usize = 1_500_000;
 
 /// Each diagnostic has a copy of its function's name.
 pub(super) const MAX_NAME_BYTES: usize = 16 << 10;
