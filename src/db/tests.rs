@@ -1,4 +1,4 @@
-//! Shows which queries an edit reruns.
+//! Shows which queries an edit reruns, and what a panic costs.
 
 use std::sync::{Arc, Mutex};
 
@@ -86,4 +86,31 @@ fn an_edit_to_one_ir_function_reads_only_its_machine_function_again() {
         queries.contains(&"reading(b)".to_owned()) && !queries.contains(&"reading(a)".to_owned()),
         "{queries:?}"
     );
+}
+
+#[test]
+fn a_panic_in_one_function_is_reported_and_spares_the_next() {
+    let once = std::sync::atomic::AtomicBool::new(true);
+    let db = Database {
+        storage: salsa::Storage::new(Some(Box::new(move |event| {
+            if let salsa::EventKind::WillExecute { database_key } = event.kind
+                && format!("{database_key:?}").starts_with("checked")
+                && once.swap(false, std::sync::atomic::Ordering::Relaxed)
+            {
+                panic!("a planted bug");
+            }
+        }))),
+    };
+    let text = TEXT.replace("$x0, 2", "$x0");
+    let file = File::new(
+        &db,
+        text,
+        Settings { llvm: Some(22), ..Settings::default() },
+        None,
+        Catalog::default(),
+    );
+    let units = units(&db, chosen_setup(&db, sections(&db, file)[0]));
+    let [first, second] = [0, 1].map(|index| &located_faults(&db, units[index])[0].fault);
+    assert_eq!((first.code.name, second.code.name), ("internal-error", "operand-count"));
+    assert!(first.message.contains("a planted bug"), "{}", first.message);
 }

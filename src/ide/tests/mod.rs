@@ -1,6 +1,7 @@
 //! Tests of all features together, and what each feature's own tests share.
 
 mod half_typed;
+mod incremental;
 mod limits;
 
 use super::{Host, Settings, Snapshot};
