@@ -28,7 +28,7 @@ pub(crate) fn machine(function: &Function) -> Machine<'_> {
         version: env.version(),
         keywords: ir.map_or(&[], |ir| &ir.keywords),
         attributes: ir.map_or(&[], |ir| &ir.attributes),
-        llc_options: env.choice.llc_options.as_deref().unwrap_or_default(),
+        llc_options: env.llc_options(),
         function_info: function
             .target_info
             .iter()

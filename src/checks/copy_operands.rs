@@ -1,5 +1,6 @@
 //! The types and sizes that a `COPY` may join, and the lanes of a `COPY_LANEMASK`.
 
+use super::operands::misread;
 use super::{Verdict, codes};
 use crate::base::Severity;
 use crate::model::{Fault, Instr, OperandKind, Reg};
@@ -9,12 +10,7 @@ use crate::target::tables::{PhysReg, RegClass};
 pub(super) fn check_copy(instr: Instr<'_>) -> Verdict {
     let function = instr.function;
     let Some((to, from)) = instr.reg(0).zip(instr.reg(1)) else {
-        let fault = Fault::new(
-            codes::OPERAND_KIND,
-            instr.place(1),
-            "`COPY` needs a register; llc misreads anything else as one",
-        );
-        return Err(fault.with_severity(Severity::Warning).into());
+        return Err(misread(instr, 1, "a register").into());
     };
     let name = |register: Reg| function.reg_name(register);
     let message = match (instr.ty(0), instr.ty(1)) {

@@ -5,7 +5,7 @@
 //! - Memory operands and flags suit what the opcode does.
 
 use super::{Verdict, codes};
-use crate::base::counted;
+use crate::base::{Severity, counted};
 use crate::model::read::codes::INVALID_TIE;
 use crate::model::{Fault, Instr, InstrMarks, MemoryFlags, OperandKind, Place, Reg, inline_asm};
 use crate::target::tables::{InstrDesc, InstrFlags, OperandInfo, OperandKind as Expected};
@@ -181,4 +181,11 @@ pub(super) fn check_traits(instr: Instr<'_>) -> Verdict {
         }
     }
     Ok(())
+}
+
+/// A warning on an operand of the wrong kind, where llc does not check that.
+#[cold]
+pub(super) fn misread(instr: Instr<'_>, index: usize, wanted: &str) -> Fault {
+    let message = format!("`{}` needs {wanted}; llc misreads anything else as one", instr.name);
+    Fault::new(codes::OPERAND_KIND, instr.place(index), message).with_severity(Severity::Warning)
 }

@@ -12,7 +12,7 @@ mod vectors;
 use std::fmt::Display;
 
 use super::{Context, Verdict, codes};
-use crate::base::{Code, Severity};
+use crate::base::Code;
 use crate::model::read::codes::MISSING_TYPE;
 use crate::model::{Fault, Instr, Place, Reg, Remedy};
 use crate::syntax::Llt;
@@ -162,15 +162,6 @@ impl Generic<'_> {
     #[cold]
     fn fail<T>(self, code: &'static Code, index: usize, problem: impl Display) -> Step<T> {
         Err(Fault::new(code, self.0.place(index), format!("`{}` {problem}", self.0.name)).into())
-    }
-
-    /// A warning on an operand of the wrong kind, where llc does not check that.
-    #[cold]
-    fn misread(self, index: usize, wanted: &str) -> Step {
-        let message =
-            format!("`{}` needs {wanted}; llc misreads anything else as one", self.0.name);
-        let fault = Fault::new(codes::OPERAND_KIND, self.0.place(index), message);
-        Err(fault.with_severity(Severity::Warning).into())
     }
 
     fn name(&self, index: usize) -> impl Display {

@@ -2,6 +2,7 @@
 
 use super::{Generic, Step, Stop};
 use crate::checks::codes;
+use crate::checks::operands::misread;
 use crate::model::{Fault, OperandKind, Place, Remedy};
 
 pub(super) fn constant(instr: Generic<'_>) -> Step {
@@ -200,5 +201,5 @@ pub(super) fn intrinsic(instr: Generic<'_>) -> Step {
 }
 
 pub(super) fn alignment_is_no_register(instr: Generic<'_>) -> Step {
-    instr.0.reg(2).map_or(Ok(()), |_| instr.misread(2, "a number"))
+    instr.0.reg(2).map_or(Ok(()), |_| Err(misread(instr.0, 2, "a number").into()))
 }

@@ -3,12 +3,13 @@
 use super::{Generic, Step, Stop};
 use crate::base::counted;
 use crate::checks::codes;
+use crate::checks::operands::misread;
 use crate::model::OperandKind;
 
 pub(super) fn sources_alike(instr: Generic<'_>) -> Step {
     // llc checks the kind of only the first source.
     if let Some(index) = (2..instr.count()).find(|&index| instr.0.reg(index).is_none()) {
-        return instr.misread(index, "a register");
+        return Err(misread(instr.0, index, "a register").into());
     }
     (2..instr.count()).try_for_each(|index| instr.same_type(index, 1))
 }

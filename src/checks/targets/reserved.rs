@@ -123,10 +123,6 @@ fn is_tuple(name: &str) -> bool {
     name.contains('_')
 }
 
-fn options(function: &Function) -> impl Iterator<Item = &(String, String)> {
-    function.env.llc_options().iter()
-}
-
 fn is_unusual(function: &Function) -> bool {
     let changes_registers = |(name, value): &(String, String)| {
         ["reserve", "base-pointer", "frame-chain", "vec-extabi"].iter().any(|it| name.contains(it))
@@ -135,7 +131,7 @@ fn is_unusual(function: &Function) -> bool {
     let has_own_rules = |ir: &IrFunction| {
         ir.keywords.iter().any(|keyword| keyword == "graalcc") || ir.attribute("mips16").is_some()
     };
-    options(function).any(changes_registers)
+    function.env.llc_options().iter().any(changes_registers)
         || function.ir.as_deref().is_some_and(has_own_rules)
         // A key that names a register may be among those that could not be read.
         || (!function.header_is_sound && function.env.target.name() == "AMDGPU")
@@ -153,7 +149,7 @@ fn has_simple_frame(function: &Function, ir: &IrFunction) -> bool {
         && !frame.may_need_pointer
         && (widest <= 1 || widest <= stack_alignment(function, ir))
         && frame.objects.iter().all(|it| it.kind != StackKind::VariableSized)
-        && !ir.attributes.iter().chain(options(function)).any(|(name, _)| realigns(name))
+        && !ir.attributes.iter().chain(function.env.llc_options()).any(|(name, _)| realigns(name))
 }
 
 /// In bytes, or less if that is not certain.
@@ -171,7 +167,7 @@ fn stack_alignment(function: &Function, ir: &IrFunction) -> u64 {
 /// Whether a simple frame may yet reserve a register, above all the frame pointer.
 fn may_keep_frame_pointer(function: &Function, ir: &IrFunction) -> bool {
     let is_arm = function.env.target.name() == "ARM";
-    ir.attributes.iter().chain(options(function)).any(|(name, value)| match &**name {
+    ir.attributes.iter().chain(function.env.llc_options()).any(|(name, value)| match &**name {
         "frame-pointer" => value != "none",
         "no-frame-pointer-elim" | "no-frame-pointer-elim-non-leaf" => value != "false",
         "speculative_load_hardening" => true,

@@ -40,12 +40,10 @@ pub(super) fn insert_before(text: &str, instr: Span, line: &str) -> TextEdit {
 
 /// Adds a line after the one on which `instr` ends, so a comment or brace stays where it is.
 pub(super) fn insert_after(text: &str, instr: Span, line: &str) -> TextEdit {
-    TextEdit::insert(end_of_line(text, instr.end), [&separator(text, instr.start), line].concat())
-}
-
-/// Where a body's line ends, past any `/* */` that runs on. `offset` is not within a token.
-pub(super) fn end_of_line(text: &str, offset: u32) -> u32 {
-    end_of_body_line(text, offset)
+    TextEdit::insert(
+        end_of_body_line(text, instr.end),
+        [&separator(text, instr.start), line].concat(),
+    )
 }
 
 /// Deletes the lines that `span` is on, with their line ends.

@@ -7,11 +7,11 @@ mod process;
 mod reports;
 mod translate;
 
-pub(super) use self::process::is_plain_value;
 use std::path::Path;
 use std::time::Duration;
 
 use self::outline::Function;
+pub(super) use self::process::is_plain_value;
 use self::translate::{Fault, Translation};
 use super::Snapshot;
 use crate::base::{Code, Diagnostic, LineIndex, Severity, Span, declare_codes};

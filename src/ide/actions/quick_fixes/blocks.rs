@@ -5,6 +5,7 @@ use crate::base::{Span, TextEdit};
 use crate::ide::FunctionView;
 use crate::ide::actions::lines;
 use crate::model::{BlockId, Reg};
+use crate::syntax::end_of_body_line;
 use crate::target::tables::PhysReg;
 
 pub(super) fn add_live_in(
@@ -82,7 +83,7 @@ pub(super) fn add_header_line(view: FunctionView<'_>, block: BlockId, line: &str
                 .map_or(format!("{}  ", lines::indentation(text, spans.label.start)), |instr| {
                     lines::indentation(text, instr.start).into()
                 });
-            let end = lines::end_of_line(text, spans.label.start);
+            let end = end_of_body_line(text, spans.label.start);
             TextEdit::insert(end, [lines::line_ending(text, end), &indentation, line].concat())
         }
     }
