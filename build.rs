@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, io};
 
-const BUNDLED: &str = "src/target/bundled";
+const BUNDLED: &str = "src/tables/bundled";
 const HOT_FUNCTIONS: &str = "src/hot_functions.ld";
 const KEEP_DYNAMIC: &str = "MIR_LSP_DYNAMIC";
 

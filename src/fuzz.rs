@@ -6,7 +6,7 @@ use crate::ide::actions::Provider;
 use crate::ide::every_request::{ask_about_file, ask_at, assert_within, diagnose};
 use crate::ide::{self, Host, Settings};
 use crate::syntax::{self, documents};
-use crate::target::import::Catalog;
+use crate::tables::import::Catalog;
 
 pub fn yaml(text: &str) {
     let documents = documents::split(text, whole(text));

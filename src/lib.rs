@@ -14,7 +14,7 @@ mod ide;
 mod model;
 mod server;
 mod syntax;
-mod target;
+mod tables;
 
 /// Runs the command line of this process and returns its exit status.
 pub fn run() -> std::process::ExitCode {

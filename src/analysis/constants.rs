@@ -1,7 +1,7 @@
 //! The constant that a register holds, seen through copies and integer casts.
 
 use super::{Basis, Fact};
-use crate::model::{Function, Instr, OperandKind, VReg};
+use crate::model::{Function, GenericOpcode as Op, Instr, OperandKind, VReg};
 
 /// Longer chains are not written by hand, and a cycle of copies never ends.
 const LONGEST_CHAIN: usize = 64;
@@ -12,8 +12,8 @@ pub(crate) fn fact(function: &Function, vreg: VReg) -> Option<Fact> {
     let origin = loop {
         let instr = function
             .only_def(source)
-            .filter(|instr| instr.is_sound() && casts.len() < LONGEST_CHAIN)?;
-        if !matches!(instr.name, "COPY" | "G_TRUNC" | "G_SEXT" | "G_ZEXT") {
+            .filter(|instr| instr.is_resolved() && casts.len() < LONGEST_CHAIN)?;
+        if !matches!(instr.generic, Op::COPY | Op::G_TRUNC | Op::G_SEXT | Op::G_ZEXT) {
             break instr;
         }
         source = instr
@@ -22,14 +22,14 @@ pub(crate) fn fact(function: &Function, vreg: VReg) -> Option<Fact> {
             .vreg()?;
         casts.push(instr);
     };
-    let value = match (origin.name, origin.kind(1)?) {
-        ("G_FCONSTANT", OperandKind::Float { literal, .. })
-            if casts.iter().all(|cast| cast.name == "COPY") =>
+    let value = match (origin.generic, origin.kind(1)?) {
+        (Op::G_FCONSTANT, OperandKind::Float { literal, .. })
+            if casts.iter().all(|cast| cast.generic == Op::COPY) =>
         {
             float(&function[literal])
         }
         // A saturated value stands for one that does not fit.
-        ("G_CONSTANT", OperandKind::Integer { bits, value })
+        (Op::G_CONSTANT, OperandKind::Integer { bits, value })
             if bits <= 64 || (i64::MIN + 1..i64::MAX).contains(&value) =>
         {
             casts.iter().rev().try_fold(value, |value, &cast| apply(cast, value))?.to_string()
@@ -50,9 +50,9 @@ pub(crate) fn fact(function: &Function, vreg: VReg) -> Option<Fact> {
 fn apply(cast: Instr<'_>, value: i64) -> Option<i64> {
     let unused =
         |index| 64u32.checked_sub(cast.ty(index)?.scalar_bits).filter(|&unused| unused < 64);
-    match cast.name {
-        "G_TRUNC" => unused(0).map(|unused| value << unused >> unused),
-        "G_ZEXT" => {
+    match cast.generic {
+        Op::G_TRUNC => unused(0).map(|unused| value << unused >> unused),
+        Op::G_ZEXT => {
             unused(1).and_then(|unused| ((value as u64) << unused >> unused).try_into().ok())
         }
         _ => Some(value),

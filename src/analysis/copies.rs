@@ -1,8 +1,8 @@
 //! Asks the target how it lowers a function's copies, and puts a refusal into words.
 
 use crate::model::{Function, Instr, Reg};
-use crate::target::copies::{self, Machine, Refusal};
-use crate::target::tables::{Opcode, Subtarget};
+use crate::tables::copies::{self, Machine, Refusal};
+use crate::tables::{Opcode, Subtarget};
 
 /// The move for a copy on a target that keeps virtual registers.
 pub(crate) fn virtual_move(copy: Instr<'_>) -> Result<Opcode, Refusal> {
@@ -14,7 +14,7 @@ pub(crate) fn virtual_move(copy: Instr<'_>) -> Result<Opcode, Refusal> {
     };
     let (dest, source) =
         class(0).zip(class(1)).ok_or(Refusal::Unknown("both need a register class"))?;
-    copies::virtual_move(&env.subtarget, env.version(), dest, source)
+    copies::virtual_move(&env.subtarget, env.chosen_release(), dest, source)
 }
 
 /// What the expansion of the function's physical copies depends on.
@@ -25,7 +25,7 @@ pub(crate) fn machine(function: &Function) -> Machine<'_> {
         subtarget: env.subtarget,
         tuning: ir.and_then(|ir| ir.attribute("tune-cpu")).map_or(env.subtarget, tuned),
         knows_features: env.knows_subtarget(),
-        version: env.version(),
+        release: env.chosen_release(),
         keywords: ir.map_or(&[], |ir| &ir.keywords),
         attributes: ir.map_or(&[], |ir| &ir.attributes),
         llc_options: env.llc_options(),

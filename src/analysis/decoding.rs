@@ -24,7 +24,7 @@ impl Decoded {
 
 pub(crate) fn decode(instr: Instr<'_>) -> Vec<Decoded> {
     match instr.function.env.target.name() {
-        _ if !instr.is_sound() => Vec::new(),
+        _ if !instr.is_resolved() => Vec::new(),
         _ if instr.is_inline_asm() => inline_asm_flags(instr),
         "X86" => x86_address(instr).into_iter().chain(x86_condition(instr)).collect(),
         "AArch64" => aarch64_condition(instr).into_iter().collect(),

@@ -1,6 +1,6 @@
 //! Phis that choose between nothing.
 
-use crate::model::{Instr, OperandId, RegFlags, VReg};
+use crate::model::{GenericOpcode as Op, Instr, OperandId, RegFlags, VReg};
 
 /// Whether the path by which a lane arrives makes no difference to the phi.
 pub(super) fn is_constant(phi: Instr<'_>) -> bool {
@@ -34,10 +34,10 @@ fn values(
 ) -> impl Iterator<Item = (usize, VReg)> {
     let is_undefined = move |vreg| {
         let def = phi.function.only_def(vreg);
-        def.is_some_and(|def| matches!(def.name, "G_IMPLICIT_DEF" | "IMPLICIT_DEF"))
+        def.is_some_and(|def| matches!(def.generic, Op::G_IMPLICIT_DEF | Op::IMPLICIT_DEF))
     };
     let is_ignored =
-        move |vreg| phi.name == "G_PHI" && (phi.vreg(0) == Some(vreg) || is_undefined(vreg));
+        move |vreg| phi.generic == Op::G_PHI && (phi.vreg(0) == Some(vreg) || is_undefined(vreg));
     phi.phi_inputs()
         .filter_map(move |(index, input, _)| Some((index, resolve(input.vreg()?))))
         .filter(move |&(_, vreg)| !is_ignored(vreg))
@@ -46,7 +46,7 @@ fn values(
 fn is_well_formed(phi: Instr<'_>) -> bool {
     let is_defined = |vreg| phi.function.only_def(vreg).is_some();
     let pairs = phi.phi_inputs().filter(|(_, input, _)| input.vreg().is_some_and(is_defined));
-    phi.is_sound()
+    phi.is_resolved()
         && phi.def_count() == 1
         && phi.vreg(0).is_some_and(is_defined)
         && phi.operands().len() == 1 + 2 * pairs.count()

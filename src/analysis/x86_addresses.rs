@@ -1,7 +1,7 @@
 //! Which operands of an X86 instruction form its address.
 
 use crate::model::Instr;
-use crate::target::tables::{OperandInfo, OperandKind};
+use crate::tables::{OperandInfo, OperandKind};
 
 /// The index of the address's base, which a scale, an index, a displacement and a segment follow.
 /// A half-typed instruction may lack those operands.

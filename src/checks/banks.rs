@@ -10,7 +10,7 @@
 
 use crate::analysis::banks::is_boolean;
 use crate::base::declare_codes;
-use crate::model::{Fault, Function, Instr, Remedy};
+use crate::model::{Fault, Function, GenericOpcode as Op, Instr, Remedy};
 
 declare_codes! {
     WRONG_BANK: Warning = "wrong-bank";
@@ -34,15 +34,23 @@ pub(crate) fn check(function: &Function) -> Vec<Fault> {
 }
 
 fn check_each(function: &Function, check: impl Fn(Instr<'_>) -> Option<Fault>) -> Vec<Fault> {
-    let generic = |instr: &Instr<'_>| instr.is_sound() && instr.name.starts_with("G_");
+    let generic = |instr: &Instr<'_>| instr.is_resolved() && instr.name.starts_with("G_");
     function.all_instrs().filter(generic).filter_map(check).collect()
 }
 
 fn check_unit(instr: Instr<'_>, general: &'static str, float: &'static str) -> Option<Fault> {
-    let (needed, work) = match instr.name {
-        "G_FADD" | "G_FSUB" | "G_FMUL" | "G_FDIV" | "G_FMA" | "G_FSQRT" | "G_FPEXT"
-        | "G_FPTRUNC" | "G_SITOFP" | "G_UITOFP" => (float, "floating-point"),
-        "G_MUL" | "G_SDIV" | "G_UDIV" | "G_FRAME_INDEX" => (general, "integer"),
+    let (needed, work) = match instr.generic {
+        Op::G_FADD
+        | Op::G_FSUB
+        | Op::G_FMUL
+        | Op::G_FDIV
+        | Op::G_FMA
+        | Op::G_FSQRT
+        | Op::G_FPEXT
+        | Op::G_FPTRUNC
+        | Op::G_SITOFP
+        | Op::G_UITOFP => (float, "floating-point"),
+        Op::G_MUL | Op::G_SDIV | Op::G_UDIV | Op::G_FRAME_INDEX => (general, "integer"),
         _ => return None,
     };
     let (bank, ty) = (written_bank(instr, 0)?, instr.ty(0)?);
@@ -55,9 +63,9 @@ fn check_unit(instr: Instr<'_>, general: &'static str, float: &'static str) -> O
 
 fn check_amdgpu(instr: Instr<'_>) -> Option<Fault> {
     check_amdgpu_result(instr).or_else(|| {
-        let index = match instr.name {
-            "G_SELECT" => 1,
-            "G_BRCOND" => 0,
+        let index = match instr.generic {
+            Op::G_SELECT => 1,
+            Op::G_BRCOND => 0,
             _ => return None,
         };
         // A comparison in the wrong bank is reported where it is made.
@@ -73,8 +81,8 @@ fn check_amdgpu(instr: Instr<'_>) -> Option<Fault> {
 fn check_amdgpu_result(instr: Instr<'_>) -> Option<Fault> {
     let is_def = instr.reg(0)?.is_def();
     let (bank, ty) = (written_bank(instr, 0).filter(|_| is_def)?, instr.ty(0)?);
-    let is_comparison = matches!(instr.name, "G_ICMP" | "G_FCMP");
-    let is_computed = is_comparison || is_computed_lane_by_lane(instr.name);
+    let is_comparison = matches!(instr.generic, Op::G_ICMP | Op::G_FCMP);
+    let is_computed = is_comparison || is_computed_lane_by_lane(instr.generic);
     if bank == "vcc" && is_computed && !is_boolean(ty) {
         let why = format!("that bank holds one bit for each lane, which is `s1`, not `{ty}`");
         return wrong_bank(instr, 0, &why, None);
@@ -101,30 +109,30 @@ fn is_vector_bank(bank: &str) -> bool {
     matches!(bank, "vgpr" | "agpr")
 }
 
-fn is_computed_lane_by_lane(opcode: &str) -> bool {
+fn is_computed_lane_by_lane(opcode: Op) -> bool {
     matches!(
         opcode,
-        "G_ADD"
-            | "G_SUB"
-            | "G_MUL"
-            | "G_AND"
-            | "G_OR"
-            | "G_XOR"
-            | "G_SHL"
-            | "G_LSHR"
-            | "G_ASHR"
-            | "G_SMIN"
-            | "G_SMAX"
-            | "G_UMIN"
-            | "G_UMAX"
-            | "G_PTR_ADD"
-            | "G_SELECT"
-            | "G_LOAD"
-            | "G_FADD"
-            | "G_FSUB"
-            | "G_FMUL"
-            | "G_FMA"
-            | "G_PHI"
+        Op::G_ADD
+            | Op::G_SUB
+            | Op::G_MUL
+            | Op::G_AND
+            | Op::G_OR
+            | Op::G_XOR
+            | Op::G_SHL
+            | Op::G_LSHR
+            | Op::G_ASHR
+            | Op::G_SMIN
+            | Op::G_SMAX
+            | Op::G_UMIN
+            | Op::G_UMAX
+            | Op::G_PTR_ADD
+            | Op::G_SELECT
+            | Op::G_LOAD
+            | Op::G_FADD
+            | Op::G_FSUB
+            | Op::G_FMUL
+            | Op::G_FMA
+            | Op::G_PHI
     )
 }
 

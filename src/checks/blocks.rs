@@ -8,9 +8,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{Context, branches, codes};
-use crate::model::{BlockId, Fault, Instr, Place, Reg, Remedy};
-use crate::syntax::Versions;
-use crate::target::tables::{InstrFlags, Reserved};
+use crate::model::{BlockId, Fault, GenericOpcode as Op, Instr, Place, Reg, Remedy};
+use crate::syntax::Change;
+use crate::tables::{InstrFlags, Reserved};
 
 pub(super) fn check(ctx: &mut Context<'_>, block: BlockId) {
     check_phis_come_first(ctx, block);
@@ -29,7 +29,7 @@ fn check_phis_come_first(ctx: &mut Context<'_>, block: BlockId) {
     let mut rest =
         ctx.function.instrs_in(block).skip_while(|instr| instr.is_phi() || instr.opcode.is_none());
     if let Some(first) = rest.next() {
-        let misplaced = rest.filter(|instr| instr.is_phi() && instr.is_sound());
+        let misplaced = rest.filter(|instr| instr.is_phi() && instr.is_resolved());
         report_order(
             ctx,
             misplaced,
@@ -45,11 +45,11 @@ fn terminators_come_last(ctx: &mut Context<'_>, block: BlockId) -> bool {
         ctx.function.bundles_in(block).skip_while(|instr| !instr.bundle_is(InstrFlags::TERMINATOR));
     // A misspelt label joins two blocks, which is no fault of the instructions after it.
     let is_exempt = |first: &Instr<'_>| {
-        first.name == "G_INVOKE_REGION_START" || !ctx.function.blocks[block].live_ins_are_known
+        first.generic == Op::G_INVOKE_REGION_START || !ctx.function.blocks[block].live_ins_are_known
     };
     let Some(first) = rest.next().filter(|first| !is_exempt(first)) else { return true };
     let misplaced = rest.filter(|instr| {
-        !instr.bundle_is(InstrFlags::TERMINATOR) && instr.bundle().all(Instr::is_sound)
+        !instr.bundle_is(InstrFlags::TERMINATOR) && instr.bundle().all(Instr::is_resolved)
     });
     report_order(
         ctx,
@@ -139,13 +139,13 @@ fn check_live_ins(ctx: &mut Context<'_>, block: BlockId) {
         return;
     }
     let takes_any = function.properties.no_phis
-        || (function.env.dialect.accepts(Versions::since(23)) && !ctx.has_phi)
+        || (function.env.some_release_has(Change::LiveInsWithoutPhis) && !ctx.has_phi)
         || block.index() == 0
         || data.is_landing_pad
         || data.is_inline_asm_target
         || !data.live_ins_are_known;
     for (index, &register) in data.live_ins.iter().enumerate() {
-        let problem = if register == crate::target::tables::PhysReg::NONE {
+        let problem = if register == crate::tables::PhysReg::NONE {
             "is not a register"
         } else if !takes_any
             && function.env.target.is_allocatable(register)

@@ -7,7 +7,7 @@
 use super::exits::{self, Exit};
 use super::{Context, codes};
 use crate::model::{BlockId, Fault, Place, Remedy};
-use crate::target::tables::InstrFlags;
+use crate::tables::InstrFlags;
 
 pub(super) fn check(ctx: &mut Context<'_>, block: BlockId) {
     let (function, cfg) = (ctx.function, ctx.cfg);

@@ -8,7 +8,8 @@
 use super::{Context, codes};
 use crate::base::IdVec;
 use crate::model::{BlockId, Fault, Instr, InstrId, Place, Reg, StackKind};
-use crate::target::tables::InstrFlags;
+use crate::syntax::Change;
+use crate::tables::InstrFlags;
 
 #[derive(Clone, Copy, Default)]
 struct OpenFrame {
@@ -31,7 +32,7 @@ pub(super) fn check(ctx: &mut Context<'_>) {
     if setup.is_none()
         || !has_frames
         || !ctx.cfg.is_complete
-        || !frame_instrs.all(|instr| instr.is_sound() && instr.imm(0).is_some())
+        || !frame_instrs.all(|instr| instr.is_resolved() && instr.imm(0).is_some())
     {
         return;
     }
@@ -59,7 +60,7 @@ pub(super) fn check(ctx: &mut Context<'_>) {
 fn step(ctx: &mut Context<'_>, instr: Instr<'_>, is_setup: bool, open: &mut OpenFrame) {
     let function = ctx.function;
     let place = Place::Opcode(instr.id);
-    if !function.properties.is_ssa && !function.frame.adjusts_stack && function.header_is_sound {
+    if !function.properties.is_ssa && !function.frame.adjusts_stack && function.header_is_resolved {
         let message = format!(
             "outside SSA form, `{}` needs `adjustsStack: true` under `frameInfo`",
             instr.name
@@ -137,10 +138,11 @@ fn block_fault(
 
 fn check_protector(ctx: &mut Context<'_>) {
     let (frame, env) = (&ctx.function.frame, &ctx.function.env);
-    let Some(id) = frame
-        .stack_protector
-        .filter(|_| frame.stack_size != 0 && env.version() >= 20 && env.knows_target())
-    else {
+    let Some(id) = frame.stack_protector.filter(|_| {
+        frame.stack_size != 0
+            && env.chosen_release_has(Change::StackProtectorPlacement)
+            && env.knows_target()
+    }) else {
         return;
     };
     let protector = &frame.objects[id];

@@ -14,8 +14,8 @@ use super::{Context, codes};
 use crate::analysis::Dominators;
 use crate::analysis::loops::{CycleId, Loops};
 use crate::base::IdVec;
-use crate::model::{BlockId, Fault, Instr, InstrId, InstrMarks, Place, inline_asm};
-use crate::target::tables::InstrFlags;
+use crate::model::{BlockId, Fault, Instr, InstrAttributes, InstrId, Place, inline_asm};
+use crate::tables::InstrFlags;
 
 const ENTRY: &str = "CONVERGENCECTRL_ENTRY";
 const ANCHOR: &str = "CONVERGENCECTRL_ANCHOR";
@@ -23,7 +23,7 @@ const LOOP: &str = "CONVERGENCECTRL_LOOP";
 
 pub(super) fn check(ctx: &mut Context<'_>) {
     let function = ctx.function;
-    if !function.all_instrs().any(defines_token) || !function.all_instrs().all(Instr::is_sound) {
+    if !function.all_instrs().any(defines_token) || !function.all_instrs().all(Instr::is_resolved) {
         return;
     }
     let mut tokens = FxHashMap::default();
@@ -72,7 +72,7 @@ fn is_convergent(instr: Instr<'_>) -> bool {
         true => instr.is(InstrFlags::CONVERGENT),
         false => instr.bundle_is(InstrFlags::CONVERGENT),
     };
-    is_convergent_asm || (has_flag && !instr.marks.contains(InstrMarks::NO_CONVERGENT))
+    is_convergent_asm || (has_flag && !instr.attributes.contains(InstrAttributes::NO_CONVERGENT))
 }
 
 /// The instruction that defines the token that `instr` uses.

@@ -9,7 +9,7 @@ use crate::analysis::copies::{explain, machine, virtual_move};
 use crate::base::{Severity, declare_codes};
 use crate::model::read::codes::VIRTUAL_REGISTER_AS_PHYSICAL;
 use crate::model::{Fault, Function, Instr, InstrId, Place, RegFlags};
-use crate::target::copies::{self, PhysicalCopy, Refusal};
+use crate::tables::copies::{self, PhysicalCopy, Refusal};
 
 declare_codes! {
     IMPOSSIBLE_COPY: Warning = "impossible-copy";
@@ -31,7 +31,7 @@ pub(super) fn check(function: &Function, faults: &mut Vec<Fault>) {
 /// Whether lowering would ask the target for a move, rather than drop the copy or keep a `KILL`.
 fn is_real_move(copy: Instr<'_>) -> bool {
     let (Some(dest), Some(source)) = (copy.reg(0), copy.reg(1)) else { return false };
-    copy.is_sound()
+    copy.is_resolved()
         && !copy.is_inside_bundle()
         && dest.is_def()
         && !dest.has(RegFlags::DEAD)

@@ -4,8 +4,8 @@ use super::operands::misread;
 use super::{Verdict, codes};
 use crate::base::Severity;
 use crate::model::{Fault, Instr, OperandKind, Reg};
-use crate::syntax::{Llt, Versions};
-use crate::target::tables::{PhysReg, RegClass};
+use crate::syntax::{Change, Llt};
+use crate::tables::{PhysReg, RegClass};
 
 pub(super) fn check_copy(instr: Instr<'_>) -> Verdict {
     let function = instr.function;
@@ -86,7 +86,7 @@ fn untyped_bits(instr: Instr<'_>, register: Reg, ty: Llt) -> Option<u32> {
 /// varies, so do its types, and the tables have those of one subtarget only.
 fn settles_size(instr: Instr<'_>, class: RegClass) -> bool {
     let env = &instr.function.env;
-    env.dialect.accepts(Versions::since(22))
+    env.some_release_has(Change::CopySizeFromType)
         && (!env.subtarget.class_size_varies(class)
             || env.target.class_value_types(class).any(is_untyped))
 }

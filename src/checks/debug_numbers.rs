@@ -13,7 +13,7 @@ pub(super) fn check(ctx: &mut Context<'_>) {
     for instr in ctx
         .function
         .all_instrs()
-        .filter(|instr| instr.debug_number != 0 && instr.is_sound() && !instr.is_inside_bundle())
+        .filter(|instr| instr.debug_number != 0 && instr.is_resolved() && !instr.is_inside_bundle())
     {
         let first = *owners.entry(instr.debug_number).or_insert(instr.id);
         if first != instr.id {

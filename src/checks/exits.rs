@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use crate::model::{BlockId, Function, Instr, OperandId, RegFlags};
-use crate::target::tables::InstrFlags;
+use crate::tables::InstrFlags;
 
 /// A block that ends in neither kind of branch falls through, or does not return.
 #[derive(Clone, Copy, Default)]
@@ -39,7 +39,7 @@ pub(super) fn analyze(function: &Function, block: BlockId) -> Option<Exit> {
     let mut branches = SmallVec::<[(Role, Branch, Instr<'_>); 3]>::new();
     let mut following = None;
     for instr in function.bundles_in(block).rev() {
-        if is_opaque || !instr.bundle().all(Instr::is_sound) || branches.len() > 3 {
+        if is_opaque || !instr.bundle().all(Instr::is_resolved) || branches.len() > 3 {
             return None;
         }
         if !instr.bundle_is(InstrFlags::TERMINATOR) {

@@ -5,7 +5,8 @@ use super::{Context, Verdict, codes};
 use crate::base::counted;
 use crate::model::inline_asm::{GroupFlag, groups};
 use crate::model::read::codes::INLINE_ASM_CLASS;
-use crate::model::{Fault, Instr, OperandKind, Reg, Remedy};
+use crate::model::{Fault, GenericOpcode as Op, Instr, OperandKind, Reg, Remedy};
+use crate::syntax::Change;
 
 pub(super) fn check(ctx: &Context<'_>, instr: Instr<'_>) -> Verdict {
     let malformed = |index, message: &str| {
@@ -17,7 +18,7 @@ pub(super) fn check(ctx: &Context<'_>, instr: Instr<'_>) -> Verdict {
         return malformed(0, "inline asm starts with its text, as in `&\"nop\"`");
     }
     let most_effects =
-        if function.env.dialect.accepts(crate::syntax::Versions::since(22)) { 127 } else { 63 };
+        if function.env.some_release_has(Change::InlineAsmUnwindBit) { 127 } else { 63 };
     if !instr.imm(1).is_some_and(|effects| (0..=most_effects).contains(&effects)) {
         return malformed(
             1,
@@ -39,7 +40,8 @@ pub(super) fn check(ctx: &Context<'_>, instr: Instr<'_>) -> Verdict {
     if let Some(index) = (end..count).find(|&index| !instr.operands()[index].is_implicit()) {
         return malformed(index, "this is in no flag's group, so it must be an implicit register");
     }
-    let is_known = function.blocks[instr.block].edges_are_known && instr.name == "INLINEASM_BR";
+    let is_known =
+        function.blocks[instr.block].edges_are_known && instr.generic == Op::INLINEASM_BR;
     for (index, to) in (2..count).filter_map(|index| Some((index, instr.block_operand(index)?))) {
         if is_known && !ctx.cfg.has_edge(instr.block, to) {
             let message =

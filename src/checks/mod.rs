@@ -34,7 +34,7 @@ use self::targets::TargetRules;
 use crate::analysis::Cfg;
 use crate::base::Code;
 use crate::model::{Fault, Function, Instr, Reg};
-use crate::target::tables::{PhysReg, Reserved};
+use crate::tables::{PhysReg, Reserved};
 
 /// Whether a code rests on opcodes' descriptions, which change between versions.
 pub(crate) fn rests_on_tables(code: &'static Code) -> bool {
@@ -64,7 +64,7 @@ pub(crate) fn check(function: &Function, cfg: &Cfg) -> Vec<Fault> {
             blocks::check(&mut ctx, block);
             function
                 .instrs_in(block)
-                .filter(|instr| instr.is_sound())
+                .filter(|instr| instr.is_resolved())
                 .for_each(|instr| check_instr(&mut ctx, instr));
         }
         phis::check(&mut ctx);

@@ -7,8 +7,10 @@
 use super::{Verdict, codes};
 use crate::base::{Severity, counted};
 use crate::model::read::codes::INVALID_TIE;
-use crate::model::{Fault, Instr, InstrMarks, MemoryFlags, OperandKind, Place, Reg, inline_asm};
-use crate::target::tables::{InstrDesc, InstrFlags, OperandInfo, OperandKind as Expected};
+use crate::model::{
+    Fault, Instr, InstrAttributes, MemoryFlags, OperandKind, Place, Reg, inline_asm,
+};
+use crate::tables::{InstrDesc, InstrFlags, OperandInfo, OperandKind as Expected};
 
 /// The later checks rely on this one having passed.
 pub(super) fn check_shape(instr: Instr<'_>, desc: InstrDesc) -> Verdict {
@@ -149,7 +151,9 @@ fn check_extra_ties(instr: Instr<'_>, desc: InstrDesc) -> Verdict {
 
 pub(super) fn check_traits(instr: Instr<'_>) -> Verdict {
     let name = instr.name;
-    if instr.marks.contains(InstrMarks::NO_CONVERGENT) && !instr.is(InstrFlags::CONVERGENT) {
+    if instr.attributes.contains(InstrAttributes::NO_CONVERGENT)
+        && !instr.is(InstrFlags::CONVERGENT)
+    {
         let message = format!("`{name}` is not convergent, so it cannot be marked `noconvergent`");
         return Err(Fault::new(codes::CONVERGENCE_TOKEN, Place::Opcode(instr.id), message).into());
     }
@@ -165,7 +169,7 @@ pub(super) fn check_traits(instr: Instr<'_>) -> Verdict {
         for (access, flag, effect, verb) in accesses {
             let may = |instr: Instr<'_>| {
                 instr.is(flag)
-                    || !instr.is_sound()
+                    || !instr.is_resolved()
                     || (instr.is_inline_asm()
                         && instr.imm(1).is_none_or(|effects| effects & effect != 0))
             };

@@ -16,14 +16,14 @@ pub(super) fn check(ctx: &mut Context<'_>) {
         for phi in function
             .instrs_in(block)
             .take_while(|instr| instr.is_phi())
-            .filter(|phi| phi.is_sound() && !phi.operands().is_empty())
+            .filter(|phi| phi.is_resolved() && !phi.operands().is_empty())
         {
             if let Err(fault) =
                 check_operands(phi).and_then(|()| check_blocks(ctx, phi, &mut named))
             {
                 ctx.faults.push(*fault);
             }
-            if !function.properties.tracks_liveness && function.header_is_sound {
+            if !function.properties.tracks_liveness && function.header_is_resolved {
                 check_needs_no_liveness(ctx, phi);
             }
         }

@@ -1,19 +1,19 @@
 //! The opcodes that every target has, other than generic ones (`visitMachineInstrBefore`).
 
 use super::{Verdict, codes, copy_operands};
-use crate::model::{Fault, Instr, InstrMarks, Place, Reg};
-use crate::target::tables::SubIndex;
+use crate::model::{Fault, GenericOpcode as Op, Instr, InstrAttributes, Place, Reg};
+use crate::tables::SubIndex;
 
 pub(super) fn check(instr: Instr<'_>) -> Verdict {
-    match instr.name {
-        "COPY" => copy_operands::check_copy(instr),
-        "COPY_LANEMASK" => copy_operands::check_lane_mask_copy(instr),
-        "INSERT_SUBREG" => check_insert(instr),
-        "REG_SEQUENCE" => check_sequence(instr),
-        "STATEPOINT" => check_statepoint(instr),
-        "DBG_VALUE" | "DBG_VALUE_LIST"
+    match instr.generic {
+        Op::COPY => copy_operands::check_copy(instr),
+        Op::COPY_LANEMASK => copy_operands::check_lane_mask_copy(instr),
+        Op::INSERT_SUBREG => check_insert(instr),
+        Op::REG_SEQUENCE => check_sequence(instr),
+        Op::STATEPOINT => check_statepoint(instr),
+        Op::DBG_VALUE | Op::DBG_VALUE_LIST
             if instr.operands().len() == 4
-                && !instr.marks.contains(InstrMarks::HAS_DEBUG_LOCATION) =>
+                && !instr.attributes.contains(InstrAttributes::HAS_DEBUG_LOCATION) =>
         {
             Err(Fault::new(
                 codes::DEBUG_INFO,

@@ -10,7 +10,8 @@ use crate::model::read::codes::{INVALID_REGISTER_FLAG, MISSING_TYPE, UNDEFINED_V
 use crate::model::{
     Constraint, Fault, Instr, OperandId, Place, Reg, RegFlags, RegOperand, Remedy, VReg,
 };
-use crate::target::tables::{InstrDesc, RegClass, Reserved, Section};
+use crate::syntax::Change;
+use crate::tables::{InstrDesc, RegClass, Reserved, Section};
 
 /// Tells whether the instruction's later checks can trust its registers.
 pub(super) fn check(ctx: &mut Context<'_>, instr: Instr<'_>, desc: InstrDesc) -> bool {
@@ -133,7 +134,7 @@ fn check_class(
             .is_some_and(|fitting| subtarget.has_subclass_eq(fitting, class))
     };
     if subtarget.largest_legal_super_class(class).is_none_or(fits)
-        || (env.dialect.accepts(crate::syntax::Versions::since(23)) && fits(class))
+        || (env.some_release_has(Change::SubRegisterFitsOwnClass) && fits(class))
     {
         return Ok(());
     }

@@ -4,7 +4,7 @@ use crate::base::{declare_codes, did_you_mean, nearest};
 use crate::model::{Environment, Fault, Remedy};
 use crate::syntax::quoted;
 use crate::syntax::run_lines::{LlcCall, LlcOption};
-use crate::target::tables::Section;
+use crate::tables::Section;
 
 declare_codes! {
     UNKNOWN_PASS: Hint = "unknown-pass";

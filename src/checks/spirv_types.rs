@@ -25,7 +25,7 @@ pub(crate) fn check(function: &Function, known: &SpirvTypes) -> Vec<Fault> {
     // The post-legalizer makes integers of the unused lanes of a split vector; selection drops them.
     let may_have_leftovers = known.is_translated && function.properties.legalized;
     let needed = LazyCell::new(|| needed_instrs(function));
-    let faults = function.all_instrs().filter(|instr| instr.is_sound()).filter_map(|instr| {
+    let faults = function.all_instrs().filter(|instr| instr.is_resolved()).filter_map(|instr| {
         let fault = Check { instr, known }.run()?;
         (!may_have_leftovers || instr.name.starts_with("Op") || needed[instr.id]).then_some(fault)
     });

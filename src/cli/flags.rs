@@ -3,8 +3,8 @@
 use super::output;
 use crate::base::settings;
 use crate::ide::Settings;
-use crate::target::import::Catalog;
-use crate::target::tables::Llvm;
+use crate::tables::Llvm;
+use crate::tables::import::Catalog;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {

@@ -8,8 +8,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
-use crate::target::import::{self, Catalog, Import, Progress};
-use crate::target::tables::Target;
+use crate::tables::Target;
+use crate::tables::import::{self, Catalog, Import, Progress};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("job").required(true))]

@@ -6,7 +6,7 @@ use super::{Db, Section};
 use crate::base::Span;
 use crate::syntax::lexer::{Kind, tokens};
 use crate::syntax::lines;
-use crate::target::tables::{Llvm, Target};
+use crate::tables::{Llvm, Target};
 
 /// This many different names tell any two targets apart.
 const ENOUGH_NAMES: usize = 40;

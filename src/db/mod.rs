@@ -29,7 +29,7 @@ pub(crate) use target_choice::{TargetSource, chosen_call, target_request};
 pub(crate) use unit::{Unit, cfg, dominators, function, loops, reading, units, uses};
 pub(crate) use version_choice::{Setup, VersionSource, chosen_setup, environment, setups};
 
-use crate::target::import::{Catalog, Checkout};
+use crate::tables::import::{Catalog, Checkout};
 
 pub(crate) use salsa::Database as Db;
 

@@ -4,7 +4,7 @@ use super::guess::guessed_triple;
 use super::{Db, Section, ir_module, run_lines};
 use crate::model::TargetChoice;
 use crate::syntax::run_lines::LlcCall;
-use crate::target::tables::Llvm;
+use crate::tables::Llvm;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TargetSource {

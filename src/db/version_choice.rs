@@ -7,7 +7,7 @@ use super::{Db, MAX_DIAGNOSTICS, Section, Unit, located_faults, target_request, 
 use crate::base::Severity;
 use crate::model::Environment;
 use crate::syntax::{Dialect, Versions};
-use crate::target::tables::Llvm;
+use crate::tables::Llvm;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum VersionSource {

@@ -5,7 +5,7 @@ use salsa::Setter;
 
 use super::{Settings, Snapshot};
 use crate::db::{self, Database, File};
-use crate::target::import::{Catalog, Checkout};
+use crate::tables::import::{Catalog, Checkout};
 
 /// Over twenty times LLVM's largest test, and little enough to check within 2 GB.
 pub(crate) const MAX_FILE_BYTES: usize = 32 << 20;

@@ -94,7 +94,7 @@ impl Hinter<'_, '_> {
                 self.add(end, decoded.text, Some(decoded.what.into()), false);
             }
         }
-        let Some(desc) = instr.desc().filter(|_| self.options.operand_names && instr.is_sound())
+        let Some(desc) = instr.desc().filter(|_| self.options.operand_names && instr.is_resolved())
         else {
             return;
         };

@@ -2,7 +2,7 @@
 
 use crate::base::{Span, line_at};
 use crate::ide::FunctionView;
-use crate::model::{InstrMarks, RegFlags};
+use crate::model::{InstrAttributes, RegFlags};
 use crate::syntax::lexer::{Kind, Lexer, Token, tokens};
 use crate::syntax::yaml::NodeKind;
 
@@ -60,7 +60,7 @@ impl<'t> InstrLine<'t> {
         let (mut depth, mut previous) = (0, Kind::End);
         let is_flag = |word| {
             RegFlags::KEYWORDS.iter().any(|flag| flag.0 == word)
-                || InstrMarks::KEYWORDS.iter().any(|flag| flag.0 == word)
+                || InstrAttributes::KEYWORDS.iter().any(|flag| flag.0 == word)
         };
         let opcode = tokens(text, span).find(|token| {
             depth += i32::from(token.kind == Kind::Punctuation(b'('))

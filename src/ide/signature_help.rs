@@ -7,7 +7,7 @@ use super::instr_line::{InstrLine, is_in_body};
 use crate::base::{Span, line_at};
 use crate::model::Environment;
 use crate::syntax::lexer::Kind;
-use crate::target::tables::{InstrDesc, InstrFlags, Opcode, OperandKind};
+use crate::tables::{InstrDesc, InstrFlags, Opcode, OperandKind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Signature {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::DataLayout;
-use crate::syntax::Dialect;
 use crate::syntax::ir::IrFunction;
-use crate::target::tables::{Llvm, Subtarget, Target};
+use crate::syntax::{Change, Dialect, Release, Versions};
+use crate::tables::{Llvm, Subtarget, Target};
 
 /// The target and llc's options, as the user or the file gives them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -87,6 +87,27 @@ impl Environment {
     /// been imported.
     pub fn version(&self) -> u32 {
         self.dialect.version
+    }
+
+    pub fn chosen_release(&self) -> Release {
+        Release(self.version())
+    }
+
+    /// The release that the tables are from. Ask it about a change that came with new opcodes,
+    /// operand types or features.
+    pub fn tables_release(&self) -> Release {
+        Release(self.llvm.version())
+    }
+
+    /// Ask this about what llc does: a rule that it enforces, or a choice that a pass makes.
+    pub fn chosen_release_has(&self, change: Change) -> bool {
+        self.chosen_release().has(change)
+    }
+
+    /// Ask this before reporting what the change allows: with nothing pinned, it is enough that
+    /// some release accepts it.
+    pub fn some_release_has(&self, change: Change) -> bool {
+        self.dialect.some_release_accepts(Versions::since(change))
     }
 
     pub fn knows_target(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::{BlockId, InstrId, MemoryId, OperandId, VReg};
 use crate::base::{Code, Severity, Span, Suggestion};
 use crate::syntax::Llt;
-use crate::target::tables::{Bank, PhysReg, RegClass};
+use crate::tables::{Bank, PhysReg, RegClass};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fault {

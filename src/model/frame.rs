@@ -1,6 +1,6 @@
 use super::{StackId, Text};
 use crate::base::IdVec;
-use crate::target::tables::PhysReg;
+use crate::tables::PhysReg;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Frame {

@@ -11,7 +11,7 @@ use super::{
 use crate::base::{IdRange, IdVec, Span};
 use crate::syntax::Llt;
 use crate::syntax::ir::IrFunction;
-use crate::target::tables::{Bank, InstrFlags, PhysReg, RegClass};
+use crate::tables::{Bank, InstrFlags, PhysReg, RegClass};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Function {
@@ -20,7 +20,7 @@ pub(crate) struct Function {
     /// Its namesake in the IR module, unless that is missing or unreadable.
     pub ir: Option<Arc<IrFunction>>,
     /// The YAML around the body has no error, so a key that is absent was really left out.
-    pub header_is_sound: bool,
+    pub header_is_resolved: bool,
     /// It spells types such as `i32` and `f32` for a target that we take to read them as `s32`.
     pub has_merged_type_kinds: bool,
     pub properties: Properties,
@@ -157,7 +157,7 @@ impl Function {
             name: String::new(),
             env,
             ir,
-            header_is_sound: true,
+            header_is_resolved: true,
             has_merged_type_kinds: false,
             properties: Properties::default(),
             frame: Frame::default(),
@@ -216,7 +216,7 @@ impl Function {
             successors.retain(|block| seen.insert(*block));
         }
         let may_hide_branch = |instr: Instr<'_>| {
-            !instr.is_sound() && instr.is(InstrFlags::TERMINATOR | InstrFlags::BRANCH)
+            !instr.is_resolved() && instr.is(InstrFlags::TERMINATOR | InstrFlags::BRANCH)
         };
         let has_end = end_is_known || self.next_block(block).is_none();
         (successors, has_end && !self.instrs_in(block).any(may_hide_branch))

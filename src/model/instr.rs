@@ -3,12 +3,12 @@ use std::ops::Deref;
 use bitflags::bitflags;
 
 use super::{
-    BlockId, Function, InstrId, MemoryId, MemoryOperand, Operand, OperandId, OperandKind, Place,
-    RegOperand, VReg,
+    BlockId, Function, GenericOpcode, InstrId, MemoryId, MemoryOperand, Operand, OperandId,
+    OperandKind, Place, RegOperand, VReg,
 };
 use crate::base::IdRange;
-use crate::syntax::{Llt, Versions};
-use crate::target::tables::{InstrDesc, InstrFlags, Opcode};
+use crate::syntax::{Change, Llt, Versions};
+use crate::tables::{InstrDesc, InstrFlags, Opcode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct InstrData {
@@ -16,20 +16,22 @@ pub(crate) struct InstrData {
     pub opcode: Option<Opcode>,
     /// The opcode's name, or "".
     pub name: &'static str,
+    /// Match on this rather than on the name, so that a misspelling does not compile.
+    pub generic: GenericOpcode,
     /// The opcode's flags, kept here because nearly every check asks for them.
     pub flags: InstrFlags,
     pub block: BlockId,
     /// In LLVM's order: the defs before `=`, the other explicit operands, then the implicit ones.
     pub operand_ids: IdRange<OperandId>,
     pub memory_ids: IdRange<MemoryId>,
-    pub marks: InstrMarks,
+    pub attributes: InstrAttributes,
     /// Its `debug-instr-number`, or 0.
     pub debug_number: u32,
 }
 
 bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(crate) struct InstrMarks: u8 {
+    pub(crate) struct InstrAttributes: u8 {
         const FRAME_SETUP = 1;
         const FRAME_DESTROY = 1 << 1;
         const NO_CONVERGENT = 1 << 2;
@@ -41,31 +43,31 @@ bitflags! {
     }
 }
 
-impl InstrMarks {
+impl InstrAttributes {
     /// The words that may stand before an opcode. Those that no check reads set no flag.
-    pub const KEYWORDS: [(&str, InstrMarks, Versions); 22] = [
-        ("frame-setup", InstrMarks::FRAME_SETUP, Versions::ALL),
-        ("frame-destroy", InstrMarks::FRAME_DESTROY, Versions::ALL),
-        ("noconvergent", InstrMarks::NO_CONVERGENT, Versions::ALL),
-        ("nofpexcept", InstrMarks::empty(), Versions::ALL),
-        ("nnan", InstrMarks::empty(), Versions::ALL),
-        ("ninf", InstrMarks::empty(), Versions::ALL),
-        ("nsz", InstrMarks::empty(), Versions::ALL),
-        ("arcp", InstrMarks::empty(), Versions::ALL),
-        ("contract", InstrMarks::empty(), Versions::ALL),
-        ("afn", InstrMarks::empty(), Versions::ALL),
-        ("reassoc", InstrMarks::empty(), Versions::ALL),
-        ("nuw", InstrMarks::empty(), Versions::ALL),
-        ("nsw", InstrMarks::empty(), Versions::ALL),
-        ("exact", InstrMarks::empty(), Versions::ALL),
-        ("unpredictable", InstrMarks::empty(), Versions::ALL),
-        ("nneg", InstrMarks::empty(), Versions::ALL),
-        ("disjoint", InstrMarks::empty(), Versions::ALL),
-        ("nusw", InstrMarks::empty(), Versions::since(20)),
-        ("samesign", InstrMarks::empty(), Versions::since(20)),
-        ("inbounds", InstrMarks::empty(), Versions::since(22)),
-        ("lr-split", InstrMarks::empty(), Versions::since(23)),
-        ("nonnull", InstrMarks::empty(), Versions::since(23)),
+    pub const KEYWORDS: [(&str, InstrAttributes, Versions); 22] = [
+        ("frame-setup", InstrAttributes::FRAME_SETUP, Versions::ALL),
+        ("frame-destroy", InstrAttributes::FRAME_DESTROY, Versions::ALL),
+        ("noconvergent", InstrAttributes::NO_CONVERGENT, Versions::ALL),
+        ("nofpexcept", InstrAttributes::empty(), Versions::ALL),
+        ("nnan", InstrAttributes::empty(), Versions::ALL),
+        ("ninf", InstrAttributes::empty(), Versions::ALL),
+        ("nsz", InstrAttributes::empty(), Versions::ALL),
+        ("arcp", InstrAttributes::empty(), Versions::ALL),
+        ("contract", InstrAttributes::empty(), Versions::ALL),
+        ("afn", InstrAttributes::empty(), Versions::ALL),
+        ("reassoc", InstrAttributes::empty(), Versions::ALL),
+        ("nuw", InstrAttributes::empty(), Versions::ALL),
+        ("nsw", InstrAttributes::empty(), Versions::ALL),
+        ("exact", InstrAttributes::empty(), Versions::ALL),
+        ("unpredictable", InstrAttributes::empty(), Versions::ALL),
+        ("nneg", InstrAttributes::empty(), Versions::ALL),
+        ("disjoint", InstrAttributes::empty(), Versions::ALL),
+        ("nusw", InstrAttributes::empty(), Versions::since(Change::NuswAndSamesignFlags)),
+        ("samesign", InstrAttributes::empty(), Versions::since(Change::NuswAndSamesignFlags)),
+        ("inbounds", InstrAttributes::empty(), Versions::since(Change::InboundsFlag)),
+        ("lr-split", InstrAttributes::empty(), Versions::since(Change::LrSplitFlag)),
+        ("nonnull", InstrAttributes::empty(), Versions::since(Change::NonnullFlag)),
     ];
 }
 
@@ -91,8 +93,8 @@ impl<'f> Instr<'f> {
     }
 
     /// Whether its opcode and every operand are known.
-    pub fn is_sound(self) -> bool {
-        !self.marks.contains(InstrMarks::BROKEN)
+    pub fn is_resolved(self) -> bool {
+        !self.attributes.contains(InstrAttributes::BROKEN)
     }
 
     pub fn desc(self) -> Option<InstrDesc> {
@@ -117,7 +119,7 @@ impl<'f> Instr<'f> {
     }
 
     pub fn is_inside_bundle(self) -> bool {
-        self.marks.contains(InstrMarks::INSIDE_BUNDLE)
+        self.attributes.contains(InstrAttributes::INSIDE_BUNDLE)
     }
 
     /// Whether it heads a bundle or is inside one.
@@ -126,17 +128,18 @@ impl<'f> Instr<'f> {
     }
 
     pub fn is_phi(self) -> bool {
-        matches!(self.name, "PHI" | "G_PHI")
+        matches!(self.generic, GenericOpcode::PHI | GenericOpcode::G_PHI)
     }
 
     pub fn is_inline_asm(self) -> bool {
-        matches!(self.name, "INLINEASM" | "INLINEASM_BR")
+        matches!(self.generic, GenericOpcode::INLINEASM | GenericOpcode::INLINEASM_BR)
     }
 
     pub fn is_debug(self) -> bool {
+        use GenericOpcode as Op;
         matches!(
-            self.name,
-            "DBG_VALUE" | "DBG_VALUE_LIST" | "DBG_INSTR_REF" | "DBG_PHI" | "DBG_LABEL"
+            self.generic,
+            Op::DBG_VALUE | Op::DBG_VALUE_LIST | Op::DBG_INSTR_REF | Op::DBG_PHI | Op::DBG_LABEL
         )
     }
 

@@ -4,14 +4,15 @@
 //! was written, and the faults that llc's parser would report. Since a `Function` has no positions,
 //! an edit to a comment or to spacing gives an equal one, and nothing built on it reruns.
 //!
-//! What could not be read is marked, never guessed: see [`Instr::is_sound`],
-//! [`Block::edges_are_known`], [`VirtualRegister::is_tainted`] and [`Function::header_is_sound`].
+//! What could not be read is marked, never guessed: see [`Instr::is_resolved`],
+//! [`Block::edges_are_known`], [`VirtualRegister::is_tainted`] and [`Function::header_is_resolved`].
 
 mod data_layout;
 mod environment;
 mod fault;
 mod frame;
 mod function;
+mod generic_opcode;
 pub(crate) mod inline_asm;
 mod instr;
 mod operand;
@@ -25,7 +26,8 @@ pub(crate) use frame::{Frame, StackKind, StackObject};
 pub(crate) use function::{
     Block, Constraint, Function, Properties, Successor, Text, VirtualRegister,
 };
-pub(crate) use instr::{Instr, InstrData, InstrMarks};
+pub(crate) use generic_opcode::GenericOpcode;
+pub(crate) use instr::{Instr, InstrAttributes, InstrData};
 pub(crate) use operand::{
     MemoryFlags, MemoryOperand, Operand, OperandKind, Ordering, Pointee, Predicate, Reg, RegFlags,
     RegOperand,

@@ -2,7 +2,7 @@ use bitflags::bitflags;
 
 use super::{BlockId, InstrId, StackId, Text, VReg};
 use crate::syntax::Llt;
-use crate::target::tables::{Mask, PhysReg, SubIndex};
+use crate::tables::{Mask, PhysReg, SubIndex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Operand {

@@ -15,7 +15,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use super::document::file_path;
 use super::session::Session;
 use super::worker::{REQUEST_FAILED, error, panicked};
-use crate::target::import::{self, Catalog, Checkout};
+use crate::tables::import::{self, Catalog, Checkout};
 
 pub(super) const COMMAND: &str = "mir-lsp.import";
 const WATCH_PERIOD: Duration = Duration::from_secs(2);

@@ -9,7 +9,7 @@ use super::document::{Document, DocumentKey, file_path};
 use super::positions::{Encoding, Text};
 use crate::base::Diagnostic;
 use crate::ide::{Host, Snapshot};
-use crate::target::import::Catalog;
+use crate::tables::import::Catalog;
 
 pub(super) struct Workspace {
     host: Host,

@@ -1,4 +1,16 @@
-//! Which spellings of MIR are accepted. They change from one LLVM version to the next.
+//! Answers whether the LLVM release that a file is read as has a [`Change`].
+
+use super::Change;
+
+/// An LLVM release, by its major version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Release(pub u32);
+
+impl Release {
+    pub fn has(self, change: Change) -> bool {
+        self.0 >= change.first_release()
+    }
+}
 
 /// The LLVM versions that have some piece of syntax.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,12 +22,12 @@ pub(crate) struct Versions {
 impl Versions {
     pub const ALL: Versions = Versions { first: 0, last: u32::MAX };
 
-    pub const fn since(first: u32) -> Versions {
-        Versions { first, ..Versions::ALL }
+    pub const fn since(change: Change) -> Versions {
+        Versions { first: change.first_release(), ..Versions::ALL }
     }
 
-    pub const fn until(last: u32) -> Versions {
-        Versions { last, ..Versions::ALL }
+    pub const fn before(change: Change) -> Versions {
+        Versions { last: change.first_release() - 1, ..Versions::ALL }
     }
 }
 
@@ -28,8 +40,15 @@ pub(crate) struct Dialect {
 }
 
 impl Dialect {
-    pub fn accepts(self, versions: Versions) -> bool {
+    /// What to offer or write: the release that the file is read as accepts it.
+    pub fn chosen_release_accepts(self, versions: Versions) -> bool {
         (versions.first..=versions.last).contains(&self.version)
+    }
+
+    /// What not to report: the chosen release accepts it or, with nothing pinned, a release that
+    /// is never tried does.
+    pub fn some_release_accepts(self, versions: Versions) -> bool {
+        self.chosen_release_accepts(versions)
             || self
                 .tried
                 .is_some_and(|tried| versions.first > tried.last || versions.last < tried.first)

@@ -3,6 +3,7 @@
 
 pub(crate) mod block_addresses;
 mod body_lines;
+mod changes;
 pub(crate) mod cursor;
 mod dialect;
 pub(crate) mod documents;
@@ -16,7 +17,8 @@ pub(crate) mod schema;
 pub(crate) mod yaml;
 
 pub(crate) use body_lines::{body_lines, end_of_body_line};
-pub(crate) use dialect::{Dialect, Versions};
+pub(crate) use changes::Change;
+pub(crate) use dialect::{Dialect, Release, Versions};
 pub(crate) use lines::{Line, lines};
 pub(crate) use llt::{FloatFormat, Llt, Scalar};
 

@@ -23,7 +23,7 @@ impl User {
         let user = User::new();
         let stored = user.0.path().join("mir-lsp/imports/toy.tables");
         fs::create_dir_all(stored.parent().unwrap()).unwrap();
-        fs::copy(repository("src/target/import/tests/data/format-1.tables"), &stored).unwrap();
+        fs::copy(repository("src/tables/import/tests/data/format-1.tables"), &stored).unwrap();
         (user, stored)
     }
 
@@ -138,6 +138,6 @@ fn the_bundled_tables_of_llvm_22_are_what_the_probe_gives() {
         assert!(zstd.status.success());
         zstd.stdout
     };
-    let is_same = unpack(fresh.path()) == unpack(&repository("src/target/bundled"));
+    let is_same = unpack(fresh.path()) == unpack(&repository("src/tables/bundled"));
     assert!(is_same, "the bundled tables are stale: docs/tables.md says how to regenerate them");
 }

@@ -4,7 +4,7 @@ use crate::support::{assert_none, files_under, read, repository};
 
 /// `cli` comes last because it starts the server.
 const LAYERS: [&str; 10] =
-    ["base", "syntax", "target", "model", "analysis", "checks", "db", "ide", "server", "cli"];
+    ["base", "syntax", "tables", "model", "analysis", "checks", "db", "ide", "server", "cli"];
 
 #[test]
 fn imports_point_to_earlier_layers() {

@@ -6,7 +6,7 @@ use super::floats::{
 };
 use super::predict::{Choice, Selector, Why};
 use crate::model::Instr;
-use crate::syntax::Llt;
+use crate::syntax::{Change, Llt};
 
 const GPR: &str = "gpr";
 const FPR: &str = "fpr";
@@ -83,7 +83,7 @@ fn load(selector: &Selector<'_>, search: &Search<'_, '_>, load: Instr<'_>) -> Ch
 
 /// Since LLVM 22, the integer may stay where the float was.
 fn to_integer(selector: &Selector<'_>, search: &Search<'_, '_>, instr: Instr<'_>) -> Choice {
-    if selector.function.env.version() >= 22
+    if selector.function.env.chosen_release_has(Change::Aarch64ConversionsInFpr)
         && (keeps_width(instr) || selector.has_feature("fprcvt"))
         && selector.users(instr).all(|user| prefers_fpr(search, user))
     {
@@ -94,7 +94,11 @@ fn to_integer(selector: &Selector<'_>, search: &Search<'_, '_>, instr: Instr<'_>
 
 fn prefers_fpr(search: &Search<'_, '_>, user: Instr<'_>) -> bool {
     match user.name {
-        "G_SITOFP" | "G_UITOFP" if user.function.env.version() >= 22 => keeps_width(user),
+        "G_SITOFP" | "G_UITOFP"
+            if user.function.env.chosen_release_has(Change::Aarch64ConversionsInFpr) =>
+        {
+            keeps_width(user)
+        }
         _ => search.reads_floats(user, 0) || search.writes_floats(user, 0),
     }
 }

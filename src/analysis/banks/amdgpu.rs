@@ -5,7 +5,7 @@ use super::floats::is_among;
 use super::is_boolean;
 use super::predict::{Choice, Selector, Why};
 use crate::model::{Instr, MemoryFlags, MemoryOperand, OperandKind, Pointee};
-use crate::syntax::Llt;
+use crate::syntax::{Change, Llt};
 
 pub(super) const SGPR: &str = "sgpr";
 pub(super) const VGPR: &str = "vgpr";
@@ -225,7 +225,9 @@ fn scalar_load_obstacle(
     let is_uniform = match memory.pointee {
         // We take it for an argument, and all of a kernel's are uniform.
         Pointee::IrValue(_) => is_kernel || space == Some(6),
-        Pointee::Unspecified | Pointee::Stack(_) => selector.function.env.version() < 22,
+        Pointee::Unspecified | Pointee::Stack(_) => {
+            !selector.function.env.chosen_release_has(Change::AmdgpuStackLoadsDivergent)
+        }
         Pointee::Global(_) | Pointee::IrConstant(_) | Pointee::Pseudo(_) => true,
     };
     if alignment < needed {

@@ -17,7 +17,7 @@ pub(crate) use predict::{Predictions, selects_by_uniformity};
 
 use crate::model::{Constraint, Environment, Function, Reg, VReg};
 use crate::syntax::Llt;
-use crate::target::tables::{Bank, PhysReg, RegClass};
+use crate::tables::{Bank, PhysReg, RegClass};
 
 pub(crate) fn of_register(function: &Function, reg: Reg) -> Option<Bank> {
     match reg {

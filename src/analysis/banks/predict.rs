@@ -4,9 +4,11 @@ use super::{aarch64, amdgpu, amdgpu_by_uniformity, riscv, x86};
 use crate::analysis::uniformity::Uniformity;
 use crate::analysis::{Basis, Cfg, Fact, Uses};
 use crate::base::IdVec;
-use crate::model::{Constraint, Environment, Function, Instr, InstrId, Reg, VReg};
+use crate::model::{
+    Constraint, Environment, Function, GenericOpcode as Op, Instr, InstrId, Reg, VReg,
+};
 use crate::syntax::Llt;
-use crate::target::tables::Bank;
+use crate::tables::Bank;
 
 /// The banks that the registers written `_` are likely to get.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,8 +64,10 @@ impl Predictions {
         let blocks = cfg.reverse_postorder.iter().copied().chain(unreachable);
         for instr in blocks.flat_map(|block| function.instrs_in(block)) {
             for (index, vreg, ty) in unassigned_results(instr) {
-                selector.choices[vreg] = match instr.name {
-                    "G_ASSERT_SEXT" | "G_ASSERT_ZEXT" | "G_ASSERT_ALIGN" => selector.like(instr, 1),
+                selector.choices[vreg] = match instr.generic {
+                    Op::G_ASSERT_SEXT | Op::G_ASSERT_ZEXT | Op::G_ASSERT_ALIGN => {
+                        selector.like(instr, 1)
+                    }
                     _ => rule(&selector, instr, index, ty),
                 };
             }

@@ -76,7 +76,7 @@ fn parts(instr: Instr<'_>) -> impl Iterator<Item = Option<VReg>> {
 }
 
 fn build(instr: Instr<'_>, types: &mut Types) -> Option<Type> {
-    if !instr.is_sound() {
+    if !instr.is_resolved() {
         return None;
     }
     let number = |index| u32::try_from(instr.imm(index)?).ok();

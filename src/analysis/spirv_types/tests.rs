@@ -1,7 +1,7 @@
 use super::decoded_operands;
 use crate::db::spirv_types::fact;
 use crate::db::{Database, File, Settings, Unit, chosen_setup, function, sections, units};
-use crate::target::import::Catalog;
+use crate::tables::import::Catalog;
 
 fn with_unit<T>(lines: &[&str], read: impl Fn(&Database, Unit<'_>) -> T) -> T {
     let text = format!("---\nname: f\nbody: |\n  bb.0:\n    {}\n", lines.join("\n    "));

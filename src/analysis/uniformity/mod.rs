@@ -73,7 +73,8 @@ pub(crate) fn applies_to(function: &Function) -> bool {
 impl Uniformity {
     pub fn new(function: &Function, inputs: Inputs<'_>) -> Uniformity {
         let (causes, is_exact) = spread::spread(function, inputs);
-        let doubt = if !inputs.cfg.is_complete || !function.all_instrs().all(|it| it.is_sound()) {
+        let doubt = if !inputs.cfg.is_complete || !function.all_instrs().all(|it| it.is_resolved())
+        {
             Some("part of the function could not be read")
         } else if !function.properties.is_ssa {
             Some("the function is not in SSA form")

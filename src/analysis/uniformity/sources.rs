@@ -3,7 +3,8 @@
 use crate::analysis::amdgpu_encoding::Encoding;
 use crate::analysis::banks;
 use crate::model::{Function, Instr, Reg, VReg};
-use crate::target::tables::{Bank, InstrFlags, IntrinsicUniformity, PhysReg};
+use crate::syntax::Change;
+use crate::tables::{Bank, InstrFlags, IntrinsicUniformity, PhysReg};
 
 /// Why an instruction gives each lane its own result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +77,11 @@ impl<'f> Sources<'f> {
         let env = &self.function.env;
         match instr.name {
             "G_LOAD" => load(instr),
-            "G_SEXTLOAD" | "G_ZEXTLOAD" if env.version() >= 22 => load(instr),
+            "G_SEXTLOAD" | "G_ZEXTLOAD"
+                if env.chosen_release_has(Change::AmdgpuExtendingLoadsDivergent) =>
+            {
+                load(instr)
+            }
             "G_ADDRSPACE_CAST" => self.address_cast(instr, 1),
             name if name.starts_with("G_INTRINSIC") => {
                 let Some(intrinsic) = instr.intrinsic().and_then(|name| env.llvm.intrinsic(name))

@@ -8,7 +8,7 @@ use crate::analysis::loops::CycleId;
 use crate::analysis::phis;
 use crate::base::IdVec;
 use crate::model::{BlockId, Function, Instr, InstrId, VReg};
-use crate::target::tables::InstrFlags;
+use crate::tables::InstrFlags;
 
 /// Each value's cause of divergence, and whether every divergent branch was followed.
 pub(super) fn spread(function: &Function, inputs: Inputs<'_>) -> (Causes, bool) {

@@ -5,7 +5,7 @@ use super::{Cause, Source, Uniformity};
 use crate::analysis::Fact;
 use crate::analysis::phis;
 use crate::model::{Function, Instr, Reg, VReg};
-use crate::target::tables::InstrFlags;
+use crate::tables::InstrFlags;
 
 impl Uniformity {
     /// Nothing for a register that has no definition.

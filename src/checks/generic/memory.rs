@@ -5,7 +5,10 @@ use std::fmt::Display;
 use super::{Generic, Step, Stop};
 use crate::base::counted;
 use crate::checks::codes;
-use crate::model::{Fault, MemoryFlags, MemoryOperand, Ordering, Place, Remedy};
+use crate::model::{
+    Fault, GenericOpcode as Op, MemoryFlags, MemoryOperand, Ordering, Place, Remedy,
+};
+use crate::syntax::Change;
 
 pub(super) fn access(instr: Generic<'_>) -> Step {
     let [memory] = memory_operands(instr)?;
@@ -23,8 +26,8 @@ pub(super) fn access(instr: Generic<'_>) -> Step {
         (instr.sized(0)?, memory.ty.filter(|ty| ty.has_known_size()).ok_or(Stop::Unknown)?);
     // A fixed size says nothing against a scalable one.
     let is_comparable = stored.scalable || !value.scalable;
-    match instr.0.name {
-        "G_LOAD" | "G_STORE" if is_comparable && stored.bytes() > value.bytes() => wrong(
+    match instr.0.generic {
+        Op::G_LOAD | Op::G_STORE if is_comparable && stored.bytes() > value.bytes() => wrong(
             instr,
             0,
             format_args!(
@@ -32,7 +35,10 @@ pub(super) fn access(instr: Generic<'_>) -> Step {
                 instr.name(0)
             ),
         ),
-        "G_LOAD" => match memory.range_bits.filter(|_| instr.0.function.env.version() >= 20) {
+        Op::G_LOAD => match memory
+            .range_bits
+            .filter(|_| instr.0.function.env.chosen_release_has(Change::RangeMatchesLoad))
+        {
             Some(bits)
                 if stored.holds_pointers()
                     || stored.scalar_bits != bits
@@ -49,7 +55,7 @@ pub(super) fn access(instr: Generic<'_>) -> Step {
             }
             _ => Ok(()),
         },
-        "G_STORE" => Ok(()),
+        Op::G_STORE => Ok(()),
         _ if is_comparable && stored.bits() >= value.bits() => wrong(
             instr,
             0,

@@ -16,7 +16,7 @@ use crate::base::Code;
 use crate::model::read::codes::MISSING_TYPE;
 use crate::model::{Fault, Instr, Place, Reg, Remedy};
 use crate::syntax::Llt;
-use crate::target::tables::{InstrDesc, InstrFlags, OperandKind as Expected};
+use crate::tables::{InstrDesc, InstrFlags, OperandKind as Expected};
 
 pub(super) fn check(ctx: &mut Context<'_>, instr: Instr<'_>, desc: InstrDesc) -> Verdict {
     if ctx.function.properties.selected {

@@ -3,8 +3,8 @@
 
 use super::{Generic, Step, memory, scalars, vectors};
 use crate::checks::codes;
-use crate::model::OperandKind;
-use crate::syntax::Llt;
+use crate::model::{GenericOpcode as Op, OperandKind};
+use crate::syntax::{Change, Llt};
 
 use self::Rule::*;
 use self::Sort::*;
@@ -21,7 +21,7 @@ enum Rule {
     Between(usize, i64, i64),
     /// An operand that is not a register.
     Names(usize, &'static str, fn(OperandKind) -> bool),
-    Since(u32, &'static [Rule]),
+    Since(Change, &'static [Rule]),
     Custom(fn(Generic<'_>) -> Step),
 }
 
@@ -39,120 +39,130 @@ enum Sort {
 
 const JUMP_TABLE: Rule = Names(1, "a jump table", |kind| matches!(kind, OperandKind::JumpTable(_)));
 
-fn rules_of(opcode: &str) -> &'static [Rule] {
+fn rules_of(opcode: Op) -> &'static [Rule] {
     match opcode {
-        "G_CONSTANT" | "G_FCONSTANT" => &[Is(0, NotVector), Custom(scalars::constant)],
-        "G_PHI" => &[Custom(scalars::phi)],
-        "G_LOAD" | "G_STORE" | "G_SEXTLOAD" | "G_ZEXTLOAD" | "G_FPEXTLOAD" | "G_FPTRUNCSTORE" => {
-            &[Is(1, Pointer), Custom(memory::access)]
-        }
-        "G_MEMCPY" | "G_MEMMOVE" => &[Custom(memory::copy), Between(3, 0, 1)],
-        "G_MEMCPY_INLINE" => &[Custom(memory::copy)],
-        "G_MEMSET" => &[Custom(memory::fill), Between(3, 0, 1)],
-        "G_BZERO" => &[Custom(memory::fill), Between(2, 0, 1)],
-        "G_MEMSET_INLINE" => &[Custom(memory::fill)],
-        "G_PREFETCH" => &[Is(0, Pointer), Between(1, 0, 1), Between(2, 0, 3), Between(3, 0, 1)],
-        "G_DYN_STACKALLOC" => &[Is(0, Pointer), Is(1, Scalar), Between(2, i64::MIN, i64::MAX)],
+        Op::G_CONSTANT | Op::G_FCONSTANT => &[Is(0, NotVector), Custom(scalars::constant)],
+        Op::G_PHI => &[Custom(scalars::phi)],
+        Op::G_LOAD
+        | Op::G_STORE
+        | Op::G_SEXTLOAD
+        | Op::G_ZEXTLOAD
+        | Op::G_FPEXTLOAD
+        | Op::G_FPTRUNCSTORE => &[Is(1, Pointer), Custom(memory::access)],
+        Op::G_MEMCPY | Op::G_MEMMOVE => &[Custom(memory::copy), Between(3, 0, 1)],
+        Op::G_MEMCPY_INLINE => &[Custom(memory::copy)],
+        Op::G_MEMSET => &[Custom(memory::fill), Between(3, 0, 1)],
+        Op::G_BZERO => &[Custom(memory::fill), Between(2, 0, 1)],
+        Op::G_MEMSET_INLINE => &[Custom(memory::fill)],
+        Op::G_PREFETCH => &[Is(0, Pointer), Between(1, 0, 1), Between(2, 0, 3), Between(3, 0, 1)],
+        Op::G_DYN_STACKALLOC => &[Is(0, Pointer), Is(1, Scalar), Between(2, i64::MIN, i64::MAX)],
 
-        "G_SEXT" | "G_ZEXT" | "G_ANYEXT" | "G_FPEXT" => {
+        Op::G_SEXT | Op::G_ZEXT | Op::G_ANYEXT | Op::G_FPEXT => {
             &[Is(0, NoPointers), Is(1, NoPointers), SameShape(1, 0), Narrower(1, 0)]
         }
-        "G_TRUNC" | "G_FPTRUNC" | "G_TRUNC_SSAT_S" | "G_TRUNC_SSAT_U" | "G_TRUNC_USAT_U" => {
+        Op::G_TRUNC
+        | Op::G_FPTRUNC
+        | Op::G_TRUNC_SSAT_S
+        | Op::G_TRUNC_SSAT_U
+        | Op::G_TRUNC_USAT_U => {
             &[Is(0, NoPointers), Is(1, NoPointers), SameShape(1, 0), Wider(1, 0)]
         }
-        "G_BITCAST" => &[Custom(scalars::bitcast)],
-        "G_INTTOPTR" => &[Is(0, Pointers), Is(1, NoPointers), SameShape(1, 0)],
-        "G_PTRTOINT" => &[Is(0, NoPointers), Is(1, Pointers), SameShape(1, 0)],
-        "G_ADDRSPACE_CAST" => &[
+        Op::G_BITCAST => &[Custom(scalars::bitcast)],
+        Op::G_INTTOPTR => &[Is(0, Pointers), Is(1, NoPointers), SameShape(1, 0)],
+        Op::G_PTRTOINT => &[Is(0, NoPointers), Is(1, Pointers), SameShape(1, 0)],
+        Op::G_ADDRSPACE_CAST => &[
             Is(0, Pointers),
             Is(1, Pointers),
             SameShape(1, 0),
             Custom(scalars::address_space_cast),
         ],
-        "G_LROUND" | "G_LLROUND" => &[Is(0, NotPointer), Is(1, NotPointer), SameShape(1, 0)],
-        "G_PTR_ADD" => &[Is(1, Pointers), Is(2, NoPointers), Custom(scalars::pointer_offset)],
-        "G_PTRMASK" => &[Is(0, Pointers), Is(2, NoPointers), SameShape(2, 0)],
+        Op::G_LROUND | Op::G_LLROUND => &[Is(0, NotPointer), Is(1, NotPointer), SameShape(1, 0)],
+        Op::G_PTR_ADD => &[Is(1, Pointers), Is(2, NoPointers), Custom(scalars::pointer_offset)],
+        Op::G_PTRMASK => &[Is(0, Pointers), Is(2, NoPointers), SameShape(2, 0)],
 
-        "G_SEXT_INREG" => &[Custom(scalars::width_within)],
-        "G_ASSERT_SEXT" | "G_ASSERT_ZEXT" => {
+        Op::G_SEXT_INREG => &[Custom(scalars::width_within)],
+        Op::G_ASSERT_SEXT | Op::G_ASSERT_ZEXT => {
             &[Custom(scalars::width_within), Custom(scalars::keeps_bank)]
         }
-        "G_ASSERT_ALIGN" => &[Custom(scalars::alignment_is_no_register), Between(2, 1, i64::MAX)],
-        "G_BSWAP" => &[Custom(scalars::byte_swap)],
-        "G_SBFX" | "G_UBFX" => &[Is(0, NotVector)],
-        "G_SHL" | "G_LSHR" | "G_ASHR" | "G_ROTL" | "G_ROTR" => &[Custom(scalars::shift)],
-        "G_SMIN" | "G_SMAX" | "G_UMIN" | "G_UMAX" => &[Since(22, &[Is(0, NoPointers)])],
-        "G_SELECT" => &[Custom(scalars::select)],
-        "G_ICMP" | "G_FCMP" => &[SameShape(2, 0), Custom(scalars::predicate)],
-        "G_SCMP" | "G_UCMP" => &[
+        Op::G_ASSERT_ALIGN => &[Custom(scalars::alignment_is_no_register), Between(2, 1, i64::MAX)],
+        Op::G_BSWAP => &[Custom(scalars::byte_swap)],
+        Op::G_SBFX | Op::G_UBFX => &[Is(0, NotVector)],
+        Op::G_SHL | Op::G_LSHR | Op::G_ASHR | Op::G_ROTL | Op::G_ROTR => &[Custom(scalars::shift)],
+        Op::G_SMIN | Op::G_SMAX | Op::G_UMIN | Op::G_UMAX => {
+            &[Since(Change::NoPointerMinMax, &[Is(0, NoPointers)])]
+        }
+        Op::G_SELECT => &[Custom(scalars::select)],
+        Op::G_ICMP | Op::G_FCMP => &[SameShape(2, 0), Custom(scalars::predicate)],
+        Op::G_SCMP | Op::G_UCMP => &[
             Is(0, NoPointers),
             Is(1, NoPointers),
             SameShape(1, 0),
             Custom(scalars::three_way_result),
         ],
-        "G_IS_FPCLASS" => {
+        Op::G_IS_FPCLASS => {
             &[Is(0, NoPointers), Is(1, NoPointers), SameShape(1, 0), Between(2, 0, 1023)]
         }
-        "G_EXTRACT" => &[Custom(scalars::extract)],
-        "G_INSERT" => &[Custom(scalars::insert)],
+        Op::G_EXTRACT => &[Custom(scalars::extract)],
+        Op::G_INSERT => &[Custom(scalars::insert)],
 
-        "G_MERGE_VALUES" => &[
+        Op::G_MERGE_VALUES => &[
             Is(0, NotVector),
             Is(1, NotVector),
             Custom(vectors::sources_alike),
             Custom(vectors::merge),
         ],
-        "G_UNMERGE_VALUES" => &[Custom(vectors::unmerge)],
-        "G_BUILD_VECTOR" => &[
+        Op::G_UNMERGE_VALUES => &[Custom(vectors::unmerge)],
+        Op::G_BUILD_VECTOR => &[
             Is(0, Vector),
             Is(1, NotVector),
             Custom(vectors::build),
             Custom(vectors::sources_alike),
         ],
-        "G_BUILD_VECTOR_TRUNC" => {
+        Op::G_BUILD_VECTOR_TRUNC => {
             &[Is(0, Vector), Is(1, NotVector), Wider(1, 0), Custom(vectors::sources_alike)]
         }
-        "G_CONCAT_VECTORS" => {
+        Op::G_CONCAT_VECTORS => {
             &[Is(0, Vector), Is(1, Vector), Custom(vectors::sources_alike), Custom(vectors::concat)]
         }
-        "G_SHUFFLE_VECTOR" => {
-            &[Since(22, &[Is(0, Vector), Is(1, Vector)]), Custom(vectors::shuffle)]
-        }
-        "G_SPLAT_VECTOR" => &[Is(0, ScalableVector), Is(1, NotVector), Custom(vectors::splat)],
-        "G_SCALAR_TO_VECTOR" => &[Is(0, Vector), Is(1, NotVector), Custom(vectors::splat)],
-        "G_EXTRACT_VECTOR_ELT" => &[Is(0, NotVector), Is(1, Vector), Custom(vectors::lane_index)],
-        "G_INSERT_VECTOR_ELT" => &[Is(0, Vector), Is(2, NotVector), Custom(vectors::lane_index)],
-        "G_EXTRACT_SUBVECTOR" => {
+        Op::G_SHUFFLE_VECTOR => &[
+            Since(Change::NoOneLaneShuffles, &[Is(0, Vector), Is(1, Vector)]),
+            Custom(vectors::shuffle),
+        ],
+        Op::G_SPLAT_VECTOR => &[Is(0, ScalableVector), Is(1, NotVector), Custom(vectors::splat)],
+        Op::G_SCALAR_TO_VECTOR => &[Is(0, Vector), Is(1, NotVector), Custom(vectors::splat)],
+        Op::G_EXTRACT_VECTOR_ELT => &[Is(0, NotVector), Is(1, Vector), Custom(vectors::lane_index)],
+        Op::G_INSERT_VECTOR_ELT => &[Is(0, Vector), Is(2, NotVector), Custom(vectors::lane_index)],
+        Op::G_EXTRACT_SUBVECTOR => {
             &[Is(0, Vector), Is(1, Vector), Custom(|instr| vectors::subvector(instr, 0, 1, 2))]
         }
-        "G_INSERT_SUBVECTOR" => {
+        Op::G_INSERT_SUBVECTOR => {
             &[Is(0, Vector), Is(2, Vector), Custom(|instr| vectors::subvector(instr, 2, 0, 3))]
         }
-        "G_VSCALE" => &[Custom(vectors::vscale)],
-        "G_STEP_VECTOR" => &[Is(0, ScalableVector), Is(0, NoPointers), Custom(vectors::step)],
-        "G_VECREDUCE_SEQ_FADD" | "G_VECREDUCE_SEQ_FMUL" => {
+        Op::G_VSCALE => &[Custom(vectors::vscale)],
+        Op::G_STEP_VECTOR => &[Is(0, ScalableVector), Is(0, NoPointers), Custom(vectors::step)],
+        Op::G_VECREDUCE_SEQ_FADD | Op::G_VECREDUCE_SEQ_FMUL => {
             &[Is(0, Scalar), Is(1, Scalar), Is(2, Vector)]
         }
-        _ if opcode.starts_with("G_VECREDUCE_") => &[Is(0, Scalar)],
+        _ if opcode.name().starts_with("G_VECREDUCE_") => &[Is(0, Scalar)],
 
-        "G_JUMP_TABLE" => &[Is(0, Pointer), JUMP_TABLE],
-        "G_BRJT" => &[Is(0, Pointer), JUMP_TABLE, Is(2, NotPointer)],
-        "G_CONSTANT_POOL" => &[
+        Op::G_JUMP_TABLE => &[Is(0, Pointer), JUMP_TABLE],
+        Op::G_BRJT => &[Is(0, Pointer), JUMP_TABLE, Is(2, NotPointer)],
+        Op::G_CONSTANT_POOL => &[
             Is(0, Pointer),
             Names(1, "a constant", |kind| matches!(kind, OperandKind::Constant(_))),
         ],
-        "G_PTRAUTH_GLOBAL_VALUE" => &[Is(1, Pointer)],
-        "G_UBSANTRAP" => &[Between(0, -128, 127)],
-        "G_INTRINSIC"
-        | "G_INTRINSIC_W_SIDE_EFFECTS"
-        | "G_INTRINSIC_CONVERGENT"
-        | "G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS" => &[Custom(scalars::intrinsic)],
+        Op::G_PTRAUTH_GLOBAL_VALUE => &[Is(1, Pointer)],
+        Op::G_UBSANTRAP => &[Between(0, -128, 127)],
+        Op::G_INTRINSIC
+        | Op::G_INTRINSIC_W_SIDE_EFFECTS
+        | Op::G_INTRINSIC_CONVERGENT
+        | Op::G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS => &[Custom(scalars::intrinsic)],
         _ => &[],
     }
 }
 
 pub(super) fn check(instr: Generic<'_>) -> Step {
-    rules_of(instr.0.name).iter().try_for_each(|rule| rule.check(instr))
+    rules_of(instr.0.generic).iter().try_for_each(|rule| rule.check(instr))
 }
 
 impl Rule {
@@ -189,7 +199,7 @@ impl Rule {
             Names(index, wanted, _) => {
                 instr.fail(codes::OPERAND_KIND, index, format_args!("needs {wanted} here"))
             }
-            Since(version, _) if instr.0.function.env.version() < version => Ok(()),
+            Since(change, _) if !instr.0.function.env.chosen_release_has(change) => Ok(()),
             Since(_, rules) => rules.iter().try_for_each(|rule| rule.check(instr)),
             Custom(check) => check(instr),
         }

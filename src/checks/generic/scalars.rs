@@ -3,13 +3,13 @@
 use super::{Generic, Step, Stop};
 use crate::checks::codes;
 use crate::checks::operands::misread;
-use crate::model::{Fault, OperandKind, Place, Remedy};
+use crate::model::{Fault, GenericOpcode as Op, OperandKind, Place, Remedy};
 
 pub(super) fn constant(instr: Generic<'_>) -> Step {
-    let bits = match (instr.0.name, instr.0.kind(1)) {
-        ("G_CONSTANT", Some(OperandKind::Integer { bits, .. }))
-        | ("G_FCONSTANT", Some(OperandKind::Float { bits, .. })) => bits,
-        ("G_CONSTANT", _) => {
+    let bits = match (instr.0.generic, instr.0.kind(1)) {
+        (Op::G_CONSTANT, Some(OperandKind::Integer { bits, .. }))
+        | (Op::G_FCONSTANT, Some(OperandKind::Float { bits, .. })) => bits,
+        (Op::G_CONSTANT, _) => {
             return instr.fail(
                 codes::OPERAND_KIND,
                 1,
@@ -126,7 +126,7 @@ pub(super) fn three_way_result(instr: Generic<'_>) -> Step {
 
 /// llc loads a compare with any first operand, and reads it as the kind that the opcode wants.
 pub(super) fn predicate(instr: Generic<'_>) -> Step {
-    let wants_float = instr.0.name == "G_FCMP";
+    let wants_float = instr.0.generic == Op::G_FCMP;
     match instr.0.kind(1) {
         Some(OperandKind::Predicate(predicate)) if predicate.is_float == wants_float => Ok(()),
         _ => instr.fail(
@@ -155,7 +155,7 @@ fn part_fits(instr: Generic<'_>, part: usize, whole: usize, offset: usize) -> St
     // LLVM lets a negative offset make room for a wider result, and lets a huge one wrap.
     let ends_inside = i128::from(start.wrapping_add(bits as i64)) <= i128::from(room);
     instr.expect(
-        bits < room || (bits > room && ends_inside && instr.0.name == "G_EXTRACT"),
+        bits < room || (bits > room && ends_inside && instr.0.generic == Op::G_EXTRACT),
         part,
         format_args!("fewer than the {room} bits of `{}`", instr.name(whole)),
     )?;
@@ -184,13 +184,14 @@ pub(super) fn intrinsic(instr: Generic<'_>) -> Step {
     };
     let intrinsic = instr.0.function.env.llvm.intrinsic(name).ok_or(Stop::Unknown)?;
     let (wanted, nature) = match (intrinsic.is_convergent(), intrinsic.accesses_memory()) {
-        (false, false) => ("G_INTRINSIC", "has no side effects and is not convergent"),
-        (false, true) => ("G_INTRINSIC_W_SIDE_EFFECTS", "has side effects and is not convergent"),
-        (true, false) => ("G_INTRINSIC_CONVERGENT", "is convergent and has no side effects"),
+        (false, false) => (Op::G_INTRINSIC, "has no side effects and is not convergent"),
+        (false, true) => (Op::G_INTRINSIC_W_SIDE_EFFECTS, "has side effects and is not convergent"),
+        (true, false) => (Op::G_INTRINSIC_CONVERGENT, "is convergent and has no side effects"),
         (true, true) => {
-            ("G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS", "is convergent and has side effects")
+            (Op::G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, "is convergent and has side effects")
         }
     };
+    let wanted = wanted.name();
     if instr.0.name == wanted {
         return Ok(());
     }

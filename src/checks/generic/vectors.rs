@@ -4,7 +4,8 @@ use super::{Generic, Step, Stop};
 use crate::base::counted;
 use crate::checks::codes;
 use crate::checks::operands::misread;
-use crate::model::OperandKind;
+use crate::model::{GenericOpcode as Op, OperandKind};
+use crate::syntax::Change;
 
 pub(super) fn sources_alike(instr: Generic<'_>) -> Step {
     // llc checks the kind of only the first source.
@@ -116,7 +117,7 @@ pub(super) fn lane_index(instr: Generic<'_>) -> Step {
         "AMDGPU" | "R600" | "SPIRV" | "SystemZ" => 32,
         _ => env.layout.as_ref().ok_or(Stop::Unknown)?.pointer_bits(0),
     };
-    let index = if instr.0.name == "G_INSERT_VECTOR_ELT" { 3 } else { 2 };
+    let index = if instr.0.generic == Op::G_INSERT_VECTOR_ELT { 3 } else { 2 };
     instr.expect(
         instr.sized(index)?.bits() == u64::from(bits),
         index,
@@ -132,10 +133,10 @@ pub(super) fn subvector(instr: Generic<'_>, part: usize, whole: usize, index: us
         part,
         format_args!("a vector of `{}`", large.element()),
     )?;
-    let dialect = instr.0.function.env.dialect;
+    let env = &instr.0.function.env;
     let is_fixed_in_scalable = large.scalable && !small.scalable;
-    let may_mix = dialect.version < 20
-        || (is_fixed_in_scalable && dialect.accepts(crate::syntax::Versions::since(23)));
+    let may_mix = !env.chosen_release_has(Change::SubvectorScalingMatches)
+        || (is_fixed_in_scalable && env.some_release_has(Change::FixedSubvectorOfScalable));
     let sort = if large.scalable { "a scalable vector" } else { "a fixed vector" };
     instr.expect(
         small.scalable == large.scalable || may_mix,

@@ -12,7 +12,7 @@ use crate::checks::{Context, codes};
 use crate::model::{
     BlockId, Fault, Function, Instr, OperandId, OperandKind, Place, Reg, RegFlags, Remedy,
 };
-use crate::target::tables::{PhysReg, Reserved, Target};
+use crate::tables::{PhysReg, Reserved, Target};
 
 pub(super) fn check(ctx: &mut Context<'_>) {
     let function = ctx.function;
@@ -76,7 +76,7 @@ fn check_block(ctx: &mut Context<'_>, block: BlockId, live: &mut LiveSet) -> boo
     let mut reported = FxHashMap::<PhysReg, usize>::default();
     for bundle in function.bundles_in(block) {
         // Nobody knows what a broken line defines.
-        if !bundle.bundle().all(Instr::is_sound) {
+        if !bundle.bundle().all(Instr::is_resolved) {
             return false;
         }
         let mut changes_liveness = false;

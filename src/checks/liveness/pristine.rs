@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::model::Function;
-use crate::target::tables::{PhysReg, Target};
+use crate::tables::{PhysReg, Target};
 
 /// Errs towards more, since the tables do not say which calling convention saves what.
 pub(super) enum Pristine {
@@ -20,7 +20,7 @@ pub(super) enum Pristine {
 impl Pristine {
     pub fn new(function: &Function) -> Pristine {
         let (frame, target) = (&function.frame, function.env.target);
-        match (frame.saves_are_final, function.header_is_sound) {
+        match (frame.saves_are_final, function.header_is_resolved) {
             (false, false) => return Pristine::Any,
             (false, true) => return Pristine::Only(FxHashSet::default()),
             (true, _) => {}

@@ -36,7 +36,7 @@ struct Failure {
 struct Search<'c> {
     ctx: &'c Context<'c>,
     /// Each mark holds only for the register beside it.
-    marks: IdVec<BlockId, (VReg, Mark)>,
+    attributes: IdVec<BlockId, (VReg, Mark)>,
     pending: Vec<BlockId>,
     steps: usize,
     dominators: Option<Dominators>,
@@ -53,8 +53,8 @@ pub(super) fn check(ctx: &mut Context<'_>, events: &[(VReg, Event)]) {
         return;
     }
     let events = Grouped::new(function.vregs.len(), events.iter().copied());
-    let marks = IdVec::filled((VReg(u32::MAX), Mark::Settled), function.blocks.len());
-    let mut search = Search { ctx, marks, pending: Vec::new(), steps: 0, dominators: None };
+    let attributes = IdVec::filled((VReg(u32::MAX), Mark::Settled), function.blocks.len());
+    let mut search = Search { ctx, attributes, pending: Vec::new(), steps: 0, dominators: None };
     let mut faults = Vec::new();
     for vreg in function.vregs.ids().filter(|&vreg| events[vreg].iter().any(is_need)) {
         let is_affordable =
@@ -99,8 +99,8 @@ impl Search<'_> {
         let predecessors = &self.ctx.cfg.predecessors;
         for event in events {
             match *event {
-                Event::LiveOut(block) => self.marks[block] = (vreg, Mark::Settled),
-                Event::Killed(block, kill) => self.marks[block] = (vreg, Mark::Killed(kill)),
+                Event::LiveOut(block) => self.attributes[block] = (vreg, Mark::Settled),
+                Event::Killed(block, kill) => self.attributes[block] = (vreg, Mark::Killed(kill)),
                 _ => {}
             }
         }
@@ -119,7 +119,7 @@ impl Search<'_> {
             };
             while let Some(block) = self.pending.pop() {
                 self.steps += 1;
-                match std::mem::replace(&mut self.marks[block], (vreg, Mark::Settled)) {
+                match std::mem::replace(&mut self.attributes[block], (vreg, Mark::Settled)) {
                     (owner, Mark::Settled) if owner == vreg => {}
                     (owner, Mark::Killed(kill)) if owner == vreg => {
                         return Some(Failure { read, kill: Some(kill) });

@@ -5,29 +5,31 @@ use super::operands::{OperandTypeCache, OperandTypes, declared};
 use super::verdict::{Values, expected};
 use crate::checks::Verdict;
 use crate::model::{Environment, Instr, OperandKind};
+use crate::syntax::{Change, Release};
 
 pub(super) struct AArch64 {
-    version: u32,
+    release: Release,
     /// Each with its role.
     immediates: OperandTypes<(&'static str, Values)>,
 }
 
 impl AArch64 {
     pub fn new(env: &Environment) -> AArch64 {
-        let version = env.llvm.version();
+        let release = env.tables_release();
         let examples = [
             ("PMOV_PZI_B", 2, ("index", Values::OneOf(&[0]))),
             ("MOVIv2s_msl", 2, ("encoded shift", Values::OneOf(&[264, 272]))),
         ];
-        let examples = examples.into_iter().filter(|_| version >= 22);
+        let examples =
+            examples.into_iter().filter(|_| release.has(Change::Aarch64ImmediatesVerified));
         static CACHE: OperandTypeCache<(), (&str, Values)> = OperandTypeCache::new();
-        AArch64 { version, immediates: CACHE.get(env.target, (), examples) }
+        AArch64 { release, immediates: CACHE.get(env.target, (), examples) }
     }
 }
 
 impl Backend for AArch64 {
     fn check(&self, instr: Instr<'_>) -> Verdict {
-        if self.version >= 21 {
+        if self.release.has(Change::Aarch64OffsetsVerified) {
             check_offset(instr)?;
         }
         for (index, &info) in declared(instr).iter().enumerate() {

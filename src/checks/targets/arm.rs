@@ -5,7 +5,7 @@ use super::verdict::{Values, expected, reject};
 use crate::base::Severity;
 use crate::checks::Verdict;
 use crate::model::{Instr, RegOperand};
-use crate::target::tables::InstrFlags;
+use crate::tables::InstrFlags;
 
 pub(super) struct Arm;
 

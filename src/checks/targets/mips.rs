@@ -5,7 +5,7 @@ use super::verdict::{Values, expected, fail, reject};
 use super::{Backend, IMMEDIATE_OUT_OF_RANGE};
 use crate::checks::Verdict;
 use crate::model::{Environment, Instr};
-use crate::target::tables::{OperandKind, RegClass};
+use crate::tables::{OperandKind, RegClass};
 
 pub(super) struct Mips {
     /// The RUN line picks an ABI, and with it a pointer width that the tables do not record.

@@ -19,7 +19,7 @@ use self::reserved::Reservations;
 use super::Verdict;
 use crate::base::{Code, declare_codes};
 use crate::model::{Function, Instr};
-use crate::target::tables::{PhysReg, RegClass, Reserved, Section};
+use crate::tables::{PhysReg, RegClass, Reserved, Section};
 
 declare_codes! {
     CONSTANT_BUS: Error = "constant-bus";

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use crate::model::Instr;
-use crate::target::tables::{OperandInfo, OperandKind, RegClass, Target};
+use crate::tables::{OperandInfo, OperandKind, RegClass, Target};
 
 /// The operands that an instruction's opcode declares.
 pub(super) fn declared(instr: Instr<'_>) -> &'static [OperandInfo] {

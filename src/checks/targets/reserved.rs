@@ -4,7 +4,7 @@
 use super::amdgpu::Budget;
 use crate::model::{Function, Instr, StackKind};
 use crate::syntax::ir::IrFunction;
-use crate::target::tables::{PhysReg, Reserved};
+use crate::tables::{PhysReg, Reserved};
 
 /// The keys of `machineFunctionInfo` whose registers are reserved.
 const RESERVING_KEYS: &[&str] = &[
@@ -134,7 +134,7 @@ fn is_unusual(function: &Function) -> bool {
     function.env.llc_options().iter().any(changes_registers)
         || function.ir.as_deref().is_some_and(has_own_rules)
         // A key that names a register may be among those that could not be read.
-        || (!function.header_is_sound && function.env.target.name() == "AMDGPU")
+        || (!function.header_is_resolved && function.env.target.name() == "AMDGPU")
 }
 
 /// Whether the stack pointer alone can reach all of the frame.
@@ -144,7 +144,7 @@ fn has_simple_frame(function: &Function, ir: &IrFunction) -> bool {
     let realigns = |name: &str| {
         name == "stackrealign" || name.starts_with("alignstack") || name.contains("stack-alignment")
     };
-    function.header_is_sound
+    function.header_is_resolved
         && function.env.knows_subtarget()
         && !frame.may_need_pointer
         && (widest <= 1 || widest <= stack_alignment(function, ir))

@@ -5,7 +5,7 @@ use super::operands::{declared, declared_class};
 use super::verdict::expected;
 use crate::checks::Verdict;
 use crate::model::{Instr, OperandKind};
-use crate::target::tables;
+use crate::tables;
 
 pub(super) struct SystemZ;
 

@@ -6,7 +6,7 @@ use crate::analysis::ve_addresses::{Address, address};
 use crate::base::declare_codes;
 use crate::checks::Verdict;
 use crate::model::{Environment, Instr, OperandKind};
-use crate::target::tables::PhysReg;
+use crate::tables::PhysReg;
 
 declare_codes! {
     CONSTANT_REGISTER_WRITE: Warning = "constant-register-write";

@@ -5,7 +5,7 @@ use super::verdict::Values;
 use crate::analysis::x86_addresses;
 use crate::checks::Verdict;
 use crate::model::{Function, Instr, Reg};
-use crate::target::tables::RegClass;
+use crate::tables::RegClass;
 
 /// The bits of TSFlags that give the encoding's form. A pseudo has none, and is not checked.
 const FORM: u64 = 0x7F;

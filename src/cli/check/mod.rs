@@ -20,7 +20,7 @@ use super::input::Input;
 use super::output;
 use crate::base::{Diagnostic, settings};
 use crate::ide::{self, Host, Settings, Snapshot, second_opinion};
-use crate::target::import::Catalog;
+use crate::tables::import::Catalog;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

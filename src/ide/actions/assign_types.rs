@@ -125,7 +125,7 @@ impl<'s> Assigner<'s> {
             return Ok(());
         };
         let (name, register) = (function.vreg_name(result), &function.vregs[result]);
-        if !instr.is_sound() || register.is_tainted || register.has_conflict {
+        if !instr.is_resolved() || register.is_tainted || register.has_conflict {
             return Err(format!("a line that mentions `{name}` has an error"));
         }
         if register.def_count > 1 {

@@ -9,10 +9,10 @@ use crate::ide::instr_line::InstrLine;
 use crate::ide::signature_help::takes_block;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::read;
-use crate::model::{InstrMarks, MemoryFlags, Ordering, Predicate, RegFlags};
+use crate::model::{InstrAttributes, MemoryFlags, Ordering, Predicate, RegFlags};
 use crate::syntax::ir::Local;
 use crate::syntax::lexer::{Kind, Token, tokens};
-use crate::target::tables::{Opcode, OperandKind};
+use crate::tables::{Opcode, OperandKind};
 
 const BLOCK_ATTRIBUTES: &[&str] = &[
     "align",
@@ -139,8 +139,9 @@ impl Place<'_> {
         };
         // Flags are in lower case, and opcodes nearly always start in upper case.
         if names.shortlist.typed.starts_with(char::is_lowercase) {
-            let flags =
-                InstrMarks::KEYWORDS.iter().filter(|flag| function.env.dialect.accepts(flag.2));
+            let flags = InstrAttributes::KEYWORDS
+                .iter()
+                .filter(|flag| function.env.dialect.some_release_accepts(flag.2));
             names.keywords(flags.map(|flag| flag.0));
             if !line.has_equals {
                 names.keywords(["dead", "undef", "early-clobber", "renamable"]);

@@ -14,7 +14,7 @@ use crate::syntax::Llt;
 use crate::syntax::ir::{GlobalKind, Local};
 use crate::syntax::lexer::is_name_byte;
 use crate::syntax::schema::Numbered;
-use crate::target::tables::{PhysReg, RegClass};
+use crate::tables::{PhysReg, RegClass};
 
 /// What an operand's register must have, as far as that is known.
 #[derive(Clone, Copy, Default)]

@@ -8,7 +8,7 @@ use super::shortlist::{LongList, Shortlist};
 use super::{Item, ItemKind};
 use crate::ide::signature_help::{Signature, operand_placeholder};
 use crate::model::{Environment, Function};
-use crate::target::tables::Opcode;
+use crate::tables::Opcode;
 
 /// How much of its instruction an opcode brings along.
 #[derive(Clone, Copy, PartialEq)]

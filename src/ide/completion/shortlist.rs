@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Completions, Item};
 use crate::base::Span;
-use crate::target::tables::{Llvm, Target};
+use crate::tables::{Llvm, Target};
 
 const MOST_ITEMS: usize = 64;
 

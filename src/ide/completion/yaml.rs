@@ -78,9 +78,8 @@ fn shape_at(view: FunctionView<'_>, path: &[&str]) -> Option<Shape> {
     path.iter().try_fold(Shape::Map(schema::FUNCTION), |shape, &key| {
         let Shape::Map(fields) = shape else { return None };
         let named = fields.iter().filter(|field| field.key == key);
-        let current = named
-            .clone()
-            .find(|field| (field.versions.first..=field.versions.last).contains(&env.version()));
+        let current =
+            named.clone().find(|field| env.dialect.chosen_release_accepts(field.versions));
         Some(match current.or(named.clone().next())?.shape {
             Shape::TargetInfo => Shape::Map(schema::target_info(env.target.name())),
             Shape::Sequence(item) => *item,
@@ -103,9 +102,7 @@ fn offer_keys(
             .is_some_and(|entry| !entry.key().touches(names.cursor))
             || before.split([' ', '{', ',']).any(|word| word.strip_suffix(':') == Some(key))
     };
-    let is_current = |field: &Field| {
-        (field.versions.first..=field.versions.last).contains(&function.env.version())
-    };
+    let is_current = |field: &Field| function.env.dialect.chosen_release_accepts(field.versions);
     let missing: Vec<_> =
         fields.iter().filter(|field| is_current(field) && !is_written(field.key)).collect();
     for &Field { key, shape, is_required, .. } in missing {

@@ -2,7 +2,7 @@ use super::markdown::{Card, code};
 use crate::base::counted;
 use crate::ide::signature_help::Signature;
 use crate::model::{Instr, OperandKind, Reg};
-use crate::target::tables::{InstrFlags, PhysReg};
+use crate::tables::{InstrFlags, PhysReg};
 
 /// A line for each group of the opcodes that every target has: their names, `: `, and a sentence.
 const SENTENCES: &str = include_str!("opcodes.txt");

@@ -5,7 +5,7 @@ use crate::base::counted;
 use crate::checks;
 use crate::db;
 use crate::model::{Function, Reg, VReg};
-use crate::target::tables::{PhysReg, RegClass, Reserved};
+use crate::tables::{PhysReg, RegClass, Reserved};
 
 pub(super) fn virtual_register(site: Site<'_>, vreg: VReg) -> Card {
     let view = site.view;

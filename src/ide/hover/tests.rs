@@ -1,6 +1,6 @@
 use super::*;
 use crate::ide::tests::{function, snapshot};
-use crate::target::tables::Llvm;
+use crate::tables::Llvm;
 
 /// The hover at the `^` in the text has each of `parts`.
 #[track_caller]

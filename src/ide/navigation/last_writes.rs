@@ -4,7 +4,7 @@ use crate::base::{IdVec, Span, line_at};
 use crate::db;
 use crate::ide::FunctionView;
 use crate::model::{Instr, OperandKind};
-use crate::target::tables::{PhysReg, RegUnit};
+use crate::tables::{PhysReg, RegUnit};
 
 /// A set of the register's units, each by its place among them.
 type Units = u128;

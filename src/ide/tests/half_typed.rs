@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::ide::every_request::{ask_about_file, ask_at};
 use crate::ide::{FileId, Host, Settings};
-use crate::target::import::Catalog;
+use crate::tables::import::Catalog;
 
 const TOUR: &str = include_str!("../../../fixtures/editing/tour.mir");
 

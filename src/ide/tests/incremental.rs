@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::snapshot;
 use crate::base::Span;
 use crate::ide::{Host, Settings, Snapshot, diagnostics, semantic_tokens, symbols};
-use crate::target::import::Catalog;
+use crate::tables::import::Catalog;
 
 const TOUR: &str = include_str!("../../../fixtures/editing/tour.mir");
 

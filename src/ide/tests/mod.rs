@@ -5,7 +5,7 @@ mod incremental;
 mod limits;
 
 use super::{Host, Settings, Snapshot};
-use crate::target::import::Catalog;
+use crate::tables::import::Catalog;
 
 /// A file with one function, whose body is `body` and whose other keys are `header`.
 pub(super) fn function(triple: &str, header: &str, body: &str) -> String {

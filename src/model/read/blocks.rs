@@ -3,12 +3,12 @@
 use super::{Reader, codes};
 use crate::base::{IdRange, Span};
 use crate::model::{
-    Block, BlockId, BlockSpans, Fault, InstrId, InstrMarks, OperandId, OperandKind, Place,
+    Block, BlockId, BlockSpans, Fault, InstrAttributes, InstrId, OperandId, OperandKind, Place,
     Successor,
 };
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::{Kind, Token, tokens, unquote};
-use crate::syntax::{Versions, body_lines};
+use crate::syntax::{Change, body_lines};
 
 #[derive(Default)]
 pub(super) struct BodyState {
@@ -111,13 +111,13 @@ impl<'t> Reader<'t> {
     }
 
     fn instr_and_brace(&mut self, cursor: &mut Cursor<'t>) -> Parse<()> {
-        let marks = if self.body.open_bundle.is_some() {
-            InstrMarks::INSIDE_BUNDLE
+        let attributes = if self.body.open_bundle.is_some() {
+            InstrAttributes::INSIDE_BUNDLE
         } else {
-            InstrMarks::empty()
+            InstrAttributes::empty()
         };
         let instr = self.function.instrs.next_id();
-        self.instr(cursor, marks)?;
+        self.instr(cursor, attributes)?;
         if !cursor.eat(b'{') {
             return cursor.expect_end();
         }
@@ -160,7 +160,7 @@ impl<'t> Reader<'t> {
         self.blocks.insert(number, block);
         if !name.is_empty() {
             if self.text[name].starts_with('"') {
-                self.require(Versions::since(23), token.span);
+                self.require(Change::QuotedIrNames, token.span);
             }
             self.check_ir_block(name, true);
             self.function.blocks[block].has_ir_block = true;
@@ -198,10 +198,12 @@ impl<'t> Reader<'t> {
             "inlineasm-br-indirect-target" => data.is_inline_asm_target = true,
             "call-frame-size" => data.call_frame_size = cursor.any_integer("a size")?,
             "machine-block-address-taken" | "ehfunclet-entry" => {}
-            "ehscope-entry" => self.require(Versions::since(22), keyword),
-            "cleanup-funclet-entry" | "ehcont-target" => self.require(Versions::since(23), keyword),
+            "ehscope-entry" => self.require(Change::EhScopeEntryBlocks, keyword),
+            "cleanup-funclet-entry" | "ehcont-target" => {
+                self.require(Change::MoreBlockAttributes, keyword)
+            }
             "max-bytes-for-alignment" => {
-                self.require(Versions::since(23), keyword);
+                self.require(Change::MoreBlockAttributes, keyword);
                 cursor.any_integer::<u32>("a size")?;
             }
             "align" => _ = cursor.alignment()?,
@@ -217,13 +219,13 @@ impl<'t> Reader<'t> {
                 _ = cursor.unsigned::<u32>("`Cold`, `Exception` or a section's number")?
             }
             "bb_id" if cursor.token.kind == Kind::Float => {
-                self.require(Versions::since(23), cursor.bump().span)
+                self.require(Change::DottedBlockIds, cursor.bump().span)
             }
             "bb_id" => {
                 cursor.any_integer::<u32>("a block id")?;
                 let mut ahead = cursor.clone();
                 if ahead.eat(b',') && ahead.token.kind == Kind::Integer {
-                    self.require(Versions::since(23), cursor.bump().span);
+                    self.require(Change::DottedBlockIds, cursor.bump().span);
                 }
                 if cursor.token.kind == Kind::Integer {
                     cursor.unsigned::<u32>("a clone id")?;
@@ -256,14 +258,14 @@ impl<'t> Reader<'t> {
             }
             if cursor.at_end() { Ok(()) } else { cursor.expected("`,` or the end of the line") }
         });
-        let is_sound = result.is_ok() && !self.line_is_broken;
+        let is_resolved = result.is_ok() && !self.line_is_broken;
         let (data, spans) = (&mut self.function.blocks[block], &mut self.map.blocks[block]);
         if is_successors {
             data.successors_are_written = true;
-            data.edges_are_known &= is_sound;
+            data.edges_are_known &= is_resolved;
             spans.successor_lists.push(cursor.since(keyword));
         } else {
-            data.live_ins_are_known &= is_sound;
+            data.live_ins_are_known &= is_resolved;
             spans.live_in_lists.push(cursor.since(keyword));
         }
         result
@@ -334,7 +336,7 @@ impl<'t> Reader<'t> {
                 }
                 (None, BlockUser::Operand(operand)) => {
                     let instr = self.function.operands[operand].instr;
-                    self.function.instrs[instr].marks |= InstrMarks::BROKEN;
+                    self.function.instrs[instr].attributes |= InstrAttributes::BROKEN;
                 }
                 (Some(block), BlockUser::Successor { of, weight, span }) => {
                     self.function.blocks[of].successors.push(Successor { block, weight });

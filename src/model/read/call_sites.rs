@@ -4,7 +4,7 @@ use super::declarations::number;
 use super::{Reader, codes};
 use crate::model::{BlockId, Fault, Place};
 use crate::syntax::yaml::Node;
-use crate::target::tables::InstrFlags;
+use crate::tables::InstrFlags;
 
 impl Reader<'_> {
     pub(super) fn check_call_sites(&mut self, root: Node<'_>) {
@@ -15,9 +15,9 @@ impl Reader<'_> {
             return;
         }
         // A broken line may be any number of instructions.
-        let is_sound = |block| function.instrs_in(block).all(|instr| instr.is_sound());
-        let is_sound: Vec<_> = function.blocks.ids().map(is_sound).collect();
-        sites.for_each(|site| self.call_site(site, &is_sound));
+        let is_resolved = |block| function.instrs_in(block).all(|instr| instr.is_resolved());
+        let is_resolved: Vec<_> = function.blocks.ids().map(is_resolved).collect();
+        sites.for_each(|site| self.call_site(site, &is_resolved));
         self.check_call_site_option(root);
     }
 
@@ -36,7 +36,7 @@ impl Reader<'_> {
         }
     }
 
-    fn call_site(&mut self, site: Node<'_>, is_sound: &[bool]) {
+    fn call_site(&mut self, site: Node<'_>, is_resolved: &[bool]) {
         let text = self.text;
         let Some((block, offset)) =
             number::<u32>(site, text, "bb").zip(number::<usize>(site, text, "offset"))
@@ -53,7 +53,7 @@ impl Reader<'_> {
                 );
                 Fault::new(codes::INVALID_CALL_SITE, span("bb"), message)
             }
-            Some(_) if !is_sound[block as usize] => return,
+            Some(_) if !is_resolved[block as usize] => return,
             Some(data) => match data.instrs.get(offset) {
                 Some(instr) if function.instr(instr).is(InstrFlags::CALL) => return,
                 Some(instr) => {

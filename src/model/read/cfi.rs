@@ -4,7 +4,7 @@ use super::{Reader, codes};
 use crate::base::Span;
 use crate::syntax::cursor::{Cursor, Parse};
 use crate::syntax::lexer::Kind;
-use crate::syntax::{Dialect, Versions};
+use crate::syntax::{Change, Dialect, Versions};
 
 #[derive(Clone, Copy)]
 enum Argument {
@@ -17,52 +17,69 @@ enum Argument {
 
 use Argument::{Byte, Offset, Register, SymbolOrOffset, Unsigned};
 
-/// A directive's name, its arguments, any arguments that may then repeat, and its first version.
-type Directive = (&'static str, &'static [Argument], &'static [Argument], u32);
+/// A directive's name, its arguments, any arguments that may then repeat, and who has it.
+type Directive = (&'static str, &'static [Argument], &'static [Argument], Versions);
+
+const VECTOR_REGISTERS: Versions = Versions::since(Change::CfiVectorRegisters);
 
 const DIRECTIVES: &[Directive] = &[
-    ("offset", &[Register, Offset], &[], 0),
-    ("def_cfa_offset", &[Offset], &[], 0),
-    ("def_cfa", &[Register, Offset], &[], 0),
-    ("def_cfa_register", &[Register], &[], 0),
-    ("rel_offset", &[Register, Offset], &[], 0),
-    ("adjust_cfa_offset", &[Offset], &[], 0),
-    ("same_value", &[Register], &[], 0),
-    ("restore", &[Register], &[], 0),
-    ("undefined", &[Register], &[], 0),
-    ("register", &[Register, Register], &[], 0),
-    ("escape", &[Byte], &[Byte], 0),
-    ("remember_state", &[], &[], 0),
-    ("restore_state", &[], &[], 0),
-    ("window_save", &[], &[], 0),
-    ("negate_ra_sign_state", &[], &[], 0),
-    ("negate_ra_sign_state_with_pc", &[], &[], 20),
-    ("llvm_def_aspace_cfa", &[Register, Offset, Unsigned], &[], 0),
-    ("llvm_register_pair", &[Register, Register, Unsigned, Register, Unsigned], &[], 23),
+    ("offset", &[Register, Offset], &[], Versions::ALL),
+    ("def_cfa_offset", &[Offset], &[], Versions::ALL),
+    ("def_cfa", &[Register, Offset], &[], Versions::ALL),
+    ("def_cfa_register", &[Register], &[], Versions::ALL),
+    ("rel_offset", &[Register, Offset], &[], Versions::ALL),
+    ("adjust_cfa_offset", &[Offset], &[], Versions::ALL),
+    ("same_value", &[Register], &[], Versions::ALL),
+    ("restore", &[Register], &[], Versions::ALL),
+    ("undefined", &[Register], &[], Versions::ALL),
+    ("register", &[Register, Register], &[], Versions::ALL),
+    ("escape", &[Byte], &[Byte], Versions::ALL),
+    ("remember_state", &[], &[], Versions::ALL),
+    ("restore_state", &[], &[], Versions::ALL),
+    ("window_save", &[], &[], Versions::ALL),
+    ("negate_ra_sign_state", &[], &[], Versions::ALL),
+    ("negate_ra_sign_state_with_pc", &[], &[], Versions::since(Change::CfiSignStateWithPc)),
+    ("llvm_def_aspace_cfa", &[Register, Offset, Unsigned], &[], Versions::ALL),
+    (
+        "llvm_register_pair",
+        &[Register, Register, Unsigned, Register, Unsigned],
+        &[],
+        VECTOR_REGISTERS,
+    ),
     (
         "llvm_vector_registers",
         &[Register, Register, Unsigned, Unsigned],
         &[Register, Unsigned, Unsigned],
-        23,
+        VECTOR_REGISTERS,
     ),
-    ("llvm_vector_offset", &[Register, Unsigned, Register, Unsigned, Offset], &[], 23),
-    ("llvm_vector_register_mask", &[Register, Register, Unsigned, Register, Unsigned], &[], 23),
-    ("llvm_set_ra_state", &[Unsigned, SymbolOrOffset], &[], 23),
+    (
+        "llvm_vector_offset",
+        &[Register, Unsigned, Register, Unsigned, Offset],
+        &[],
+        VECTOR_REGISTERS,
+    ),
+    (
+        "llvm_vector_register_mask",
+        &[Register, Register, Unsigned, Register, Unsigned],
+        &[],
+        VECTOR_REGISTERS,
+    ),
+    ("llvm_set_ra_state", &[Unsigned, SymbolOrOffset], &[], Versions::since(Change::CfiSetRaState)),
 ];
 
 pub(crate) fn cfi_directives(dialect: Dialect) -> impl Iterator<Item = &'static str> {
-    DIRECTIVES.iter().filter(move |each| each.3 <= dialect.version).map(|each| each.0)
+    DIRECTIVES.iter().filter(move |each| dialect.chosen_release_accepts(each.3)).map(|each| each.0)
 }
 
 impl<'t> Reader<'t> {
     /// Reads the arguments of the directive at `name`, or tells that there is no such directive.
     pub(super) fn cfi(&mut self, name: Span, cursor: &mut Cursor<'t>) -> Parse<bool> {
-        let Some(&(_, arguments, repeated, since)) =
+        let Some(&(_, arguments, repeated, versions)) =
             DIRECTIVES.iter().find(|each| each.0 == &self.text[name])
         else {
             return Ok(false);
         };
-        self.require(Versions::since(since), name);
+        self.require_one_of(versions, name);
         self.cfi_arguments(cursor, arguments)?;
         while !repeated.is_empty() && cursor.eat(b',') {
             self.cfi_arguments(cursor, repeated)?;

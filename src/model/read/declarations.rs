@@ -3,10 +3,11 @@
 
 use super::{Reader, codes};
 use crate::model::{Constraint, Fault, Properties, StackKind, StackObject, Text};
+use crate::syntax::Change;
 use crate::syntax::lexer::{Kind, tokens};
 use crate::syntax::schema::Numbered;
 use crate::syntax::yaml::{Node, NodeKind};
-use crate::target::tables::PhysReg;
+use crate::tables::PhysReg;
 
 impl Reader<'_> {
     pub(super) fn declarations(&mut self, root: Node<'_>) {
@@ -125,7 +126,7 @@ impl Reader<'_> {
         if !is_fixed
             && kind != StackKind::VariableSized
             && value("size").is_empty()
-            && self.function.header_is_sound
+            && self.function.header_is_resolved
         {
             self.missing_key(item, "size");
         }
@@ -159,11 +160,11 @@ impl Reader<'_> {
             "sgpr-spill" => backend == "AMDGPU",
             "scalable-vector" => matches!(backend, "AArch64" | "RISCV"),
             "scalable-predicate-vector" => {
-                self.require(crate::syntax::Versions::since(22), node.content());
+                self.require(Change::PredicateStackId, node.content());
                 backend == "AArch64"
             }
             "avr-align" => {
-                self.require(crate::syntax::Versions::since(23), node.content());
+                self.require(Change::AvrStackId, node.content());
                 backend == "AVR"
             }
             "wasm-local" => backend == "WebAssembly",
@@ -192,7 +193,7 @@ impl Reader<'_> {
                 "llc cannot read a target-specific constant back",
             );
             self.add(fault.see(value.unwrap_or(flag).label(), "its value"));
-        } else if value.is_none() && self.function.header_is_sound {
+        } else if value.is_none() && self.function.header_is_resolved {
             self.missing_key(item, "value");
         }
     }

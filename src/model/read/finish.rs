@@ -81,7 +81,7 @@ impl Reader<'_> {
                     );
                     self.function.vregs[vreg].has_conflict = true;
                 }
-                Constraint::Unknown if self.function.header_is_sound => {
+                Constraint::Unknown if self.function.header_is_resolved => {
                     let fault = self.classless(vreg, classless.len());
                     classless.insert(vreg, self.faults.len());
                     self.add(fault);

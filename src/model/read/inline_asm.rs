@@ -4,7 +4,7 @@ use super::{Reader, codes};
 use crate::base::Span;
 use crate::model::inline_asm::{EFFECTS, GROUP_KINDS, GroupFlag};
 use crate::model::{Fault, OperandKind, Remedy};
-use crate::syntax::Versions;
+use crate::syntax::Change;
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::Kind;
 
@@ -37,7 +37,7 @@ impl<'t> Reader<'t> {
             }
             return Ok(kind);
         };
-        self.require(Versions::since(23), cursor.since(start));
+        self.require(Change::SymbolicInlineAsm, cursor.since(start));
         Ok(OperandKind::Immediate(value))
     }
 

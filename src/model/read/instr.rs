@@ -6,13 +6,13 @@ use super::blocks::BlockUser;
 use super::{Reader, codes};
 use crate::base::{IdRange, Span};
 use crate::model::{
-    Fault, InstrData, InstrId, InstrMarks, InstrSpans, OperandId, OperandKind, Reg, RegFlags,
-    RegOperand, Remedy,
+    Fault, GenericOpcode, InstrAttributes, InstrData, InstrId, InstrSpans, OperandId, OperandKind,
+    Reg, RegFlags, RegOperand, Remedy,
 };
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::Kind;
-use crate::syntax::{Dialect, Versions};
-use crate::target::tables::{InstrDesc, InstrFlags};
+use crate::syntax::{Change, Dialect, Versions};
+use crate::tables::{InstrDesc, InstrFlags};
 
 /// The keywords that may follow the operands, in the order that they must have.
 const TRAILERS: [(&str, Versions); 9] = [
@@ -20,31 +20,36 @@ const TRAILERS: [(&str, Versions); 9] = [
     ("post-instr-symbol", Versions::ALL),
     ("heap-alloc-marker", Versions::ALL),
     ("pcsections", Versions::ALL),
-    ("mmra", Versions::since(23)),
+    ("mmra", Versions::since(Change::MmraMetadata)),
     ("cfi-type", Versions::ALL),
-    ("deactivation-symbol", Versions::since(22)),
+    ("deactivation-symbol", Versions::since(Change::DeactivationSymbols)),
     ("debug-instr-number", Versions::ALL),
     ("debug-location", Versions::ALL),
 ];
 
 pub(crate) fn trailers(dialect: Dialect) -> impl Iterator<Item = &'static str> {
-    TRAILERS.iter().filter(move |each| each.1.first <= dialect.version).map(|each| each.0)
+    TRAILERS.iter().filter(move |each| dialect.chosen_release_accepts(each.1)).map(|each| each.0)
 }
 
 impl<'t> Reader<'t> {
     /// Adds an instruction, with as much as could be read of it.
-    pub(super) fn instr(&mut self, cursor: &mut Cursor<'t>, marks: InstrMarks) -> Parse<()> {
+    pub(super) fn instr(
+        &mut self,
+        cursor: &mut Cursor<'t>,
+        attributes: InstrAttributes,
+    ) -> Parse<()> {
         let start = cursor.token.span;
         let (first_operand, first_memory) =
             (self.function.operands.next_id(), self.function.memory_operands.next_id());
         let mut data = InstrData {
             opcode: None,
             name: "",
+            generic: GenericOpcode::Other,
             flags: InstrFlags::empty(),
             block: self.current_block(),
             operand_ids: IdRange { start: first_operand, end: first_operand },
             memory_ids: IdRange::default(),
-            marks,
+            attributes,
             debug_number: 0,
         };
         let mut opcode = Span::empty_at(start.start);
@@ -61,7 +66,7 @@ impl<'t> Reader<'t> {
             self.settle_operands(id);
         }
         if result.is_err() || self.line_is_broken {
-            self.function.instrs[id].marks |= InstrMarks::BROKEN;
+            self.function.instrs[id].attributes |= InstrAttributes::BROKEN;
         }
         result
     }
@@ -108,13 +113,14 @@ impl<'t> Reader<'t> {
             if let Some(opcode) = target.opcode(word) {
                 (data.opcode, data.name, data.flags) =
                     (Some(opcode), target.opcode_name(opcode), target.instr(opcode).flags());
+                data.generic = GenericOpcode::from_name(data.name);
                 return Ok(span);
             }
-            let Some(&(_, marks, versions)) =
-                InstrMarks::KEYWORDS.iter().find(|keyword| keyword.0 == word)
+            let Some(&(_, attributes, versions)) =
+                InstrAttributes::KEYWORDS.iter().find(|keyword| keyword.0 == word)
             else {
                 let opcodes = target.opcodes().map(|opcode| target.opcode_name(opcode));
-                let keywords = InstrMarks::KEYWORDS
+                let keywords = InstrAttributes::KEYWORDS
                     .iter()
                     .map(|keyword| keyword.0)
                     .chain(["successors", "liveins"]);
@@ -137,8 +143,8 @@ impl<'t> Reader<'t> {
                 }
                 return Ok(span);
             };
-            self.require(versions, span);
-            data.marks |= marks;
+            self.require_one_of(versions, span);
+            data.attributes |= attributes;
         }
     }
 
@@ -162,7 +168,7 @@ impl<'t> Reader<'t> {
                     format!("`{keyword}` cannot come after `{}`", TRAILERS[previous].0),
                 );
             }
-            self.require(versions, span);
+            self.require_one_of(versions, span);
             match keyword {
                 "pre-instr-symbol" | "post-instr-symbol" => {
                     cursor.expect_kind(Kind::McSymbol, "a symbol such as `<mcsymbol name>`")?;
@@ -176,7 +182,7 @@ impl<'t> Reader<'t> {
                 }
                 "debug-location" => {
                     self.debug_location(cursor)?;
-                    data.marks |= InstrMarks::HAS_DEBUG_LOCATION;
+                    data.attributes |= InstrAttributes::HAS_DEBUG_LOCATION;
                 }
                 _ => _ = self.metadata_reference(cursor)?,
             }

@@ -8,7 +8,7 @@ use crate::model::{Fault, Remedy};
 use crate::syntax::SyntaxError;
 use crate::syntax::schema::{self, Field, Reference, Shape};
 use crate::syntax::yaml::{Node, NodeKind, Yaml};
-use crate::target::tables::Section;
+use crate::tables::Section;
 
 /// A string in the body's syntax. It can be resolved only once the body has been read.
 pub(super) struct PendingReference<'y> {
@@ -71,7 +71,7 @@ impl Reader<'_> {
                 .map(|(_, field)| field)
                 .find(|field| has_form(entry, self.text, field.shape))
                 .unwrap_or(first);
-            if dialect.accepts(field.versions) || entry.kind() == NodeKind::Broken {
+            if dialect.some_release_accepts(field.versions) || entry.kind() == NodeKind::Broken {
                 self.check_value(entry, field, field.shape, pending);
                 continue;
             }
@@ -120,8 +120,10 @@ impl Reader<'_> {
             return;
         }
         let dialect = env.dialect;
-        let candidates =
-            fields.iter().filter(|field| dialect.accepts(field.versions)).map(|field| field.key);
+        let candidates = fields
+            .iter()
+            .filter(|field| dialect.some_release_accepts(field.versions))
+            .map(|field| field.key);
         self.unknown(
             codes::UNKNOWN_KEY,
             entry.key(),

@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::base::Span;
 use crate::model::OperandKind;
-use crate::syntax::Versions;
+use crate::syntax::Change;
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::Kind;
 
@@ -62,8 +62,8 @@ impl<'t> Reader<'t> {
         let span = cursor.since(start);
         let literal = &self.text[span];
         if is_infinity || literal.starts_with('f') {
-            self.require(Versions::since(23), span);
-        } else if !self.env().dialect.accepts(Versions::since(23))
+            self.require(Change::NewFloatLiterals, span);
+        } else if !self.env().some_release_has(Change::NewFloatLiterals)
             && !is_exactly(literal, ty, letter)
         {
             return error(
@@ -108,7 +108,7 @@ impl<'t> Reader<'t> {
         *cursor = name;
         let span = cursor.since(start);
         if word.starts_with(char::is_uppercase) {
-            self.require(Versions::since(23), span);
+            self.require(Change::SymbolicWaitCounts, span);
             return Ok(OperandKind::Immediate(0));
         }
         match alu_delay(word) {

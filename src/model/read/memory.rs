@@ -5,7 +5,7 @@ use crate::model::{MemoryFlags, MemoryOperand, Ordering, Pointee};
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::ir::{Local, MetadataKind};
 use crate::syntax::lexer::{Kind, unquote};
-use crate::syntax::{Llt, Versions};
+use crate::syntax::{Change, Llt, Versions};
 
 impl<'t> Reader<'t> {
     pub(super) fn memory_operands(&mut self, cursor: &mut Cursor<'t>, opcode: &str) -> Parse<()> {
@@ -15,7 +15,7 @@ impl<'t> Reader<'t> {
             self.function.memory_operands.push(operand);
             self.map.memory_operands.push(cursor.since(start));
             if opcode == "BUNDLE" && cursor.at(b'{') {
-                self.require(Versions::since(22), start.to(cursor.token.span));
+                self.require(Change::BundleMemoryOperands, start.to(cursor.token.span));
                 break;
             }
             if !cursor.at_end() && !cursor.eat(b',') {
@@ -172,17 +172,17 @@ impl<'t> Reader<'t> {
         operand: &mut MemoryOperand,
     ) -> Parse<()> {
         let keyword = cursor.spelling();
-        let since = match keyword {
+        let versions = match keyword {
             "align" | "basealign" | "addrspace" | "!tbaa" | "!alias.scope" | "!noalias"
-            | "!range" => 0,
-            "!noalias.addrspace" => 22,
-            "!mem.cache_hint" => 23,
+            | "!range" => Versions::ALL,
+            "!noalias.addrspace" => Versions::since(Change::NoAliasAddressSpace),
+            "!mem.cache_hint" => Versions::since(Change::MemoryCacheHints),
             _ => {
                 return cursor
                     .expected("`align`, `basealign`, `addrspace` or metadata such as `!tbaa`");
             }
         };
-        self.require(Versions::since(since), cursor.bump().span);
+        self.require_one_of(versions, cursor.bump().span);
         match keyword {
             "addrspace" => operand.address_space = Some(cursor.integer("an address space")?),
             "basealign" => _ = cursor.alignment()?,

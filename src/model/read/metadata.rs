@@ -2,7 +2,7 @@
 
 use super::{Reader, codes};
 use crate::model::OperandKind;
-use crate::syntax::Versions;
+use crate::syntax::Change;
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::ir::MetadataKind;
 use crate::syntax::lexer::Kind;
@@ -110,7 +110,7 @@ impl<'t> Reader<'t> {
                     }
                     "isImplicitCode" => cursor.expected("`true` or `false`"),
                     "irlayers" => {
-                        self.require(Versions::since(23), field);
+                        self.require(Change::IrLayersInLocations, field);
                         self.metadata_reference(cursor).map(drop)
                     }
                     _ => error(field, format!("a location has no field {}", self.quote(field))),
@@ -130,7 +130,7 @@ impl<'t> Reader<'t> {
         cursor.expect(b'=')?;
         cursor.eat_word("distinct");
         if cursor.token.kind == Kind::MetadataKeyword
-            && self.env().dialect.accepts(Versions::since(23))
+            && self.env().some_release_has(Change::SpecializedMachineMetadata)
         {
             return Ok(());
         }

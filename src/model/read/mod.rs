@@ -31,7 +31,7 @@ use crate::syntax::cursor::Parse;
 use crate::syntax::ir::{Globals, IrFunction};
 use crate::syntax::schema::Numbered;
 use crate::syntax::yaml::{self, Decoded, NodeKind, Yaml};
-use crate::syntax::{Versions, quoted};
+use crate::syntax::{Change, Versions, quoted};
 
 /// Far more than are ever shown. Later ones are dropped, so that a flood cannot exhaust memory.
 pub(crate) const MOST_FAULTS: usize = 20_000;
@@ -105,7 +105,7 @@ fn read_document<'t>(text: &'t str, yaml: &Yaml, scope: Scope<'t>) -> Reading {
         reader.report(codes::INVALID_YAML, error.span, &error.message);
     }
     let references = reader.check_keys(yaml);
-    reader.function.header_is_sound = reader.faults.is_empty();
+    reader.function.header_is_resolved = reader.faults.is_empty();
     reader.declarations(root);
     if let Some(body) = root.get(text, "body")
         && let NodeKind::BlockScalar { indent, has_strays } = body.kind()
@@ -256,9 +256,13 @@ impl<'t> Reader<'t> {
     }
 
     /// Reports the syntax at `span` if this version of LLVM lacks it.
-    fn require(&mut self, versions: Versions, span: Span) {
+    fn require(&mut self, change: Change, span: Span) {
+        self.require_one_of(Versions::since(change), span);
+    }
+
+    fn require_one_of(&mut self, versions: Versions, span: Span) {
         let dialect = self.env().dialect;
-        if !dialect.accepts(versions) {
+        if !dialect.some_release_accepts(versions) {
             self.report(
                 codes::WRONG_LLVM_VERSION,
                 span,

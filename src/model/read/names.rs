@@ -9,8 +9,8 @@ use crate::syntax::cursor::{Cursor, Parse};
 use crate::syntax::ir::Local;
 use crate::syntax::lexer::{Kind, Token, is_name_byte, unquote};
 use crate::syntax::schema::Numbered;
-use crate::syntax::{Versions, quoted};
-use crate::target::tables::Section;
+use crate::syntax::{Change, quoted};
+use crate::tables::Section;
 
 impl<'t> Reader<'t> {
     /// Like `unknown`, for a name that only the target's tables can judge.
@@ -59,7 +59,7 @@ impl<'t> Reader<'t> {
             return;
         }
         if self.text[suffix].starts_with('"') {
-            self.require(Versions::since(23), token.span);
+            self.require(Change::QuotedIrNames, token.span);
         }
         let name = &self.function[name];
         if unquote(&self.text[suffix]) == name {
@@ -96,7 +96,7 @@ impl<'t> Reader<'t> {
             return Ok(Some(id));
         }
         self.line_is_broken = true;
-        if self.function.header_is_sound {
+        if self.function.header_is_resolved {
             let message =
                 format!("`{}{id}` is not declared under `{}:`", kind.prefix(), kind.key());
             self.undefined(codes::UNDEFINED_OBJECT, token, message);

@@ -5,12 +5,12 @@ use super::register::starts_register;
 use super::{Reader, codes};
 use crate::base::Span;
 use crate::model::{Fault, Operand, OperandKind, OperandSpans, Predicate, RegFlags, Remedy};
-use crate::syntax::Versions;
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::ir::GlobalKind;
 use crate::syntax::lexer::{Kind, unquote};
 use crate::syntax::schema::Numbered;
-use crate::target::tables::Section;
+use crate::syntax::{Change, Versions};
+use crate::tables::Section;
 
 impl<'t> Reader<'t> {
     /// Adds operand `index` of an instruction named `opcode`.
@@ -129,7 +129,7 @@ impl<'t> Reader<'t> {
                 .parenthesized(|cursor| self.register_list(cursor, false))
                 .map(OperandKind::LiveOut),
             "lanemask" => {
-                self.require(Versions::since(22), span);
+                self.require(Change::LaneMaskOperands, span);
                 cursor
                     .parenthesized(|cursor| cursor.any_integer("a lane mask"))
                     .map(OperandKind::LaneMask)
@@ -270,8 +270,8 @@ impl<'t> Reader<'t> {
             });
             Ok(())
         })?;
-        let (dialect, versions) = (self.env().dialect, Versions::until(21));
-        if lanes.len() == 1 && !dialect.accepts(versions) && cursor.at(b')') {
+        let (dialect, versions) = (self.env().dialect, Versions::before(Change::NoOneLaneShuffles));
+        if lanes.len() == 1 && !dialect.some_release_accepts(versions) && cursor.at(b')') {
             self.report(
                 codes::WRONG_LLVM_VERSION,
                 start,

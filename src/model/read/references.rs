@@ -138,7 +138,7 @@ impl<'t> Reader<'t> {
         let is_fixed = token.kind == Kind::FixedStackObject;
         let count =
             self.function.frame.objects.iter().filter(|object| object.is_fixed == is_fixed).count();
-        if cursor.number_in(token)? as usize >= count && self.function.header_is_sound {
+        if cursor.number_in(token)? as usize >= count && self.function.header_is_resolved {
             self.report(
                 codes::UNDEFINED_OBJECT,
                 token.span,

@@ -12,8 +12,8 @@ use crate::model::{
 };
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::{Kind, Token};
-use crate::syntax::{FloatFormat, Llt, Scalar, Versions};
-use crate::target::tables::{PhysReg, SubIndex};
+use crate::syntax::{Change, FloatFormat, Llt, Scalar};
+use crate::tables::{PhysReg, SubIndex};
 
 #[derive(Default)]
 pub(super) struct RegisterNames<'t> {
@@ -178,7 +178,7 @@ impl<'t> Reader<'t> {
                     self.env().layout.as_ref().map_or(0, |layout| layout.pointer_bits(space))
             }
             kind => {
-                self.require(Versions::since(23), cursor.since(start));
+                self.require(Change::ExtendedTypes, cursor.since(start));
                 // The other targets read `i32` and `f32` as `s32`.
                 let keeps_kinds =
                     matches!(self.env().target.name(), "AArch64" | "AMDGPU" | "WebAssembly");

@@ -5,6 +5,7 @@ use super::{
     Field, I32, I64, MetadataKind, Numbered, REGISTER, Reference, Shape, U32, U64, flag, optional,
     required,
 };
+use crate::syntax::Change;
 
 pub(crate) const FUNCTION: &[Field] = &[
     required("name", Shape::Text),
@@ -16,14 +17,14 @@ pub(crate) const FUNCTION: &[Field] = &[
     flag("failedISel"),
     flag("tracksRegLiveness"),
     flag("hasWinCFI"),
-    flag("noPhis").since(20),
-    flag("isSSA").since(20),
-    flag("noVRegs").since(20),
-    flag("hasFakeUses").since(20),
+    flag("noPhis").since(Change::PropertyKeys),
+    flag("isSSA").since(Change::PropertyKeys),
+    flag("noVRegs").since(Change::PropertyKeys),
+    flag("hasFakeUses").since(Change::PropertyKeys),
     flag("callsEHReturn"),
     flag("callsUnwindInit"),
-    flag("hasEHCatchret").until(20),
-    flag("hasEHContTarget").since(21),
+    flag("hasEHCatchret").before(Change::EhContTargetKey),
+    flag("hasEHContTarget").since(Change::EhContTargetKey),
     flag("hasEHScopes"),
     flag("hasEHFunclets"),
     flag("isOutlined"),
@@ -43,8 +44,8 @@ pub(crate) const FUNCTION: &[Field] = &[
     optional("machineFunctionInfo", Shape::TargetInfo),
     optional("jumpTable", Map(JUMP_TABLE)),
     optional("machineMetadataNodes", Sequence(&Shape::Reference(Reference::MetadataDefinition))),
-    optional("calledGlobals", Sequence(&Map(CALLED_GLOBAL))).since(20),
-    optional("prefetch-targets", Sequence(&Shape::Text)).since(23),
+    optional("calledGlobals", Sequence(&Map(CALLED_GLOBAL))).since(Change::CalledGlobalsKey),
+    optional("prefetch-targets", Sequence(&Shape::Text)).since(Change::PrefetchTargetsKey),
     optional("body", Shape::Body),
 ];
 
@@ -68,9 +69,10 @@ const VIRTUAL_REGISTER: &[Field] = &[
     required("id", Id(Numbered::VirtualRegister)),
     required("class", Shape::Reference(Reference::ClassOrBank)),
     optional("preferred-register", Shape::Reference(Reference::AnyRegister)),
-    optional("flags", Sequence(&Choice(&["WWM_REG"]))).since(20),
-    optional("split-from", Shape::Reference(Reference::NumberedVirtualRegister)).since(23),
-    optional("assigned-phys", REGISTER).since(23),
+    optional("flags", Sequence(&Choice(&["WWM_REG"]))).since(Change::RegisterFlagsKey),
+    optional("split-from", Shape::Reference(Reference::NumberedVirtualRegister))
+        .since(Change::VirtRegMapKeys),
+    optional("assigned-phys", REGISTER).since(Change::VirtRegMapKeys),
 ];
 
 const LIVE_IN: &[Field] = &[
@@ -92,7 +94,7 @@ const FRAME_INFO: &[Field] = &[
         "framePointerPolicy",
         Choice(&["none", "non-leaf", "all", "reserved", "non-leaf-no-reserve"]),
     )
-    .since(23),
+    .since(Change::FramePointerPolicyKey),
     optional("stackProtector", STACK_REFERENCE),
     optional("functionContext", STACK_REFERENCE),
     optional("maxCallFrameSize", U32),
@@ -103,10 +105,10 @@ const FRAME_INFO: &[Field] = &[
     flag("hasTailCall"),
     flag("isCalleeSavedInfoValid"),
     optional("localFrameSize", U32),
-    optional("savePoint", BLOCK).until(21),
-    optional("savePoint", SAVE_POINTS).since(22),
-    optional("restorePoint", BLOCK).until(21),
-    optional("restorePoint", SAVE_POINTS).since(22),
+    optional("savePoint", BLOCK).before(Change::SavePointLists),
+    optional("savePoint", SAVE_POINTS).since(Change::SavePointLists),
+    optional("restorePoint", BLOCK).before(Change::SavePointLists),
+    optional("restorePoint", SAVE_POINTS).since(Change::SavePointLists),
 ];
 
 const SAVE_POINTS: Shape =
@@ -158,7 +160,7 @@ const CALL_SITE: &[Field] = &[
         "fwdArgRegs",
         Sequence(&Map(&[required("arg", Shape::Unsigned { bits: 16 }), required("reg", REGISTER)])),
     ),
-    optional("calleeTypeIds", Sequence(&U64)).since(22),
+    optional("calleeTypeIds", Sequence(&U64)).since(Change::CalleeTypeIdsKey),
 ];
 
 const SUBSTITUTION: &[Field] = &[

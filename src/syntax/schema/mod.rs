@@ -6,8 +6,8 @@ mod target_info;
 pub(crate) use function::FUNCTION;
 pub(crate) use target_info::target_info;
 
-use super::Versions;
 use super::ir::MetadataKind;
+use super::{Change, Versions};
 
 /// A key may have several entries, for versions that gave it different shapes.
 #[derive(Clone, Copy, Debug)]
@@ -117,11 +117,13 @@ const fn flag(key: &'static str) -> Field {
 }
 
 impl Field {
-    const fn since(self, first: u32) -> Field {
+    const fn since(self, change: Change) -> Field {
+        let first = Versions::since(change).first;
         Field { versions: Versions { first, ..self.versions }, ..self }
     }
 
-    const fn until(self, last: u32) -> Field {
+    const fn before(self, change: Change) -> Field {
+        let last = Versions::before(change).last;
         Field { versions: Versions { last, ..self.versions }, ..self }
     }
 }

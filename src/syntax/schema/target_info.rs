@@ -3,6 +3,7 @@
 
 use super::Shape::{Choice, Map, Sequence, Text};
 use super::{Field, I32, REGISTER, Reference, Shape, U32, U64, flag, optional};
+use crate::syntax::Change;
 
 /// The keys of the backend with this name. Most have none.
 pub(crate) fn target_info(backend: &str) -> &'static [Field] {
@@ -20,16 +21,19 @@ pub(crate) fn target_info(backend: &str) -> &'static [Field] {
 
 const AARCH64: &[Field] = &[
     flag("hasRedZone"),
-    optional("stackSizeSVE", U64).since(21).until(21),
-    optional("stackSizeZPR", U64).since(22),
-    optional("stackSizePPR", U64).since(22),
-    flag("hasStackFrame").since(22),
-    flag("hasStreamingModeChanges").since(22),
+    optional("stackSizeSVE", U64)
+        .since(Change::Aarch64SveStackSize)
+        .before(Change::Aarch64SplitSveStack),
+    optional("stackSizeZPR", U64).since(Change::Aarch64SplitSveStack),
+    optional("stackSizePPR", U64).since(Change::Aarch64SplitSveStack),
+    flag("hasStackFrame").since(Change::Aarch64FrameKeys),
+    flag("hasStreamingModeChanges").since(Change::Aarch64FrameKeys),
 ];
 
 const ARM: &[Field] = &[flag("isLRSpilled")];
 
-const HEXAGON: &[Field] = &[optional("stackAlignBaseReg", REGISTER).since(22)];
+const HEXAGON: &[Field] =
+    &[optional("stackAlignBaseReg", REGISTER).since(Change::HexagonAlignBaseKey)];
 
 const RISCV: &[Field] = &[optional("varArgsFrameIndex", I32), optional("varArgsSaveSize", I32)];
 
@@ -37,7 +41,7 @@ const WEBASSEMBLY: &[Field] = &[
     optional("params", Sequence(&Text)),
     optional("results", Sequence(&Text)),
     flag("isCFGStackified"),
-    optional("wasmEHFuncInfo", Shape::Anything).until(22),
+    optional("wasmEHFuncInfo", Shape::Anything).before(Change::WasmEhInfoKeyGone),
 ];
 
 const X86: &[Field] = &[optional("amxProgModel", Choice(&["None", "DirectReg", "ManagedRA"]))];
@@ -54,13 +58,13 @@ const AMDGPU: &[Field] = &[
     optional("dynLDSAlign", Shape::Alignment { may_be_zero: false }),
     flag("isEntryFunction"),
     flag("isChainFunction"),
-    flag("noSignedZerosFPMath").until(22),
+    flag("noSignedZerosFPMath").before(Change::AmdgpuNoSignedZerosKeyGone),
     flag("memoryBound"),
     flag("waveLimiter"),
     flag("hasSpilledSGPRs"),
     flag("hasSpilledVGPRs"),
-    optional("numWaveDispatchSGPRs", U32).since(22),
-    optional("numWaveDispatchVGPRs", U32).since(22),
+    optional("numWaveDispatchSGPRs", U32).since(Change::AmdgpuDispatchKeys),
+    optional("numWaveDispatchVGPRs", U32).since(Change::AmdgpuDispatchKeys),
     optional("scratchRSrcReg", register_of("sgpr_128", "private_rsrc_reg")),
     optional("frameOffsetReg", register_of("sgpr_32", "fp_reg")),
     optional("stackPtrOffsetReg", register_of("sgpr_32", "sp_reg")),
@@ -69,22 +73,22 @@ const AMDGPU: &[Field] = &[
     optional("argumentInfo", Map(AMDGPU_ARGUMENTS)),
     optional("psInputAddr", U32),
     optional("psInputEnable", U32),
-    optional("maxMemoryClusterDWords", U32).since(20),
+    optional("maxMemoryClusterDWords", U32).since(Change::AmdgpuWholeWaveKeys),
     optional("mode", Map(AMDGPU_MODE)),
     optional("highBitsOf32BitAddress", U32),
     optional("occupancy", U32),
-    optional("spillPhysVGPRs", Sequence(&REGISTER)).since(20),
+    optional("spillPhysVGPRs", Sequence(&REGISTER)).since(Change::AmdgpuWholeWaveKeys),
     optional("wwmReservedRegs", Sequence(&REGISTER)),
     optional("scavengeFI", Shape::Reference(Reference::FrameIndex)),
     optional("vgprForAGPRCopy", REGISTER),
     optional("sgprForEXECCopy", REGISTER),
     optional("longBranchReservedReg", REGISTER),
-    flag("hasInitWholeWave").since(20),
-    optional("dynamicVGPRBlockSize", U32).since(21),
-    optional("scratchReservedForDynamicVGPRs", U32).since(21),
-    optional("numKernargPreloadSGPRs", U32).since(22),
-    flag("isWholeWaveFunction").since(22),
-    optional("minNumAGPRs", U32).since(23),
+    flag("hasInitWholeWave").since(Change::AmdgpuWholeWaveKeys),
+    optional("dynamicVGPRBlockSize", U32).since(Change::AmdgpuDynamicVgprKeys),
+    optional("scratchReservedForDynamicVGPRs", U32).since(Change::AmdgpuDynamicVgprKeys),
+    optional("numKernargPreloadSGPRs", U32).since(Change::AmdgpuDispatchKeys),
+    flag("isWholeWaveFunction").since(Change::AmdgpuDispatchKeys),
+    optional("minNumAGPRs", U32).since(Change::AmdgpuMinAgprsKey),
 ];
 
 const AMDGPU_MODE: &[Field] = &[
@@ -113,7 +117,7 @@ const AMDGPU_ARGUMENTS: &[Field] = &[
     optional("dispatchID", IN_SGPR_PAIR),
     optional("flatScratchInit", IN_SGPR_PAIR),
     optional("privateSegmentSize", IN_SGPR),
-    optional("firstKernArgPreloadReg", IN_SGPR).since(22),
+    optional("firstKernArgPreloadReg", IN_SGPR).since(Change::AmdgpuDispatchKeys),
     optional("workGroupIDX", IN_SGPR),
     optional("workGroupIDY", IN_SGPR),
     optional("workGroupIDZ", IN_SGPR),

@@ -86,7 +86,7 @@ impl Checkout {
 
 /// Stores tables of an LLVM 7 with one target, `toy`, as `mir-lsp import` would.
 fn store_toy_import(client: &Client, change_origin: impl Fn(&mut Value)) {
-    let file = fs::read(repository("src/target/import/tests/data/format-1.tables")).unwrap();
+    let file = fs::read(repository("src/tables/import/tests/data/format-1.tables")).unwrap();
     let (origin, tables) = file.split_at(file.iter().position(|&byte| byte == b'\n').unwrap());
     let mut origin = serde_json::from_slice(origin).unwrap();
     change_origin(&mut origin);

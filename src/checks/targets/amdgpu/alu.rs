@@ -10,7 +10,8 @@ use crate::checks::Verdict;
 use crate::checks::targets::operands::declared;
 use crate::checks::targets::verdict::{Values, describe, expected, reject, reject_operand};
 use crate::model::{Instr, Reg, RegOperand};
-use crate::target::tables::{InstrFlags, OperandKind};
+use crate::syntax::Change;
+use crate::tables::{InstrFlags, OperandKind};
 
 impl Amdgpu {
     pub(super) fn check_scalar(&self, instr: Instr<'_>, encoding: Encoding) -> Verdict {
@@ -26,7 +27,9 @@ impl Amdgpu {
         if encoding.contains(Encoding::SOPK) {
             check_short_constant(instr)?;
         }
-        if self.version >= 22 && self.has(Features::GFX1250) && self.lacks(Features::GFX13_OR_LATER)
+        if self.release.has(Change::AmdgpuGfx1250Verified)
+            && self.has(Features::GFX1250)
+            && self.lacks(Features::GFX13_OR_LATER)
         {
             check_scratch_base_read(instr)?;
         }
@@ -44,7 +47,9 @@ impl Amdgpu {
                 reject_operand(instr, 1, format_args!("cannot read a scalar register on {cpu}"))
             }
             "V_PK_ADD_F32" | "V_PK_MUL_F32" | "V_PK_FMA_F32"
-                if self.version == 22 && self.has(Features::GFX12_OR_LATER) =>
+                if self.release.has(Change::AmdgpuPackedFloatRule)
+                    && !self.release.has(Change::AmdgpuPackedFloatRuleGone)
+                    && self.has(Features::GFX12_OR_LATER) =>
             {
                 let selects_half =
                     |index| instr.imm(index).is_some_and(|it| it & modifier::OP_SEL != 0);

@@ -1,7 +1,7 @@
 //! How a function's attributes limit its registers. Those beyond the limit are reserved.
 
 use crate::model::Function;
-use crate::target::tables::Reserved;
+use crate::tables::Reserved;
 
 /// Fewer registers than the highest occupancy leaves to a wave on any CPU.
 const LEAST_PER_WAVE: u32 = 23;

@@ -2,7 +2,7 @@
 
 use crate::checks::targets::operands::declared;
 use crate::model::Instr;
-use crate::target::tables::OperandKind;
+use crate::tables::OperandKind;
 
 /// The bits of a source's modifier operand.
 pub(super) mod modifier {

@@ -1,6 +1,7 @@
 //! The features that the rules ask about, looked up once for each function.
 
 use crate::model::Environment;
+use crate::syntax::Change;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy)]
@@ -59,8 +60,9 @@ impl Features {
     pub fn of(env: &Environment) -> Features {
         let present = NAMES.iter().filter(|(name, _)| env.subtarget.has_feature(name));
         let mut features: Features = present.map(|&(_, feature)| feature).collect();
-        // Alignment became a feature of its own in LLVM 22.
-        if env.llvm.version() < 22 && features.intersects(Features::GFX90A | Features::GFX1250) {
+        if !env.tables_release().has(Change::AmdgpuAlignmentFeature)
+            && features.intersects(Features::GFX90A | Features::GFX1250)
+        {
             features |= Features::ALIGNED_TUPLES;
         }
         features

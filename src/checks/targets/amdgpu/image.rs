@@ -11,7 +11,7 @@ use crate::checks::targets::TARGET_RULE;
 use crate::checks::targets::operands::{declared, declared_class};
 use crate::checks::targets::verdict::{Values, reject_operand};
 use crate::model::{Fault, Instr, Place, Remedy};
-use crate::target::tables::InstrFlags;
+use crate::tables::InstrFlags;
 
 /// The name and the numbers of coordinates and of gradients, for each value of `dim`.
 const DIMENSIONS: [(&str, u32, u32); 8] = [

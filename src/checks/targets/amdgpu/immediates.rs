@@ -6,7 +6,8 @@ use crate::checks::targets::IMMEDIATE_OUT_OF_RANGE;
 use crate::checks::targets::operands::{OperandTypeCache, OperandTypes, declared};
 use crate::checks::targets::verdict::{expected, fail};
 use crate::model::{Instr, OperandKind};
-use crate::target::tables::{self, Target};
+use crate::syntax::Change;
+use crate::tables::{self, Target};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Type {
@@ -145,7 +146,7 @@ impl Amdgpu {
                     expected(instr, index, "a float's bits as a plain number")?
                 }
                 (Some(Type::InlineSource(BFloat | PackedBFloat | PackedHalf)), _)
-                    if self.version < 22 => {}
+                    if !self.release.has(Change::AmdgpuPackedInlineVerified) => {}
                 (Some(Type::InlineSource(_)), OperandKind::Register(_)) => {}
                 (Some(Type::InlineSource(format)), _) => self.check_inline(instr, index, format)?,
                 (Some(Type::Barrier), _) => self.check_inline(instr, index, Format::Bits32)?,

@@ -9,7 +9,8 @@ use crate::checks::targets::IMMEDIATE_OUT_OF_RANGE;
 use crate::checks::targets::operands::{declared, declared_class};
 use crate::checks::targets::verdict::{Values, expected, fail, reject, reject_operand};
 use crate::model::{Instr, RegOperand};
-use crate::target::tables::InstrFlags;
+use crate::syntax::Change;
+use crate::tables::InstrFlags;
 
 impl Amdgpu {
     pub(super) fn check_sdwa(&self, instr: Instr<'_>) -> Verdict {
@@ -26,7 +27,7 @@ impl Amdgpu {
         let leading = selectors.start.saturating_sub(first);
         let omod = matches!(leading, 2 | 4).then_some(first + 1);
         let dst_sel = (leading >= 3).then(|| selectors.start - 2);
-        if self.version >= 21 {
+        if self.release.has(Change::AmdgpuSdwaSelectorsVerified) {
             for index in dst_sel.into_iter().chain(selectors) {
                 Values::between(0, 6).check(instr, index, "selector")?;
             }
@@ -70,8 +71,7 @@ impl Amdgpu {
                 | "V_CVT_PK_F32_FP8_sdwa"
                 | "V_CVT_PK_F32_BF8_sdwa"
         );
-        // Before LLVM 21, `sext` shared its bit with `neg`.
-        let sext = if self.version >= 21 { modifier::SEXT } else { 0 };
+        let sext = if self.release.has(Change::AmdgpuSextHasOwnBit) { modifier::SEXT } else { 0 };
         if reads_8_bit_floats
             && instr.imm(1).is_some_and(|it| it & (modifier::NEG | modifier::ABS | sext) != 0)
         {
@@ -119,7 +119,7 @@ impl Amdgpu {
 
     fn is_64_bit_dpp(&self, instr: Instr<'_>) -> bool {
         if instr.name == "V_MOV_B64_DPP_PSEUDO"
-            || (self.version >= 22 && !self.has(Features::DPP_64_BIT))
+            || (self.release.has(Change::AmdgpuGfx1250Verified) && !self.has(Features::DPP_64_BIT))
         {
             return false;
         }
@@ -127,7 +127,7 @@ impl Amdgpu {
         const MULTIPLIES: [&str; 4] = ["V_MUL_LO_U32", "V_MUL_HI_U32", "V_MUL_HI_I32", "V_MAD_U32"];
         let base_name = instr.name.strip_suffix("_e64_dpp");
         if self.has(Features::GFX1250) && base_name.is_some_and(|it| MULTIPLIES.contains(&it)) {
-            return self.version >= 22;
+            return self.release.has(Change::AmdgpuGfx1250Verified);
         }
         let mut classes =
             (0..declared(instr).len()).filter_map(|index| declared_class(instr, index));

@@ -8,7 +8,8 @@ use crate::checks::Verdict;
 use crate::checks::targets::operands::{declared, declared_class};
 use crate::checks::targets::verdict::{expected, reject_operand};
 use crate::model::Instr;
-use crate::target::tables::InstrFlags;
+use crate::syntax::Change;
+use crate::tables::InstrFlags;
 
 impl Amdgpu {
     pub(super) fn check_memory(&self, instr: Instr<'_>, encoding: Encoding) -> Verdict {
@@ -60,7 +61,8 @@ impl Amdgpu {
                 && !instr.name.contains("PROBE")
                 && !instr.name.contains("DISCARD")
             {
-                let may_scale = self.version == 22 || !instr.name.starts_with("S_BUFFER");
+                let may_scale = !self.release.has(Change::AmdgpuBufferLoadsUnscaled)
+                    || !instr.name.starts_with("S_BUFFER");
                 self.check_cache_policy(instr, last.or(first), may_scale)?;
             }
         } else {
@@ -81,7 +83,10 @@ impl Amdgpu {
         const SCALE_OFFSET: i64 = 1 << 11;
         let scales = |&index: &usize| instr.imm(index).is_some_and(|it| it & SCALE_OFFSET != 0);
         match index.filter(scales) {
-            Some(index) if self.version >= 22 && (!may_scale || self.lacks(Features::GFX1250)) => {
+            Some(index)
+                if self.release.has(Change::AmdgpuGfx1250Verified)
+                    && (!may_scale || self.lacks(Features::GFX1250)) =>
+            {
                 let cpu = cpu(&instr.function.env);
                 reject_operand(
                     instr,

@@ -23,9 +23,10 @@ use super::operands::OperandTypes;
 use crate::analysis::amdgpu_encoding::Encoding;
 use crate::checks::Verdict;
 use crate::model::{Environment, Instr};
+use crate::syntax::Release;
 
 pub(super) struct Amdgpu {
-    version: u32,
+    release: Release,
     /// The opcodes below this number belong to no target.
     first_opcode: usize,
     /// Nothing unless the CPU is known.
@@ -37,7 +38,7 @@ pub(super) struct Amdgpu {
 impl Amdgpu {
     pub fn new(env: &Environment) -> Amdgpu {
         Amdgpu {
-            version: env.llvm.version(),
+            release: env.tables_release(),
             first_opcode: env.llvm.generic().opcodes().len(),
             features: env.knows_subtarget().then(|| Features::of(env)),
             types: immediates::operand_types(env.target),

@@ -8,7 +8,8 @@ use crate::checks::targets::operands::declared;
 use crate::checks::targets::verdict::{describe, fail};
 use crate::checks::targets::{REGISTER_ALIGNMENT, TARGET_RULE};
 use crate::model::{Function, Instr, Reg, RegOperand};
-use crate::target::tables::{OperandKind, PhysReg, RegClass, Target};
+use crate::syntax::Change;
+use crate::tables::{OperandKind, PhysReg, RegClass, Target};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum File {
@@ -96,7 +97,10 @@ pub(super) fn virtual_class(function: &Function, register: RegOperand) -> Option
 impl Amdgpu {
     /// In SSA form, a later pass still mends such copies.
     pub(super) fn check_copy(&self, instr: Instr<'_>) -> Verdict {
-        if instr.name != "COPY" || instr.function.properties.is_ssa || self.version < 21 {
+        if instr.name != "COPY"
+            || instr.function.properties.is_ssa
+            || !self.release.has(Change::AmdgpuCopiesVerified)
+        {
             return Ok(());
         }
         let [to, from] = [0, 1].map(|index| self.registers.file(instr, index));
@@ -115,7 +119,7 @@ impl Amdgpu {
     pub(super) fn check_alignment(&self, instr: Instr<'_>) -> Verdict {
         // These are split into single words if they must be.
         let is_exempt = instr.name == "AV_MOV_B64_IMM_PSEUDO"
-            || (self.version > 22
+            || (self.release.has(Change::AmdgpuSplitPseudosUnaligned)
                 && (instr.name == "V_MOV_B64_PSEUDO" || instr.name.starts_with("SI_SPILL_")));
         if !self.has(Features::ALIGNED_TUPLES) || is_exempt {
             return Ok(());
@@ -123,7 +127,7 @@ impl Amdgpu {
         for (index, &info) in declared(instr).iter().enumerate() {
             let is_verified = match self.types.of(info) {
                 Some(Type::Source(Format::PackedFloat) | Type::InlineSource(_)) => true,
-                Some(Type::Source(_)) => self.version >= 22,
+                Some(Type::Source(_)) => self.release.has(Change::AmdgpuSourcesAligned),
                 _ => info.kind() == OperandKind::Register,
             };
             if is_verified && self.is_misaligned(instr, index) == Some(true) {

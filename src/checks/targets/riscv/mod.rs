@@ -9,10 +9,11 @@ use super::verdict::{Values, expected, reject_operand};
 use crate::base::Severity;
 use crate::checks::Verdict;
 use crate::model::{Environment, Instr, OperandKind, Reg};
-use crate::target::tables::{PhysReg, RegClass};
+use crate::syntax::{Change, Release};
+use crate::tables::{PhysReg, RegClass};
 
 pub(super) struct RiscV {
-    version: u32,
+    release: Release,
     types: OperandTypes<Type>,
     flags: Option<VectorFlags>,
     integers: Option<RegClass>,
@@ -55,7 +56,7 @@ impl VectorFlags {
 impl RiscV {
     pub fn new(env: &Environment) -> RiscV {
         RiscV {
-            version: env.llvm.version(),
+            release: env.tables_release(),
             types: operand_types(env),
             flags: VectorFlags::find(env),
             integers: env.target.class("gpr"),
@@ -69,7 +70,7 @@ impl RiscV {
             Type::VectorLength => Values::between(-1, 31).check(instr, index, "vector length"),
             Type::Relocatable(_) if is_register => expected(instr, index, "a number or a symbol"),
             Type::Relocatable(values) => values.check(instr, index, "immediate"),
-            _ if is_register || (!is_number && self.version >= 22) => {
+            _ if is_register || (!is_number && self.release.has(Change::RiscvNumbersOnly)) => {
                 expected(instr, index, "a number")
             }
             // LLVM reads only the low 32 bits of a rounding mode.

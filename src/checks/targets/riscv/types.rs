@@ -3,6 +3,7 @@
 use crate::checks::targets::operands::{OperandTypeCache, OperandTypes};
 use crate::checks::targets::verdict::Values;
 use crate::model::Environment;
+use crate::syntax::Change;
 
 #[derive(Clone, Copy)]
 pub(super) enum Type {
@@ -82,7 +83,7 @@ const BASE: &[Example] = &[
     ("VSETVLI", 2, Type::Number("vector type", Values::unsigned(11))),
 ];
 
-const SINCE_21: &[Example] = &[
+const VECTOR_AND_INSN: &[Example] = &[
     ("Insn16", 0, unsigned(16)),
     ("Insn32", 0, unsigned(32)),
     ("Insn48", 0, unsigned(48)),
@@ -118,7 +119,7 @@ const SINCE_21: &[Example] = &[
     ("PseudoVAADD_VV_M1", 4, Type::VectorRounding),
 ];
 
-const SINCE_22: &[Example] = &[
+const LATER_EXTENSIONS: &[Example] = &[
     ("BEQI", 1, number(Values::Either([-1, -1], [1, 31]))),
     ("PLI_B", 1, signed(8)),
     ("PLI_H", 1, signed(10)),
@@ -135,8 +136,14 @@ pub(super) fn operand_types(env: &Environment) -> OperandTypes<Type> {
     let widest = if is_32_bit { 31 } else { 63 };
     let shift = |least| Type::Number("shift amount", Values::between(least, widest));
     let shifts = [("SLLI", 2, shift(0)), ("C_SLLI", 2, shift(1)), ("QC_C_BEXTI", 2, shift(1))];
-    let lists = [(0, BASE), (0, &shifts), (21, SINCE_21), (22, SINCE_22)];
-    let lists = lists.into_iter().filter(|&(since, _)| env.llvm.version() >= since);
+    let since =
+        |change, examples| if env.tables_release().has(change) { examples } else { &[][..] };
+    let lists = [
+        BASE,
+        &shifts,
+        since(Change::RiscvVectorOperandsVerified, VECTOR_AND_INSN),
+        since(Change::RiscvNumbersOnly, LATER_EXTENSIONS),
+    ];
     static CACHE: OperandTypeCache<bool, Type> = OperandTypeCache::new();
-    CACHE.get(env.target, is_32_bit, lists.flat_map(|(_, examples)| examples).copied())
+    CACHE.get(env.target, is_32_bit, lists.into_iter().flatten().copied())
 }

@@ -13,7 +13,7 @@ use crate::analysis::copies::explain;
 use crate::base::{Span, TextEdit};
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{Instr, Reg, RegFlags};
-use crate::target::copies::{keeps_virtual_registers, overrides_trivial_copies};
+use crate::tables::copies::{keeps_virtual_registers, overrides_trivial_copies};
 
 pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
     let mut scopes = vec![(range, "the selection")];
@@ -100,7 +100,7 @@ fn fate(copy: Instr<'_>) -> Result<Fate, String> {
     if !env.knows_target() {
         return Err("the target is unknown; name one in a RUN line or the settings".into());
     }
-    let is_well_formed = copy.is_sound() && copy.explicit_count() == 2 && copy.def_count() == 1;
+    let is_well_formed = copy.is_resolved() && copy.explicit_count() == 2 && copy.def_count() == 1;
     let (Some(dest), Some(source), true) = (copy.reg(0), copy.reg(1), is_well_formed) else {
         return Err("this COPY has an error".into());
     };

@@ -4,10 +4,10 @@
 use super::{Fate, Lowering, explain, fate, lines, spelling};
 use crate::analysis::copies::machine;
 use crate::model::{BlockId, Function, Instr, InstrId, OperandKind, Reg, RegFlags};
-use crate::target::copies::{
+use crate::tables::PhysReg;
+use crate::tables::copies::{
     self, Expansion, Flags, Instruction, Machine, Operand, PhysicalCopy, Surroundings,
 };
-use crate::target::tables::PhysReg;
 
 /// Each copy may scan its whole block, so longer blocks are not looked into.
 const LONGEST_SCANNED_BLOCK: usize = 2000;
@@ -128,7 +128,7 @@ impl<'f> Block<'f> {
         if block.instrs.len() > LONGEST_SCANNED_BLOCK
             || !block.edges_are_known
             || successors.clone().any(|successor| !successor.live_ins_are_known)
-            || function.instrs_in(id).any(|instr| !instr.is_sound() || has_custom_mask(instr))
+            || function.instrs_in(id).any(|instr| !instr.is_resolved() || has_custom_mask(instr))
         {
             return None;
         }

@@ -2,8 +2,8 @@
 
 use crate::base::Span;
 use crate::syntax::lexer::{Kind, tokens};
-use crate::target::copies::{Flags, Instruction, Operand};
-use crate::target::tables::Target;
+use crate::tables::Target;
+use crate::tables::copies::{Flags, Instruction, Operand};
 
 pub(super) fn instruction(target: Target, instruction: &Instruction) -> String {
     let desc = target.instr(instruction.opcode);

@@ -6,7 +6,7 @@ use crate::ide::FunctionView;
 use crate::ide::actions::lines;
 use crate::model::{BlockId, Reg};
 use crate::syntax::end_of_body_line;
-use crate::target::tables::PhysReg;
+use crate::tables::PhysReg;
 
 pub(super) fn add_live_in(
     view: FunctionView<'_>,

@@ -7,7 +7,7 @@ use crate::ide::actions::lines;
 use crate::model::{Instr, InstrId, OperandId, RegFlags};
 use crate::syntax::Llt;
 use crate::syntax::lexer::{Kind, tokens};
-use crate::target::tables::{InstrFlags, RegClass};
+use crate::tables::{InstrFlags, RegClass};
 
 pub(super) fn add_implicit(view: FunctionView<'_>, instr: InstrId, missing: &[String]) -> Fix {
     let (spans, list) = (view.map.instrs[instr], missing.join(", "));

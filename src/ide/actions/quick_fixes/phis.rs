@@ -6,7 +6,7 @@ use crate::db;
 use crate::ide::FunctionView;
 use crate::ide::actions::lines;
 use crate::model::{BlockId, Constraint, Instr, OperandId, VReg};
-use crate::target::tables::InstrFlags;
+use crate::tables::InstrFlags;
 
 pub(super) fn define_input(view: FunctionView<'_>, input: OperandId) -> Option<Fix> {
     let function = view.function;

@@ -8,7 +8,7 @@ use crate::ide::actions::lines;
 use crate::model::{Constraint, Instr, OperandId, OperandKind, VReg};
 use crate::syntax::Llt;
 use crate::syntax::lexer::{Kind, tokens};
-use crate::target::tables::{InstrFlags, OperandKind as Expected, RegClass};
+use crate::tables::{InstrFlags, OperandKind as Expected, RegClass};
 
 pub(super) fn add_type(view: FunctionView<'_>, def: OperandId, known: Option<Llt>) -> Option<Fix> {
     let vreg = view.function.operands.get(def.index())?.reg()?.vreg()?;

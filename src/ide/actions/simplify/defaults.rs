@@ -53,7 +53,7 @@ impl Pruner<'_> {
         let key = Some(&self.view.text[child.key()]).filter(|&key| key != "argumentInfo")?;
         fields
             .iter()
-            .find(|field| field.key == key && env.dialect.accepts(field.versions))
+            .find(|field| field.key == key && env.dialect.some_release_accepts(field.versions))
             .map(|field| (Some(field), field.shape))
     }
 

@@ -1,0 +1,30 @@
+//! The facts that the probe reads from an LLVM: opcodes, registers, classes and more.
+//!
+//! Tables are flat arrays that are used where they lie, so opening them decodes nothing. Every
+//! handle is `Copy` and `'static`. An id means something only to the [`Target`] that gave it out.
+//! `docs/tables.md` describes the probe and the format.
+
+mod bundled;
+mod classes;
+pub(crate) mod copies;
+pub(crate) mod format;
+mod ids;
+pub(crate) mod import;
+mod instr;
+mod llvm;
+pub(crate) mod processors;
+mod registers;
+pub(crate) mod schema;
+mod subtarget;
+mod target;
+#[cfg(test)]
+mod tests;
+mod triple;
+
+pub(crate) use self::{
+    ids::{Bank, Mask, Opcode, PhysReg, RegClass, RegUnit, SubIndex},
+    instr::{InstrDesc, InstrFlags, OperandInfo, OperandKind},
+    llvm::{Intrinsic, Llvm},
+    subtarget::{Reserved, Subtarget},
+    target::{IntrinsicUniformity, Section, Target},
+};
