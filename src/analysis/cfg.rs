@@ -1,5 +1,6 @@
+use index_vec::{IndexVec, index_vec};
+
 use super::Grouped;
-use crate::base::IdVec;
 use crate::model::{Block, BlockId, Function};
 
 /// The control-flow graph, without repeated edges. It has only the edges that are certain.
@@ -13,7 +14,7 @@ pub(crate) struct Cfg {
     pub preorder: Vec<(BlockId, BlockId)>,
     /// The reachable blocks, each before its successors except along back edges.
     pub reverse_postorder: Vec<BlockId>,
-    is_reachable: IdVec<BlockId, bool>,
+    is_reachable: IndexVec<BlockId, bool>,
     /// No block's edges are in doubt.
     pub is_complete: bool,
 }
@@ -21,9 +22,9 @@ pub(crate) struct Cfg {
 impl Cfg {
     pub fn new(function: &Function) -> Cfg {
         let count = function.blocks.len();
-        let mut last_source = IdVec::filled(None, count);
+        let mut last_source = index_vec![None; count];
         let mut edges = Vec::with_capacity(2 * count);
-        for (from, block) in function.blocks.entries() {
+        for (from, block) in function.blocks.iter_enumerated() {
             for successor in &block.successors {
                 if last_source[successor.block].replace(from) != Some(from) {
                     edges.push((from, successor.block));
@@ -35,11 +36,11 @@ impl Cfg {
             predecessors: Grouped::new(count, edges.iter().map(|&(from, to)| (to, from))),
             preorder: Vec::with_capacity(count),
             reverse_postorder: Vec::with_capacity(count),
-            is_reachable: IdVec::filled(false, count),
+            is_reachable: index_vec![false; count],
             is_complete: function.blocks.iter().all(|block| block.edges_are_known),
         };
         if count > 0 {
-            cfg.walk(BlockId(0));
+            cfg.walk(BlockId::ENTRY);
         }
         cfg
     }

@@ -1,12 +1,13 @@
 //! The dominator tree, by Lengauer and Tarjan's algorithm, which stays near linear on any graph.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::Cfg;
-use crate::base::IdVec;
 use crate::model::BlockId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Dominators {
-    nodes: IdVec<BlockId, Node>,
+    nodes: IndexVec<BlockId, Node>,
 }
 
 /// A block dominates those whose `first` lies within its own `first..first + size`.
@@ -19,7 +20,7 @@ struct Node {
 
 impl Dominators {
     pub fn new(cfg: &Cfg, block_count: usize) -> Dominators {
-        let mut nodes = IdVec::filled(Node::default(), block_count);
+        let mut nodes = index_vec![Node::default(); block_count];
         let parents = immediate_dominators(cfg, block_count);
         let block = |number: usize| cfg.preorder[number].0;
         for number in (0..parents.len()).rev() {
@@ -55,7 +56,7 @@ impl Dominators {
 fn immediate_dominators(cfg: &Cfg, block_count: usize) -> Vec<usize> {
     const NONE: usize = usize::MAX;
     let count = cfg.preorder.len();
-    let mut numbers = IdVec::<BlockId, _>::filled(NONE, block_count);
+    let mut numbers: IndexVec<BlockId, _> = index_vec![NONE; block_count];
     cfg.preorder.iter().enumerate().for_each(|(number, &(block, _))| numbers[block] = number);
     let mut forest = Forest {
         ancestors: vec![None; count],

@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 use std::ops::Index;
 
-use crate::base::Id;
+use index_vec::Idx;
 
 /// A list of values for each id, all in one allocation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub(crate) struct Grouped<I, T> {
     id: PhantomData<fn(I)>,
 }
 
-impl<I: Id, T: Copy + Default> Grouped<I, T> {
+impl<I: Idx, T: Copy + Default> Grouped<I, T> {
     /// Groups `pairs`, whose ids are below `id_count`, keeping their order.
     pub fn new(id_count: usize, pairs: impl Iterator<Item = (I, T)> + Clone) -> Self {
         let mut starts = vec![0u32; id_count + 2];
@@ -30,7 +30,7 @@ impl<I: Id, T: Copy + Default> Grouped<I, T> {
     }
 }
 
-impl<I: Id, T> Index<I> for Grouped<I, T> {
+impl<I: Idx, T> Index<I> for Grouped<I, T> {
     type Output = [T];
 
     fn index(&self, id: I) -> &[T] {

@@ -6,24 +6,26 @@
 
 use std::ops::Range;
 
+use index_vec::{IndexVec, index_vec};
+
 use super::{Cfg, Grouped};
-use crate::base::{IdVec, define_id};
 use crate::model::BlockId;
 
-define_id!(
+index_vec::define_index_type! {
     /// Inner cycles have lower ids than those around them.
-    CycleId
-);
+    #[derive(Default)]
+    pub(crate) struct CycleId = u32;
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Loops {
-    cycles: IdVec<CycleId, Cycle>,
-    innermost: IdVec<BlockId, Option<CycleId>>,
+    cycles: IndexVec<CycleId, Cycle>,
+    innermost: IndexVec<BlockId, Option<CycleId>>,
     /// The reachable blocks. Those of each cycle are adjacent, and only an edge to a cycle's header
     /// from within it leads backwards.
     members: Vec<BlockId>,
     /// Where each of them is in `members`.
-    positions: IdVec<BlockId, u32>,
+    positions: IndexVec<BlockId, u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,10 +41,10 @@ impl Loops {
     /// Unreachable blocks lie in no cycle.
     pub fn new(cfg: &Cfg, block_count: usize) -> Loops {
         let mut loops = Loops {
-            cycles: IdVec::default(),
-            innermost: IdVec::filled(None, block_count),
+            cycles: IndexVec::default(),
+            innermost: index_vec![None; block_count],
             members: Vec::new(),
-            positions: IdVec::filled(u32::MAX, block_count),
+            positions: index_vec![u32::MAX; block_count],
         };
         if block_count > 0 {
             let walk = Walk::new(cfg, block_count);
@@ -55,7 +57,7 @@ impl Loops {
 
     /// Inner cycles come before those around them.
     pub fn cycles(&self) -> impl DoubleEndedIterator<Item = CycleId> + ExactSizeIterator + use<> {
-        self.cycles.ids()
+        self.cycles.indices()
     }
 
     pub fn innermost(&self, block: BlockId) -> Option<CycleId> {
@@ -111,8 +113,9 @@ impl Loops {
 
     /// Tries each block as a header, the last found first, and shrinks each cycle to its header.
     fn find_cycles(&mut self, walk: &Walk) {
-        let mut merged_into: IdVec<BlockId, _> = self.innermost.ids().collect();
-        let mut sources = IdVec::<BlockId, Vec<BlockId>>::filled(Vec::new(), merged_into.len());
+        let mut merged_into: IndexVec<BlockId, _> = self.innermost.indices().collect();
+        let mut sources: IndexVec<BlockId, Vec<BlockId>> =
+            index_vec![Vec::new(); merged_into.len()];
         for &header in walk.preorder.iter().rev() {
             for &(from, to) in &walk.edges_below[header] {
                 sources[representative(&mut merged_into, to)].push(from);
@@ -141,15 +144,15 @@ impl Loops {
 
     /// Takes the blocks in reverse postorder, and sets room aside for a cycle at its header.
     fn lay_out_members(&mut self, walk: &Walk) {
-        let mut sizes = IdVec::<CycleId, u32>::filled(0, self.cycles.len());
+        let mut sizes: IndexVec<CycleId, u32> = index_vec![0; self.cycles.len()];
         self.innermost.iter().flatten().for_each(|&cycle| sizes[cycle] += 1);
         for cycle in self.cycles() {
             if let Some(parent) = self.parent(cycle) {
                 sizes[parent] += sizes[cycle];
             }
         }
-        self.members = vec![BlockId(0); walk.postorder.len()];
-        let (mut next_outside, mut next_inside) = (0, IdVec::filled(0, self.cycles.len()));
+        self.members = vec![BlockId::ENTRY; walk.postorder.len()];
+        let (mut next_outside, mut next_inside) = (0, index_vec![0; self.cycles.len()]);
         for &block in walk.postorder.iter().rev() {
             let headed = self.headed_by(block);
             let owner = headed.map_or(self.innermost(block), |cycle| self.parent(cycle));
@@ -168,7 +171,7 @@ impl Loops {
 
     /// A cycle is reducible if the predecessors of all its blocks but the header are its members.
     fn find_side_entries(&mut self, cfg: &Cfg, walk: &Walk) {
-        let mut extremes = IdVec::<CycleId, _>::filled((u32::MAX, 0), self.cycles.len());
+        let mut extremes: IndexVec<CycleId, _> = index_vec![(u32::MAX, 0); self.cycles.len()];
         let widen = |extremes: &mut (u32, u32), (least, most): (u32, u32)| {
             *extremes = (extremes.0.min(least), extremes.1.max(most));
         };
@@ -191,7 +194,7 @@ impl Loops {
 }
 
 /// The header of the outermost cycle found so far around `block`, or `block` itself.
-fn representative(merged_into: &mut IdVec<BlockId, BlockId>, mut block: BlockId) -> BlockId {
+fn representative(merged_into: &mut IndexVec<BlockId, BlockId>, mut block: BlockId) -> BlockId {
     while merged_into[block] != block {
         merged_into[block] = merged_into[merged_into[block]];
         block = merged_into[block];
@@ -211,8 +214,8 @@ struct Walk {
 
 impl Walk {
     fn new(cfg: &Cfg, block_count: usize) -> Walk {
-        let entry = BlockId(0);
-        let mut numbers = IdVec::<BlockId, _>::filled(None, block_count);
+        let entry = BlockId::ENTRY;
+        let mut numbers: IndexVec<BlockId, _> = index_vec![None; block_count];
         numbers[entry] = Some(0);
         let (mut preorder, mut postorder, mut edges) = (vec![entry], Vec::new(), Vec::new());
         let mut path = vec![(entry, cfg.successors[entry].iter())];
@@ -297,7 +300,7 @@ mod tests {
             assert_eq!(children(None), components(&cfg, &reachable));
             for cycle in loops.cycles() {
                 let mut body = members(cycle);
-                assert!((0..9).map(BlockId).all(|it| loops.contains(cycle, it) == body.contains(&it)));
+                assert!((0..9).map(BlockId::new).all(|it| loops.contains(cycle, it) == body.contains(&it)));
                 assert!(body.remove(&loops.header(cycle)));
                 assert_eq!(children(Some(cycle)), components(&cfg, &body));
                 assert_eq!(loops.depth(cycle) as usize, loops.around(loops.header(cycle)).count());
@@ -314,7 +317,7 @@ mod tests {
         let way_in = (0..DEPTH).map(|block| vec![block + 1]);
         let way_out = (0..DEPTH).map(|step| vec![DEPTH - 1 - step, DEPTH + step + 1]);
         let (_, loops) = analyse(&way_in.chain(way_out).chain([vec![]]).collect::<Vec<_>>());
-        let innermost = loops.innermost(BlockId(DEPTH as u32)).unwrap();
+        let innermost = loops.innermost(BlockId::new(DEPTH)).unwrap();
         assert_eq!(loops.depth(innermost) as usize, DEPTH);
         assert!(loops.cycles().all(|cycle| loops.is_reducible(cycle)));
     }

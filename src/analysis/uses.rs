@@ -12,7 +12,7 @@ pub(crate) struct Uses {
 impl Uses {
     pub fn new(function: &Function) -> Uses {
         let group = |is_def: bool| {
-            let mentions = function.operands.entries().filter_map(move |(id, operand)| {
+            let mentions = function.operands.iter_enumerated().filter_map(move |(id, operand)| {
                 Some((operand.reg().filter(|register| register.is_def() == is_def)?.vreg()?, id))
             });
             Grouped::new(function.vregs.len(), mentions)

@@ -3,7 +3,7 @@
 mod code;
 mod diagnostic;
 mod edit;
-mod ids;
+mod id_range;
 mod line_index;
 mod panic;
 pub(crate) mod settings;
@@ -14,7 +14,7 @@ mod wording;
 pub(crate) use code::{Code, declare_codes};
 pub(crate) use diagnostic::{Diagnostic, Severity};
 pub(crate) use edit::{TextEdit, apply_edits};
-pub(crate) use ids::{Id, IdRange, IdVec, define_id};
+pub(crate) use id_range::IdRange;
 pub(crate) use line_index::{LineIndex, line_at, line_ends};
 pub(crate) use panic::panic_message;
 pub(crate) use span::Span;

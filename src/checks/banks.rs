@@ -34,7 +34,7 @@ pub(crate) fn check(function: &Function) -> Vec<Fault> {
 }
 
 fn check_each(function: &Function, check: impl Fn(Instr<'_>) -> Option<Fault>) -> Vec<Fault> {
-    let generic = |instr: &Instr<'_>| instr.is_resolved() && instr.name.starts_with("G_");
+    let generic = |instr: &Instr<'_>| instr.is_resolved() && instr.is_generic();
     function.all_instrs().filter(generic).filter_map(check).collect()
 }
 

@@ -5,8 +5,9 @@
 //! - Outside SSA form, a function with call frames declares `adjustsStack`.
 //! - Once the frame is laid out, the stack protector lies above every other local object.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::{Context, codes};
-use crate::base::IdVec;
 use crate::model::{BlockId, Fault, Instr, InstrId, Place, Reg, StackKind};
 use crate::syntax::Change;
 use crate::tables::InstrFlags;
@@ -37,8 +38,8 @@ pub(super) fn check(ctx: &mut Context<'_>) {
         return;
     }
     let faults_before = ctx.faults.len();
-    let mut entries =
-        IdVec::<BlockId, OpenFrame>::filled(OpenFrame::default(), function.blocks.len());
+    let mut entries: IndexVec<BlockId, OpenFrame> =
+        index_vec![OpenFrame::default(); function.blocks.len()];
     let mut exits = entries.clone();
     for &(block, parent) in &ctx.cfg.preorder {
         entries[block] = exits[parent];
@@ -99,7 +100,7 @@ fn block_fault(
     ctx: &Context<'_>,
     block: BlockId,
     entry: OpenFrame,
-    exits: &IdVec<BlockId, OpenFrame>,
+    exits: &IndexVec<BlockId, OpenFrame>,
 ) -> Option<Fault> {
     let function = ctx.function;
     let differs = |other: OpenFrame| {
@@ -149,7 +150,7 @@ fn check_protector(ctx: &mut Context<'_>) {
     let grows_up = matches!(env.target.name(), "AMDGPU" | "NVPTX" | "R600");
     let end =
         |object: &crate::model::StackObject| i128::from(object.offset) + i128::from(object.size);
-    let mut locals = frame.objects.entries().filter(|&(other, object)| {
+    let mut locals = frame.objects.iter_enumerated().filter(|&(other, object)| {
         other != id
             && !object.is_fixed
             && object.stack.is_none()

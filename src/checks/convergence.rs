@@ -7,13 +7,13 @@
 
 mod regions;
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::regions::{RegionId, Regions, WHOLE_FUNCTION};
 use super::{Context, codes};
 use crate::analysis::Dominators;
 use crate::analysis::loops::{CycleId, Loops};
-use crate::base::IdVec;
 use crate::model::{BlockId, Fault, Instr, InstrAttributes, InstrId, Place, inline_asm};
 use crate::tables::InstrFlags;
 
@@ -28,7 +28,7 @@ pub(super) fn check(ctx: &mut Context<'_>) {
     }
     let mut tokens = FxHashMap::default();
     let mut first_convergent = None;
-    for block in function.blocks.ids() {
+    for block in function.blocks.indices() {
         let (mut follows_convergent, mut bundle_problem) = (false, None);
         for instr in function.instrs_in(block) {
             let problem = match used_token(instr) {
@@ -124,7 +124,7 @@ fn check_regions(ctx: &mut Context<'_>, tokens: &FxHashMap<InstrId, InstrId>) {
     let mut hearts = FxHashSet::default();
     let (mut regions, mut region_of) = (Regions::new(), FxHashMap::default());
     // The innermost open region on entry to each block, once a predecessor has been seen.
-    let mut open_at = IdVec::<BlockId, Option<RegionId>>::filled(None, function.blocks.len());
+    let mut open_at: IndexVec<BlockId, Option<RegionId>> = index_vec![None; function.blocks.len()];
     for &block in &cfg.reverse_postorder {
         let mut open = open_at[block].unwrap_or(WHOLE_FUNCTION);
         for instr in function.instrs_in(block) {

@@ -54,13 +54,13 @@ pub(crate) fn check(function: &Function, cfg: &Cfg) -> Vec<Fault> {
         cfg,
         rules: TargetRules::new(function),
         generic_opcodes: function.env.llvm.generic().opcodes().len(),
-        has_phi: function.blocks.ids().any(starts_with_phi),
+        has_phi: function.blocks.indices().any(starts_with_phi),
         faults: Vec::new(),
         reported: FxHashMap::default(),
     };
     // llc does not verify a function that instruction selection gave up on.
     if !function.properties.failed_isel {
-        for block in function.blocks.ids() {
+        for block in function.blocks.indices() {
             blocks::check(&mut ctx, block);
             function
                 .instrs_in(block)
@@ -89,7 +89,7 @@ fn check_instr(ctx: &mut Context<'_>, instr: Instr<'_>) {
     }
     let result = operands::check_traits(instr).and_then(|()| match instr.opcode {
         Some(opcode) if opcode.index() >= ctx.generic_opcodes => Ok(()),
-        _ if instr.name.starts_with("G_") => generic::check(ctx, instr, desc),
+        _ if instr.is_generic() => generic::check(ctx, instr, desc),
         _ if instr.is_inline_asm() => inline_asm::check(ctx, instr),
         _ => pseudos::check(instr),
     });

@@ -1,8 +1,10 @@
 //! PHIs (`checkPHIOps`): a virtual result, then pairs of a value and a block, with one pair for
 //! each predecessor. Whether the values reach their blocks is for `liveness`.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::{Context, Verdict, codes};
-use crate::base::{IdVec, Severity};
+use crate::base::Severity;
 use crate::model::{BlockId, Fault, Instr, InstrId, Place, Reg, RegFlags, Remedy};
 
 pub(super) fn check(ctx: &mut Context<'_>) {
@@ -11,8 +13,8 @@ pub(super) fn check(ctx: &mut Context<'_>) {
         return;
     }
     // For each block, the last PHI that named it and at which operand.
-    let mut named = IdVec::filled((InstrId(u32::MAX), 0), function.blocks.len());
-    for block in function.blocks.ids() {
+    let mut named = index_vec![(InstrId::from_raw(u32::MAX), 0); function.blocks.len()];
+    for block in function.blocks.indices() {
         for phi in function
             .instrs_in(block)
             .take_while(|instr| instr.is_phi())
@@ -77,7 +79,7 @@ fn check_operands(phi: Instr<'_>) -> Verdict {
 fn check_blocks(
     ctx: &Context<'_>,
     phi: Instr<'_>,
-    named: &mut IdVec<BlockId, (InstrId, usize)>,
+    named: &mut IndexVec<BlockId, (InstrId, usize)>,
 ) -> Verdict {
     let (function, cfg) = (ctx.function, ctx.cfg);
     let (mut stranger, mut repeat) = (None, None);

@@ -8,7 +8,7 @@ pub(super) fn check(function: &Function, faults: &mut Vec<Fault>) {
     if function.properties.is_ssa || function.properties.ssa_is_declared {
         return;
     }
-    for (id, operand) in function.operands.entries() {
+    for (id, operand) in function.operands.iter_enumerated() {
         let Some(vreg) =
             operand.reg().filter(|register| register.is_def()).and_then(|def| def.vreg())
         else {

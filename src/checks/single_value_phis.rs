@@ -13,7 +13,7 @@ pub(crate) fn check(function: &Function, cfg: &Cfg) -> Vec<Fault> {
         return Vec::new();
     }
     // A phi with one predecessor is written on purpose, as a rule to close a loop.
-    let joins = function.blocks.ids().filter(|&block| cfg.predecessors[block].len() > 1);
+    let joins = function.blocks.indices().filter(|&block| cfg.predecessors[block].len() > 1);
     let phis = joins.flat_map(|block| function.instrs_in(block).take_while(|it| it.is_phi()));
     phis.filter_map(|phi| check_phi(phi, cfg)).collect()
 }

@@ -10,10 +10,12 @@
 
 use std::cell::LazyCell;
 
+use index_vec::{IndexVec, index_vec};
+
 use crate::analysis::spirv_types::opcodes::{self, Family, Kind};
 use crate::analysis::spirv_types::{IndexPath, SpirvTypes, Stop, Type, TypeId};
-use crate::base::{IdVec, declare_codes};
-use crate::model::{Fault, Function, Instr, InstrId, Place};
+use crate::base::declare_codes;
+use crate::model::{Fault, Function, GenericOpcode as Op, Instr, InstrId, Place};
 
 declare_codes! {
     SPIRV_OPERAND_TYPE: Warning = "spirv-operand-type";
@@ -33,8 +35,8 @@ pub(crate) fn check(function: &Function, known: &SpirvTypes) -> Vec<Fault> {
 }
 
 /// Those without results, the selected ones, and all that they depend on.
-fn needed_instrs(function: &Function) -> IdVec<InstrId, bool> {
-    let mut needed = IdVec::filled(false, function.instrs.len());
+fn needed_instrs(function: &Function) -> IndexVec<InstrId, bool> {
+    let mut needed = index_vec![false; function.instrs.len()];
     let is_root = |instr: &Instr<'_>| instr.def_count() == 0 || instr.name.starts_with("Op");
     let mut stack: Vec<_> = function.all_instrs().filter(is_root).collect();
     while let Some(instr) = stack.pop() {
@@ -59,15 +61,22 @@ impl Check<'_> {
         if let Some(path) = IndexPath::of(instr) {
             return self.indexing(path);
         }
-        if let Some(family) = opcodes::family(instr.name) {
+        if let Some(family) = opcodes::family(instr) {
             return self.family(family);
         }
         let end = instr.explicit_count();
-        match instr.intrinsic().unwrap_or(instr.name) {
-            "PHI" | "G_PHI" => self.all_alike((1..end).step_by(2)),
-            "G_BUILD_VECTOR" => self.lanes(1..end),
-            "G_SHUFFLE_VECTOR" | "G_INSERT_VECTOR_ELT" => self.lanes(1..3),
-            "G_EXTRACT_VECTOR_ELT" => self.lanes(1..2),
+        match instr.generic {
+            Op::PHI | Op::G_PHI => self.all_alike((1..end).step_by(2)),
+            Op::G_BUILD_VECTOR => self.lanes(1..end),
+            Op::G_SHUFFLE_VECTOR | Op::G_INSERT_VECTOR_ELT => self.lanes(1..3),
+            Op::G_EXTRACT_VECTOR_ELT => self.lanes(1..2),
+            _ => self.spirv_operation(instr.intrinsic().unwrap_or(instr.name)),
+        }
+    }
+
+    /// `name` is one of the target's opcodes or intrinsics.
+    fn spirv_operation(self, name: &str) -> Option<Fault> {
+        match name {
             "llvm.spv.extractelt" | "OpVectorExtractDynamic" => self.lanes(2..3),
             "llvm.spv.insertelt" | "OpVectorInsertDynamic" | "OpVectorShuffle" => self.lanes(2..4),
             "OpReturnValue" => {
@@ -167,7 +176,7 @@ impl Check<'_> {
         // A constant also stands for the null value of an opaque type.
         let is_number =
             self.known.types[self.known.types.component(self.plain(0)?)].bits().is_some();
-        (self.is_other_than(0, kind) && (is_number || self.instr.name != "G_CONSTANT"))
+        (self.is_other_than(0, kind) && (is_number || self.instr.generic != Op::G_CONSTANT))
             .then(|| self.mismatch(0, &format!("`{}` gives {}", self.instr.name, kind.plural())))?
     }
 
@@ -223,8 +232,9 @@ impl Check<'_> {
         let (function, vreg) = (self.instr.function, self.instr.vreg(index)?);
         let def = function.only_def(vreg).filter(|_| !function.vregs[vreg].has_conflict)?;
         // llc shares one undefined value between all the types of its size.
-        let is_value =
-            !matches!(def.name, "G_IMPLICIT_DEF" | "OpUndef") && !opcodes::declares_type(def);
+        let is_value = def.generic != Op::G_IMPLICIT_DEF
+            && def.name != "OpUndef"
+            && !opcodes::declares_type(def);
         self.known.certain(vreg).filter(|_| is_value)
     }
 

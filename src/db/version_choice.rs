@@ -97,7 +97,7 @@ pub(crate) fn chosen_setup<'db>(db: &'db dyn Db, section: Section<'db>) -> Setup
         let mut pairs = errors.iter().zip(units(db, other));
         if pairs.any(|(&count, &unit)| count > 0 && error_count(db, unit) < count) {
             let other_errors = error_counts(db, other);
-            if other_errors.iter().sum::<usize>() < errors.iter().sum() {
+            if other_errors.iter().sum::<usize>() < errors.iter().sum::<usize>() {
                 (best, errors) = (other, other_errors);
             }
         }

@@ -31,7 +31,7 @@ pub(crate) struct Edge {
 
 pub(crate) fn graph(view: FunctionView<'_>) -> Graph {
     let mut numbers = FxHashSet::default();
-    let nodes = view.function.blocks.entries().map(|(id, block)| {
+    let nodes = view.function.blocks.iter_enumerated().map(|(id, block)| {
         let (number, spans) = (block.number, &view.map.blocks[id]);
         let instructions = view.function.instrs_in(id).map(|instr| {
             let indent = if instr.is_inside_bundle() { "  " } else { "" };
@@ -41,7 +41,7 @@ pub(crate) fn graph(view: FunctionView<'_>) -> Graph {
             id: if numbers.insert(number) {
                 format!("bb{number}")
             } else {
-                format!("bb{number}_{}", id.0)
+                format!("bb{number}_{}", id.index())
             },
             label: view.text[spans.label].to_owned(),
             span: spans.whole.shifted(view.offset),

@@ -35,11 +35,11 @@ pub(crate) fn inlay_hints(
     let mut hints = Vec::new();
     for view in snapshot.functions_in(range) {
         let (start, end) = (range.start.saturating_sub(view.offset), range.end - view.offset);
-        let first = view.map.instrs.partition_point(|instr| instr.whole.end < start);
-        let last = view.map.instrs.partition_point(|instr| instr.whole.start <= end);
+        let first = view.map.instrs.raw.partition_point(|instr| instr.whole.end < start);
+        let last = view.map.instrs.raw.partition_point(|instr| instr.whole.start <= end);
         let mut hinter = Hinter { view, options, hints: &mut hints };
         for id in
-            (IdRange { start: InstrId(first as u32), end: InstrId(last.max(first) as u32) }).iter()
+            (IdRange { start: InstrId::new(first), end: InstrId::new(last.max(first)) }).iter()
         {
             hinter.instr(view.function.instr(id));
         }

@@ -21,7 +21,7 @@ pub(crate) fn inspect(snapshot: &Snapshot) -> Vec<RegisterRow> {
     let written = |value: String| Fact { value, basis: Basis::Written, reason: String::new() };
     let rows = snapshot.functions().flat_map(|view| {
         let function = view.function;
-        function.vregs.entries().map(move |(vreg, register)| RegisterRow {
+        function.vregs.iter_enumerated().map(move |(vreg, register)| RegisterRow {
             function: function.name.clone(),
             register: function.vreg_name(vreg).into(),
             offset: view.offset

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::Snapshot;
 use super::instr_line::{InstrLine, is_in_body};
 use crate::base::{Span, line_at};
-use crate::model::Environment;
+use crate::model::{Environment, GenericOpcode as Op};
 use crate::syntax::lexer::Kind;
 use crate::tables::{InstrDesc, InstrFlags, Opcode, OperandKind};
 
@@ -132,8 +132,10 @@ fn operand_type(env: &Environment, opcode: Opcode, index: usize) -> &'static str
         return env.target.class_name(class);
     }
     let desc = env.target.instr(opcode);
-    match (desc.operands().get(index).map(|operand| operand.kind()), env.target.opcode_name(opcode))
-    {
+    match (
+        desc.operands().get(index).map(|operand| operand.kind()),
+        Op::from_name(env.target.opcode_name(opcode)),
+    ) {
         (Some(OperandKind::GenericType(index)), _) => {
             TYPES.get(usize::from(index)).unwrap_or(&"type")
         }
@@ -141,10 +143,10 @@ fn operand_type(env: &Environment, opcode: Opcode, index: usize) -> &'static str
         (Some(OperandKind::Immediate | OperandKind::GenericImm(_) | OperandKind::Target), _) => {
             "imm"
         }
-        (Some(OperandKind::Register), _) | (_, "COPY") => "reg",
+        (Some(OperandKind::Register), _) | (_, Op::COPY) => "reg",
         (Some(OperandKind::Memory), _) => "mem",
         (Some(OperandKind::PcRel), _) => "symbol",
-        (_, "G_ICMP" | "G_FCMP") => "predicate",
+        (_, Op::G_ICMP | Op::G_FCMP) => "predicate",
         _ if index < desc.def_count() => "reg",
         _ => "operand",
     }
@@ -153,7 +155,7 @@ fn operand_type(env: &Environment, opcode: Opcode, index: usize) -> &'static str
 /// The tables have no kind for a block, so this is a likelihood: good enough to rank by.
 pub(super) fn takes_block(env: &Environment, opcode: Opcode, index: usize) -> bool {
     let desc = env.target.instr(opcode);
-    if matches!(env.target.opcode_name(opcode), "PHI" | "G_PHI") {
+    if matches!(Op::from_name(env.target.opcode_name(opcode)), Op::PHI | Op::G_PHI) {
         return index > 0 && index.is_multiple_of(2);
     }
     let is_direct_branch = desc.is(InstrFlags::BRANCH) && !desc.is(InstrFlags::INDIRECT_BRANCH);

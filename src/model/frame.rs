@@ -1,10 +1,11 @@
+use index_vec::IndexVec;
+
 use super::{StackId, Text};
-use crate::base::IdVec;
 use crate::tables::PhysReg;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Frame {
-    pub objects: IdVec<StackId, StackObject>,
+    pub objects: IndexVec<StackId, StackObject>,
     pub stack_size: u64,
     pub adjusts_stack: bool,
     /// Its YAML may call for a frame or base pointer, whatever its objects are.

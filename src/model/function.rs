@@ -1,6 +1,7 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -8,7 +9,7 @@ use super::{
     BlockId, Environment, Frame, Instr, InstrData, InstrId, MemoryId, MemoryOperand, Operand,
     OperandId, Reg, VReg,
 };
-use crate::base::{IdRange, IdVec, Span};
+use crate::base::{IdRange, Span};
 use crate::syntax::Llt;
 use crate::syntax::ir::IrFunction;
 use crate::tables::{Bank, InstrFlags, PhysReg, RegClass};
@@ -31,11 +32,11 @@ pub(crate) struct Function {
     pub jump_tables: Vec<(u32, Vec<BlockId>)>,
     /// The scalars under `machineFunctionInfo`, each with its nearest key.
     pub target_info: Vec<(Text, Text)>,
-    pub blocks: IdVec<BlockId, Block>,
-    pub instrs: IdVec<InstrId, InstrData>,
-    pub operands: IdVec<OperandId, Operand>,
-    pub memory_operands: IdVec<MemoryId, MemoryOperand>,
-    pub vregs: IdVec<VReg, VirtualRegister>,
+    pub blocks: IndexVec<BlockId, Block>,
+    pub instrs: IndexVec<InstrId, InstrData>,
+    pub operands: IndexVec<OperandId, Operand>,
+    pub memory_operands: IndexVec<MemoryId, MemoryOperand>,
+    pub vregs: IndexVec<VReg, VirtualRegister>,
     pub shuffle_masks: Vec<Vec<i32>>,
     /// The registers of each `CustomRegMask(...)` and `liveout(...)`.
     pub register_lists: Vec<Vec<PhysReg>>,
@@ -164,11 +165,11 @@ impl Function {
             live_ins: Vec::new(),
             jump_tables: Vec::new(),
             target_info: Vec::new(),
-            blocks: IdVec::default(),
-            instrs: IdVec::default(),
-            operands: IdVec::default(),
-            memory_operands: IdVec::default(),
-            vregs: IdVec::default(),
+            blocks: IndexVec::default(),
+            instrs: IndexVec::default(),
+            operands: IndexVec::default(),
+            memory_operands: IndexVec::default(),
+            vregs: IndexVec::default(),
             shuffle_masks: Vec::new(),
             register_lists: Vec::new(),
             texts: String::new(),
@@ -180,7 +181,7 @@ impl Function {
     }
 
     pub fn all_instrs(&self) -> impl DoubleEndedIterator<Item = Instr<'_>> + Clone {
-        self.instrs.ids().map(|id| self.instr(id))
+        self.instrs.indices().map(|id| self.instr(id))
     }
 
     /// A block's instructions, those inside bundles included.
@@ -195,7 +196,7 @@ impl Function {
 
     /// The block that follows in the text.
     pub fn next_block(&self, block: BlockId) -> Option<BlockId> {
-        Some(BlockId(block.0 + 1)).filter(|next| next.index() < self.blocks.len())
+        Some(block + 1).filter(|next| next.index() < self.blocks.len())
     }
 
     /// The successors that llc gives a block that lists none: each block that its instructions

@@ -82,6 +82,43 @@ generic_opcodes! {
     G_VECREDUCE_XOR G_VECTOR_COMPRESS G_VSCALE G_WRITE_REGISTER G_XOR G_ZEXT G_ZEXTLOAD
 }
 
+impl GenericOpcode {
+    /// Whether it is one of the four forms of `G_INTRINSIC`.
+    pub fn calls_intrinsic(self) -> bool {
+        matches!(
+            self,
+            Self::G_INTRINSIC
+                | Self::G_INTRINSIC_W_SIDE_EFFECTS
+                | Self::G_INTRINSIC_CONVERGENT
+                | Self::G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS
+        )
+    }
+
+    pub fn is_reduction(self) -> bool {
+        self.name().starts_with("G_VECREDUCE_")
+    }
+
+    pub fn is_atomic_rmw(self) -> bool {
+        self.name().starts_with("G_ATOMICRMW_")
+    }
+
+    /// The same operation without floating-point exceptions.
+    pub fn without_strictness(self) -> GenericOpcode {
+        match self {
+            Self::G_STRICT_FADD => Self::G_FADD,
+            Self::G_STRICT_FSUB => Self::G_FSUB,
+            Self::G_STRICT_FMUL => Self::G_FMUL,
+            Self::G_STRICT_FDIV => Self::G_FDIV,
+            Self::G_STRICT_FREM => Self::G_FREM,
+            Self::G_STRICT_FMA => Self::G_FMA,
+            Self::G_STRICT_FSQRT => Self::G_FSQRT,
+            Self::G_STRICT_FLDEXP => Self::G_FLDEXP,
+            Self::G_STRICT_FCMP => Self::G_FCMP,
+            other => other,
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::GenericOpcode;

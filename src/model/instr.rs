@@ -113,7 +113,7 @@ impl<'f> Instr<'f> {
 
     /// Itself and the rest of its bundle.
     pub fn bundle(self) -> impl Iterator<Item = Instr<'f>> + Clone {
-        let rest = IdRange { start: InstrId(self.id.0 + 1), end: self.function.instrs.next_id() };
+        let rest = IdRange { start: self.id + 1, end: self.function.instrs.next_idx() };
         let rest = rest.iter().map(|id| self.function.instr(id));
         std::iter::once(self).chain(rest.take_while(|instr| instr.is_inside_bundle()))
     }
@@ -125,6 +125,11 @@ impl<'f> Instr<'f> {
     /// Whether it heads a bundle or is inside one.
     pub fn is_bundled(self) -> bool {
         self.is_inside_bundle() || self.bundle().nth(1).is_some()
+    }
+
+    /// Whether its opcode is GlobalISel's or one of the target's that are spelled like them.
+    pub fn is_generic(&self) -> bool {
+        self.name.starts_with("G_")
     }
 
     pub fn is_phi(self) -> bool {
@@ -144,7 +149,7 @@ impl<'f> Instr<'f> {
     }
 
     pub fn operands(self) -> &'f [Operand] {
-        self.function.operands.slice(self.operand_ids)
+        &self.function.operands[self.operand_ids.range()].raw
     }
 
     /// How many operands come before the implicit registers.
@@ -211,7 +216,7 @@ impl<'f> Instr<'f> {
     }
 
     pub fn memory(self) -> &'f [MemoryOperand] {
-        self.function.memory_operands.slice(self.memory_ids)
+        &self.function.memory_operands[self.memory_ids.range()].raw
     }
 
     /// Where to report a fault in operand `index`: on the opcode if there is no such operand.

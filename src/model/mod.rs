@@ -34,20 +34,34 @@ pub(crate) use operand::{
 };
 pub(crate) use source_map::{BlockSpans, InstrSpans, OperandSpans, SourceMap};
 
-use crate::base::define_id;
-
-define_id!(
+index_vec::define_index_type! {
     /// A block, by its place in the function rather than by the number in its label.
-    BlockId
-);
-define_id!(InstrId);
-define_id!(OperandId);
-define_id!(MemoryId);
-define_id!(
+    #[derive(Default)]
+    pub(crate) struct BlockId = u32;
+}
+index_vec::define_index_type! {
+    #[derive(Default)]
+    pub(crate) struct InstrId = u32;
+}
+index_vec::define_index_type! {
+    #[derive(Default)]
+    pub(crate) struct OperandId = u32;
+}
+index_vec::define_index_type! {
+    #[derive(Default)]
+    pub(crate) struct MemoryId = u32;
+}
+index_vec::define_index_type! {
     /// A virtual register, in order of first mention.
-    VReg
-);
-define_id!(
+    #[derive(Default)]
+    pub(crate) struct VReg = u32;
+}
+index_vec::define_index_type! {
     /// A stack object or a fixed one.
-    StackId
-);
+    #[derive(Default)]
+    pub(crate) struct StackId = u32;
+}
+
+impl BlockId {
+    pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
+}

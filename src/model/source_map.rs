@@ -1,5 +1,7 @@
+use index_vec::IndexVec;
+
 use super::{BlockId, InstrId, MemoryId, OperandId, Place, VReg};
-use crate::base::{IdVec, Span};
+use crate::base::Span;
 use crate::syntax::yaml::Yaml;
 
 /// Where each part of a [`super::Function`] was written, counted from the start of its document.
@@ -10,12 +12,12 @@ pub(crate) struct SourceMap {
     pub name: Span,
     /// The lines after `body: |`.
     pub body: Span,
-    pub blocks: IdVec<BlockId, BlockSpans>,
-    pub instrs: IdVec<InstrId, InstrSpans>,
-    pub operands: IdVec<OperandId, OperandSpans>,
-    pub memory_operands: IdVec<MemoryId, Span>,
+    pub blocks: IndexVec<BlockId, BlockSpans>,
+    pub instrs: IndexVec<InstrId, InstrSpans>,
+    pub operands: IndexVec<OperandId, OperandSpans>,
+    pub memory_operands: IndexVec<MemoryId, Span>,
     /// The first mention of each.
-    pub vregs: IdVec<VReg, Span>,
+    pub vregs: IndexVec<VReg, Span>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -75,13 +77,13 @@ impl SourceMap {
 
     /// The last block whose label is not after `offset`.
     pub fn block_at(&self, offset: u32) -> Option<BlockId> {
-        let after = self.blocks.partition_point(|block| block.label.start <= offset);
-        Some(BlockId(after.checked_sub(1)? as u32)).filter(|_| self.body.touches(offset))
+        let after = self.blocks.raw.partition_point(|block| block.label.start <= offset);
+        Some(BlockId::new(after.checked_sub(1)?)).filter(|_| self.body.touches(offset))
     }
 
     pub fn instr_at(&self, offset: u32) -> Option<InstrId> {
-        let after = self.instrs.partition_point(|instr| instr.whole.start <= offset);
-        Some(InstrId(after.checked_sub(1)? as u32))
+        let after = self.instrs.raw.partition_point(|instr| instr.whole.start <= offset);
+        Some(InstrId::new(after.checked_sub(1)?))
             .filter(|&instr| self.instrs[instr].whole.touches(offset))
     }
 }

@@ -16,8 +16,8 @@ macro_rules! table_ids {
             }
         }
 
-        impl crate::base::Id for $name {
-            fn from_index(index: usize) -> Self {
+        impl index_vec::Idx for $name {
+            fn from_usize(index: usize) -> Self {
                 $name(index as $int)
             }
 

@@ -4,10 +4,11 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
+use index_vec::Idx;
+
 use super::format::{self, Names, Set};
 use super::schema::{Named, TargetTables};
 use super::{Intrinsic, Mask, PhysReg};
-use crate::base::Id;
 
 /// What holds for every subtarget of a backend. Names are looked up as MIR spells them.
 #[derive(Clone, Copy)]
@@ -95,15 +96,15 @@ pub(crate) enum IntrinsicUniformity {
     Default,
 }
 
-pub(super) fn find<I: Id>(names: &Names, name: &str) -> Option<I> {
-    names.find(name).map(I::from_index)
+pub(super) fn find<I: Idx>(names: &Names, name: &str) -> Option<I> {
+    names.find(name).map(I::from_usize)
 }
 
-pub(super) fn ids<I: Id>(
+pub(super) fn ids<I: Idx>(
     first: usize,
     names: &Names,
 ) -> impl ExactSizeIterator<Item = I> + Clone + use<I> {
-    (first..names.len()).map(I::from_index)
+    (first..names.len()).map(I::from_usize)
 }
 
 impl Target {

@@ -1,11 +1,10 @@
 //! AArch64 keeps vectors, floats and whatever is wider than 64 bits in `fpr`, the rest in `gpr`.
 
 use super::floats::{
-    FLOAT_OPERATION, INTEGER_OPERATION, NO_FLOAT_USER, Search, Signs, VECTOR, is_among,
-    is_float_opcode,
+    FLOAT_OPERATION, INTEGER_OPERATION, NO_FLOAT_USER, Search, Signs, VECTOR, is_float_opcode,
 };
 use super::predict::{Choice, Selector, Why};
-use crate::model::Instr;
+use crate::model::{GenericOpcode as Op, Instr};
 use crate::syntax::{Change, Llt};
 
 const GPR: &str = "gpr";
@@ -20,10 +19,10 @@ pub(super) fn choose(
     ty: Llt,
 ) -> Option<Choice> {
     let search = Search::new(selector, &SIGNS);
-    let carried = match instr.name {
-        "G_PHI" | "PHI" | "REG_SEQUENCE" => selector.like_first(instr),
+    let carried = match instr.generic {
+        Op::G_PHI | Op::PHI | Op::REG_SEQUENCE => selector.like_first(instr),
         // Between two typed registers, a copy goes by its type.
-        "COPY" if instr.ty(1).is_none() => selector.like(instr, 1),
+        Op::COPY if instr.ty(1).is_none() => selector.like(instr, 1),
         _ => None,
     };
     if carried.is_some() {
@@ -40,29 +39,35 @@ pub(super) fn choose(
         is_wide.then_some((FPR, Why::Opcode("takes it out of a vector register")))
     };
     let undecided = (GPR, NO_FLOAT_USER);
-    Some(match instr.name {
-        name if is_float_opcode(name) => (FPR, FLOAT_OPERATION),
-        "G_SITOFP" | "G_UITOFP" => (FPR, FLOAT_OPERATION),
-        "G_LOAD" => load(selector, &search, instr),
-        "IMPLICIT_DEF" => search.float_user(instr).map_or(undecided, |why| (FPR, why)),
-        "G_FPTOSI" | "G_FPTOUI" | "G_FPTOSI_SAT" | "G_FPTOUI_SAT" | "G_LROUND" | "G_LLROUND"
-        | "G_INTRINSIC_LRINT" | "G_INTRINSIC_LLRINT" => to_integer(selector, &search, instr),
-        "G_SELECT" => search.float_select(instr).unwrap_or(undecided),
-        "G_UNMERGE_VALUES" => from_wide(instr.operands().len() - 1)
+    Some(match instr.generic {
+        opcode if is_float_opcode(opcode) => (FPR, FLOAT_OPERATION),
+        Op::G_SITOFP | Op::G_UITOFP => (FPR, FLOAT_OPERATION),
+        Op::G_LOAD => load(selector, &search, instr),
+        Op::IMPLICIT_DEF => search.float_user(instr).map_or(undecided, |why| (FPR, why)),
+        Op::G_FPTOSI
+        | Op::G_FPTOUI
+        | Op::G_FPTOSI_SAT
+        | Op::G_FPTOUI_SAT
+        | Op::G_LROUND
+        | Op::G_LLROUND
+        | Op::G_INTRINSIC_LRINT
+        | Op::G_INTRINSIC_LLRINT => to_integer(selector, &search, instr),
+        Op::G_SELECT => search.float_select(instr).unwrap_or(undecided),
+        Op::G_UNMERGE_VALUES => from_wide(instr.operands().len() - 1)
             .or_else(|| Some((FPR, search.float_user(instr)?)))
             .unwrap_or(undecided),
-        "G_EXTRACT" if selector.function.vregs[instr.vreg(1)?].class().is_some() => {
+        Op::G_EXTRACT if selector.function.vregs[instr.vreg(1)?].class().is_some() => {
             selector.like(instr, 1)?
         }
-        "G_TRUNC" | "G_EXTRACT" if instr.ty(1)?.bits() == 128 => from_wide(1)?,
-        "G_EXTRACT_VECTOR_ELT" => from_wide(1)?,
-        name if name.starts_with("G_VECREDUCE") || (index == 0 && writes(instr)) => {
+        Op::G_TRUNC | Op::G_EXTRACT if instr.ty(1)?.bits() == 128 => from_wide(1)?,
+        Op::G_EXTRACT_VECTOR_ELT => from_wide(1)?,
+        opcode if opcode.is_reduction() || (index == 0 && writes(instr)) => {
             (FPR, Why::Opcode("leaves its result in a vector register"))
         }
         _ if neon_name(instr).is_some_and(|name| name.starts_with("vcvtf")) => {
             (FPR, FLOAT_OPERATION)
         }
-        "COPY" | "G_BITCAST" | "G_IMPLICIT_DEF" | "G_FREEZE" => {
+        Op::COPY | Op::G_BITCAST | Op::G_IMPLICIT_DEF | Op::G_FREEZE => {
             (GPR, Why::Type("fits a general register"))
         }
         _ => (GPR, INTEGER_OPERATION),
@@ -93,8 +98,8 @@ fn to_integer(selector: &Selector<'_>, search: &Search<'_, '_>, instr: Instr<'_>
 }
 
 fn prefers_fpr(search: &Search<'_, '_>, user: Instr<'_>) -> bool {
-    match user.name {
-        "G_SITOFP" | "G_UITOFP"
+    match user.generic {
+        Op::G_SITOFP | Op::G_UITOFP
             if user.function.env.chosen_release_has(Change::Aarch64ConversionsInFpr) =>
         {
             keeps_width(user)
@@ -108,15 +113,21 @@ fn keeps_width(conversion: Instr<'_>) -> bool {
 }
 
 fn reads(instr: Instr<'_>) -> bool {
-    matches!(instr.name, "G_FPTOSI_SAT" | "G_FPTOUI_SAT" | "G_LROUND" | "G_LLROUND" | "G_PMULL")
+    matches!(instr.generic, Op::G_FPTOSI_SAT | Op::G_FPTOUI_SAT | Op::G_LROUND | Op::G_LLROUND)
+        || instr.name == "G_PMULL"
         || stays_in_vector_registers(instr)
         || neon_name(instr).is_some_and(|name| name.starts_with("fcvt"))
 }
 
 fn writes(instr: Instr<'_>) -> bool {
-    const OPCODES: &str = "G_DUP G_SADDLP G_UADDLP G_EXTRACT_VECTOR_ELT G_INSERT_VECTOR_ELT \
-        G_BUILD_VECTOR G_BUILD_VECTOR_TRUNC";
-    is_among(instr.name, OPCODES)
+    matches!(instr.name, "G_DUP" | "G_SADDLP" | "G_UADDLP")
+        || matches!(
+            instr.generic,
+            Op::G_EXTRACT_VECTOR_ELT
+                | Op::G_INSERT_VECTOR_ELT
+                | Op::G_BUILD_VECTOR
+                | Op::G_BUILD_VECTOR_TRUNC
+        )
         || stays_in_vector_registers(instr)
         || neon_name(instr).is_some_and(|name| name.starts_with("ld"))
 }
@@ -131,7 +142,7 @@ fn stays_in_vector_registers(instr: Instr<'_>) -> bool {
 }
 
 fn neon_name(instr: Instr<'_>) -> Option<&str> {
-    let name = instr.name.starts_with("G_INTRINSIC").then(|| instr.intrinsic())??;
+    let name = instr.generic.calls_intrinsic().then(|| instr.intrinsic())??;
     let (family, name) = name.strip_prefix("llvm.aarch64.")?.split_once('.')?;
     matches!(family, "neon" | "sisd" | "crypto").then_some(name)
 }

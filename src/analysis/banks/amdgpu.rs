@@ -4,7 +4,7 @@
 use super::floats::is_among;
 use super::is_boolean;
 use super::predict::{Choice, Selector, Why};
-use crate::model::{Instr, MemoryFlags, MemoryOperand, OperandKind, Pointee};
+use crate::model::{GenericOpcode as Op, Instr, MemoryFlags, MemoryOperand, OperandKind, Pointee};
 use crate::syntax::{Change, Llt};
 
 pub(super) const SGPR: &str = "sgpr";
@@ -25,97 +25,122 @@ pub(super) fn choose(
     let is_short_float = ty.is_scalar() && matches!(ty.bits(), 16 | 32);
     let has = |feature| selector.has_feature(feature);
     let scalar_if = |is_possible| Some(arithmetic(selector, instr, ty, is_possible));
-    match instr.name.strip_prefix("G_").unwrap_or(instr.name) {
-        "COPY" if is_boolean(ty) && instr.reg(1)?.physical().is_some() => {
+    match instr.generic {
+        Op::COPY if is_boolean(ty) && instr.reg(1)?.physical().is_some() => {
             Some((VCC, Why::Plain("a condition in a physical register is a mask of lanes")))
         }
-        "COPY" | "FREEZE" | "EXTRACT" | "TRUNC" | "BITCAST" | "BITREVERSE" | "INTTOPTR"
-        | "PTRTOINT" | "FABS" | "FNEG" | "CTPOP" | "CTLZ_ZERO_UNDEF" | "CTTZ_ZERO_UNDEF"
-        | "AMDGPU_FFBH_U32" | "AMDGPU_FFBL_B32" => selector.like(instr, 1),
-        "PHI" => Some(phi(selector, instr)),
-        "CONSTANT"
-        | "FCONSTANT"
-        | "IMPLICIT_DEF"
-        | "GLOBAL_VALUE"
-        | "FRAME_INDEX"
-        | "BLOCK_ADDR"
-        | "READCYCLECOUNTER"
-        | "READSTEADYCOUNTER"
-        | "DYN_STACKALLOC"
-        | "AMDGPU_WAVE_ADDRESS"
-        | "SI_CALL" => Some(ONE_PER_WAVE),
-        "MERGE_VALUES" | "UNMERGE_VALUES" | "BUILD_VECTOR" | "BUILD_VECTOR_TRUNC"
-        | "CONCAT_VECTORS" | "INSERT" | "EXTRACT_VECTOR_ELT" => Some(regrouping(selector, instr)),
-        "AND" | "OR" | "XOR" if is_boolean(ty) => {
+        Op::COPY
+        | Op::G_FREEZE
+        | Op::G_EXTRACT
+        | Op::G_TRUNC
+        | Op::G_BITCAST
+        | Op::G_BITREVERSE
+        | Op::G_INTTOPTR
+        | Op::G_PTRTOINT
+        | Op::G_FABS
+        | Op::G_FNEG
+        | Op::G_CTPOP
+        | Op::G_CTLZ_ZERO_UNDEF
+        | Op::G_CTTZ_ZERO_UNDEF => selector.like(instr, 1),
+        Op::PHI | Op::G_PHI => Some(phi(selector, instr)),
+        Op::G_CONSTANT
+        | Op::G_FCONSTANT
+        | Op::IMPLICIT_DEF
+        | Op::G_IMPLICIT_DEF
+        | Op::G_GLOBAL_VALUE
+        | Op::G_FRAME_INDEX
+        | Op::G_BLOCK_ADDR
+        | Op::G_READCYCLECOUNTER
+        | Op::G_READSTEADYCOUNTER
+        | Op::G_DYN_STACKALLOC => Some(ONE_PER_WAVE),
+        Op::G_MERGE_VALUES
+        | Op::G_UNMERGE_VALUES
+        | Op::G_BUILD_VECTOR
+        | Op::G_BUILD_VECTOR_TRUNC
+        | Op::G_CONCAT_VECTORS
+        | Op::G_INSERT
+        | Op::G_EXTRACT_VECTOR_ELT => Some(regrouping(selector, instr)),
+        Op::G_AND | Op::G_OR | Op::G_XOR if is_boolean(ty) => {
             let operand_in = |bank| Some((bank, operand_where(selector, instr, |it| it == bank)?));
             operand_in(VGPR).or_else(|| operand_in(VCC)).or(Some(ALL_SCALAR))
         }
-        "SELECT" | "ZEXT" | "SEXT" | "ANYEXT" | "SEXT_INREG" | "REG_SEQUENCE" => {
+        Op::G_SELECT
+        | Op::G_ZEXT
+        | Op::G_SEXT
+        | Op::G_ANYEXT
+        | Op::G_SEXT_INREG
+        | Op::REG_SEQUENCE => {
             Some(vector_operand(selector, instr).map_or(ALL_SCALAR, |why| (VGPR, why)))
         }
-        "ADD"
-        | "SUB"
-        | "MUL"
-        | "AND"
-        | "OR"
-        | "XOR"
-        | "SHL"
-        | "LSHR"
-        | "ASHR"
-        | "PTR_ADD"
-        | "PTRMASK"
-        | "UADDO"
-        | "USUBO"
-        | "UADDE"
-        | "USUBE"
-        | "SADDE"
-        | "SSUBE"
-        | "ABS"
-        | "SBFX"
-        | "UBFX"
-        | "SHUFFLE_VECTOR"
-        | "INSERT_VECTOR_ELT"
-        | "SMIN"
-        | "SMAX"
-        | "UMIN"
-        | "UMAX"
-        | "AMDGPU_S_MUL_I64_I32"
-        | "AMDGPU_S_MUL_U64_U32"
-        | "AMDGPU_MAD_U64_U32"
-        | "AMDGPU_MAD_I64_I32" => scalar_if(true),
-        name if name.starts_with("AMDGPU_S_BUFFER_LOAD") => scalar_if(true),
-        "UMULH" | "SMULH" => scalar_if(has("gfx9-insts")),
-        "FADD"
-        | "FSUB"
-        | "FMUL"
-        | "FMA"
-        | "FFLOOR"
-        | "FCEIL"
-        | "FMINNUM"
-        | "FMAXNUM"
-        | "FMINIMUM"
-        | "FMAXIMUM"
-        | "FMINIMUMNUM"
-        | "FMAXIMUMNUM"
-        | "INTRINSIC_ROUNDEVEN"
-        | "INTRINSIC_TRUNC"
-        | "STRICT_FADD"
-        | "STRICT_FSUB"
-        | "STRICT_FMUL"
-        | "STRICT_FMA" => scalar_if(is_short_float && has("salu-float")),
-        "FPTOSI" | "FPTOUI" | "SITOFP" | "UITOFP" => {
+        Op::G_ADD
+        | Op::G_SUB
+        | Op::G_MUL
+        | Op::G_AND
+        | Op::G_OR
+        | Op::G_XOR
+        | Op::G_SHL
+        | Op::G_LSHR
+        | Op::G_ASHR
+        | Op::G_PTR_ADD
+        | Op::G_PTRMASK
+        | Op::G_UADDO
+        | Op::G_USUBO
+        | Op::G_UADDE
+        | Op::G_USUBE
+        | Op::G_SADDE
+        | Op::G_SSUBE
+        | Op::G_ABS
+        | Op::G_SBFX
+        | Op::G_UBFX
+        | Op::G_SHUFFLE_VECTOR
+        | Op::G_INSERT_VECTOR_ELT
+        | Op::G_SMIN
+        | Op::G_SMAX
+        | Op::G_UMIN
+        | Op::G_UMAX => scalar_if(true),
+        Op::G_UMULH | Op::G_SMULH => scalar_if(has("gfx9-insts")),
+        Op::G_FADD
+        | Op::G_FSUB
+        | Op::G_FMUL
+        | Op::G_FMA
+        | Op::G_FFLOOR
+        | Op::G_FCEIL
+        | Op::G_FMINNUM
+        | Op::G_FMAXNUM
+        | Op::G_FMINIMUM
+        | Op::G_FMAXIMUM
+        | Op::G_FMINIMUMNUM
+        | Op::G_FMAXIMUMNUM
+        | Op::G_INTRINSIC_ROUNDEVEN
+        | Op::G_INTRINSIC_TRUNC
+        | Op::G_STRICT_FADD
+        | Op::G_STRICT_FSUB
+        | Op::G_STRICT_FMUL
+        | Op::G_STRICT_FMA => scalar_if(is_short_float && has("salu-float")),
+        Op::G_FPTOSI | Op::G_FPTOUI | Op::G_SITOFP | Op::G_UITOFP => {
             scalar_if(ty.bits() == 32 && source_bits() == 32 && has("salu-float"))
         }
-        "FPEXT" | "FPTRUNC" => {
+        Op::G_FPEXT | Op::G_FPTRUNC => {
             scalar_if(ty.bits() != 64 && source_bits() != 64 && has("salu-float"))
         }
-        "FSQRT" | "FEXP2" | "FLOG2" => scalar_if(is_short_float && has("pseudo-scalar-trans")),
-        "ICMP" | "FCMP" => Some(comparison(selector, instr)),
-        "LOAD" | "SEXTLOAD" | "ZEXTLOAD" => Some(load(selector, instr)),
-        _ => match short_name(instr) {
-            Some(name) => Some(intrinsic(selector, instr, ty, name)),
-            // The legalizer replaces the rest, or only the vector unit has them.
-            None => scalar_if(false),
+        Op::G_FSQRT | Op::G_FEXP2 | Op::G_FLOG2 => {
+            scalar_if(is_short_float && has("pseudo-scalar-trans"))
+        }
+        Op::G_ICMP | Op::G_FCMP => Some(comparison(selector, instr)),
+        Op::G_LOAD | Op::G_SEXTLOAD | Op::G_ZEXTLOAD => Some(load(selector, instr)),
+        _ => match instr.name {
+            "G_AMDGPU_FFBH_U32" | "G_AMDGPU_FFBL_B32" => selector.like(instr, 1),
+            "G_AMDGPU_WAVE_ADDRESS" | "G_SI_CALL" | "SI_CALL" => Some(ONE_PER_WAVE),
+            "G_AMDGPU_S_MUL_I64_I32"
+            | "G_AMDGPU_S_MUL_U64_U32"
+            | "G_AMDGPU_MAD_U64_U32"
+            | "G_AMDGPU_MAD_I64_I32" => scalar_if(true),
+            name if name.starts_with("G_AMDGPU_S_BUFFER_LOAD") => scalar_if(true),
+            _ => match short_name(instr) {
+                Some(name) => Some(intrinsic(selector, instr, ty, name)),
+                // The legalizer replaces the rest, or only the vector unit has them.
+                None => scalar_if(false),
+            },
         },
     }
 }
@@ -147,7 +172,7 @@ fn operand_where(
 ) -> Option<Why> {
     // An unmerge has one input, after any number of results.
     let count = instr.operands().len();
-    let first = if instr.name == "G_UNMERGE_VALUES" { count - 1 } else { instr.def_count() };
+    let first = if instr.generic == Op::G_UNMERGE_VALUES { count - 1 } else { instr.def_count() };
     let index = (first..count).find(|&index| selector.bank(instr, index).is_some_and(&test))?;
     Some(Why::Operand(instr.reg(index)?.reg))
 }
@@ -179,10 +204,10 @@ fn comparison(selector: &Selector<'_>, instr: Instr<'_>) -> Choice {
         instr.kind(1),
         Some(OperandKind::Predicate(predicate)) if matches!(predicate.name, "eq" | "ne")
     );
-    let has_scalar_form = match (instr.name, instr.ty(2).map(Llt::bits)) {
-        ("G_ICMP", Some(32)) => true,
-        ("G_ICMP", Some(64)) => is_equality && selector.has_feature("gfx8-insts"),
-        ("G_FCMP", Some(16 | 32)) => selector.has_feature("salu-float"),
+    let has_scalar_form = match (instr.generic, instr.ty(2).map(Llt::bits)) {
+        (Op::G_ICMP, Some(32)) => true,
+        (Op::G_ICMP, Some(64)) => is_equality && selector.has_feature("gfx8-insts"),
+        (Op::G_FCMP, Some(16 | 32)) => selector.has_feature("salu-float"),
         _ => false,
     };
     arithmetic(selector, instr, Llt::bits_of(1), has_scalar_form)

@@ -5,7 +5,7 @@ use super::amdgpu::{SGPR, VCC, VGPR, short_name};
 use super::is_boolean;
 use super::predict::{Choice, Why};
 use crate::analysis::Uses;
-use crate::model::{Instr, VReg};
+use crate::model::{GenericOpcode as Op, Instr, VReg};
 use crate::syntax::Llt;
 
 pub(super) fn choose(
@@ -16,7 +16,7 @@ pub(super) fn choose(
     is_divergent: bool,
 ) -> Choice {
     let per_lane = if is_boolean(ty) { VCC } else { VGPR };
-    if def.name == "COPY" && def.operands().len() == 3 && def.explicit_count() == 2 {
+    if def.generic == Op::COPY && def.operands().len() == 3 && def.explicit_count() == 2 {
         return (
             per_lane,
             Why::Plain("a copy that reads the execution mask is made for each lane"),

@@ -4,18 +4,24 @@
 use std::cell::Cell;
 
 use super::predict::{Choice, Selector, Why};
-use crate::model::Instr;
+use crate::model::{GenericOpcode as Op, Instr};
 
 /// Whether the opcode's operands and result are all floating-point values, by the list that LLVM
 /// consults when it picks banks.
-pub(super) fn is_float_opcode(name: &str) -> bool {
-    const NAMES: &str = "FABS FACOS FADD FASIN FATAN FATAN2 FCANONICALIZE FCEIL FCONSTANT \
-        FCOPYSIGN FCOS FCOSH FDIV FEXP FEXP2 FFLOOR FLOG FLOG10 FLOG2 FMA FMAD FMAXIMUM \
-        FMAXIMUMNUM FMAXNUM FMAXNUM_IEEE FMINIMUM FMINIMUMNUM FMINNUM FMINNUM_IEEE FMUL FNEARBYINT \
-        FNEG FPEXT FPOW FPTRUNC FREM FRINT FSIN FSINH FSQRT FSUB FTAN FTANH INTRINSIC_ROUND \
-        INTRINSIC_ROUNDEVEN INTRINSIC_TRUNC";
-    let name = name.strip_prefix("G_").filter(|name| name.starts_with(['F', 'I']));
-    name.is_some_and(|name| is_among(name, NAMES))
+#[rustfmt::skip]
+pub(super) fn is_float_opcode(opcode: Op) -> bool {
+    matches!(
+        opcode,
+        Op::G_FABS | Op::G_FACOS | Op::G_FADD | Op::G_FASIN | Op::G_FATAN | Op::G_FATAN2
+        | Op::G_FCANONICALIZE | Op::G_FCEIL | Op::G_FCONSTANT | Op::G_FCOPYSIGN | Op::G_FCOS
+        | Op::G_FCOSH | Op::G_FDIV | Op::G_FEXP | Op::G_FEXP2 | Op::G_FFLOOR | Op::G_FLOG
+        | Op::G_FLOG10 | Op::G_FLOG2 | Op::G_FMA | Op::G_FMAD | Op::G_FMAXIMUM | Op::G_FMAXIMUMNUM
+        | Op::G_FMAXNUM | Op::G_FMAXNUM_IEEE | Op::G_FMINIMUM | Op::G_FMINIMUMNUM | Op::G_FMINNUM
+        | Op::G_FMINNUM_IEEE | Op::G_FMUL | Op::G_FNEARBYINT | Op::G_FNEG | Op::G_FPEXT | Op::G_FPOW
+        | Op::G_FPTRUNC | Op::G_FREM | Op::G_FRINT | Op::G_FSIN | Op::G_FSINH | Op::G_FSQRT
+        | Op::G_FSUB | Op::G_FTAN | Op::G_FTANH | Op::G_INTRINSIC_ROUND | Op::G_INTRINSIC_ROUNDEVEN
+        | Op::G_INTRINSIC_TRUNC
+    )
 }
 
 /// Whether `name` is one of the words of `list`.
@@ -85,21 +91,21 @@ impl<'s, 'f> Search<'s, 'f> {
     }
 
     pub fn reads_floats(&self, instr: Instr<'_>, depth: u32) -> bool {
-        matches!(instr.name, "G_FPTOSI" | "G_FPTOUI" | "G_FCMP")
+        matches!(instr.generic, Op::G_FPTOSI | Op::G_FPTOUI | Op::G_FCMP)
             || (self.signs.reads)(instr)
             || self.works_on_floats(instr, depth)
     }
 
     pub fn writes_floats(&self, instr: Instr<'_>, depth: u32) -> bool {
-        matches!(instr.name, "G_SITOFP" | "G_UITOFP")
+        matches!(instr.generic, Op::G_SITOFP | Op::G_UITOFP)
             || (self.signs.writes)(instr)
             || self.works_on_floats(instr, depth)
     }
 
     fn works_on_floats(&self, instr: Instr<'_>, depth: u32) -> bool {
         let is_phi = instr.is_phi() && self.signs.looks_through_phis;
-        if !is_phi && instr.name != "COPY" {
-            return is_float_opcode(instr.name);
+        if !is_phi && instr.generic != Op::COPY {
+            return is_float_opcode(instr.generic);
         }
         if let Some(bank) = self.selector.bank(instr, 0) {
             return bank == self.signs.bank;

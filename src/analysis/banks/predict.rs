@@ -1,9 +1,10 @@
 //! The walk that all targets share, and the reasons that their rules give.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::{aarch64, amdgpu, amdgpu_by_uniformity, riscv, x86};
 use crate::analysis::uniformity::Uniformity;
 use crate::analysis::{Basis, Cfg, Fact, Uses};
-use crate::base::IdVec;
 use crate::model::{
     Constraint, Environment, Function, GenericOpcode as Op, Instr, InstrId, Reg, VReg,
 };
@@ -12,7 +13,7 @@ use crate::tables::Bank;
 
 /// The banks that the registers written `_` are likely to get.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Predictions(IdVec<VReg, Option<Choice>>);
+pub(crate) struct Predictions(IndexVec<VReg, Option<Choice>>);
 
 /// A bank, by its name in MIR, and why it is picked.
 pub(super) type Choice = (&'static str, Why);
@@ -58,9 +59,9 @@ impl Predictions {
             "X86" => x86::choose,
             _ => return None,
         };
-        let choices = IdVec::filled(None, function.vregs.len());
+        let choices = index_vec![None; function.vregs.len()];
         let mut selector = Selector { function, uses, choices };
-        let unreachable = function.blocks.ids().filter(|&block| !cfg.is_reachable(block));
+        let unreachable = function.blocks.indices().filter(|&block| !cfg.is_reachable(block));
         let blocks = cfg.reverse_postorder.iter().copied().chain(unreachable);
         for instr in blocks.flat_map(|block| function.instrs_in(block)) {
             for (index, vreg, ty) in unassigned_results(instr) {
@@ -77,7 +78,7 @@ impl Predictions {
 
     /// As `amdgpu-regbankselect` would choose.
     pub fn by_uniformity(function: &Function, uses: &Uses, uniformity: &Uniformity) -> Predictions {
-        let mut choices = IdVec::filled(None, function.vregs.len());
+        let mut choices = index_vec![None; function.vregs.len()];
         for instr in function.all_instrs() {
             for (_, vreg, ty) in unassigned_results(instr) {
                 let is_divergent = uniformity.is_divergent(vreg);
@@ -132,7 +133,7 @@ fn unassigned_results(instr: Instr<'_>) -> impl Iterator<Item = (usize, VReg, Ll
 pub(super) struct Selector<'f> {
     pub function: &'f Function,
     uses: &'f Uses,
-    choices: IdVec<VReg, Option<Choice>>,
+    choices: IndexVec<VReg, Option<Choice>>,
 }
 
 impl<'f> Selector<'f> {

@@ -4,7 +4,7 @@ use super::floats::{
     FLOAT_OPERATION, INTEGER_OPERATION, NO_FLOAT_USER, Search, Signs, VECTOR, is_float_opcode,
 };
 use super::predict::{Choice, Selector, Why};
-use crate::model::Instr;
+use crate::model::{GenericOpcode as Op, Instr};
 use crate::syntax::Llt;
 
 const GPR: &str = "gprb";
@@ -27,18 +27,18 @@ pub(super) fn choose(
     let search = Search::new(selector, &SIGNS);
     let is_too_wide = ty.bits() == 64 && !selector.has_feature("64bit");
     let undecided = (GPR, NO_FLOAT_USER);
-    Some(match instr.name {
-        "COPY" | "G_PHI" | "PHI" | "REG_SEQUENCE" => selector.like_first(instr)?,
+    Some(match instr.generic {
+        Op::COPY | Op::G_PHI | Op::PHI | Op::REG_SEQUENCE => selector.like_first(instr)?,
         _ if ty.is_vector() => (VR, VECTOR),
-        name if is_float_opcode(name) => (FPR, FLOAT_OPERATION),
-        "G_SITOFP" | "G_UITOFP" => (FPR, FLOAT_OPERATION),
-        "G_LOAD" | "G_SELECT" | "G_MERGE_VALUES" if is_too_wide => {
+        opcode if is_float_opcode(opcode) => (FPR, FLOAT_OPERATION),
+        Op::G_SITOFP | Op::G_UITOFP => (FPR, FLOAT_OPERATION),
+        Op::G_LOAD | Op::G_SELECT | Op::G_MERGE_VALUES if is_too_wide => {
             (FPR, Why::Type("is too wide for a general register"))
         }
-        "G_LOAD" | "G_IMPLICIT_DEF" | "IMPLICIT_DEF" => {
+        Op::G_LOAD | Op::G_IMPLICIT_DEF | Op::IMPLICIT_DEF => {
             search.float_user(instr).map_or(undecided, |why| (FPR, why))
         }
-        "G_SELECT" => search.float_select(instr).unwrap_or(undecided),
+        Op::G_SELECT => search.float_select(instr).unwrap_or(undecided),
         _ => (GPR, INTEGER_OPERATION),
     })
 }

@@ -21,7 +21,7 @@ fn document(body: &str) -> String {
 /// The bank that is predicted for `%x`, and why.
 fn prediction(triple: &str, body: &str) -> Option<String> {
     with_function(triple, body, |function| {
-        let vreg = function.vregs.ids().find(|&vreg| function.vreg_name(vreg) == "%x")?;
+        let vreg = function.vregs.indices().find(|&vreg| function.vreg_name(vreg) == "%x")?;
         let predictions = Predictions::new(function, &Cfg::new(function), &Uses::new(function))?;
         predictions.fact(function, vreg).map(|fact| format!("{}: {}", fact.value, fact.reason))
     })

@@ -3,7 +3,7 @@
 
 use super::floats::{FLOAT_OPERATION, INTEGER_OPERATION, NO_FLOAT_USER, Search, Signs, VECTOR};
 use super::predict::{Choice, Selector, Why};
-use crate::model::Instr;
+use crate::model::{GenericOpcode as Op, Instr};
 use crate::syntax::Llt;
 
 const GPR: &str = "gpr";
@@ -14,7 +14,8 @@ const SIGNS: Signs = Signs {
     bank: PSR,
     looks_through_phis: true,
     reads: |instr| {
-        matches!(instr.name, "G_FIST" | "G_LROUND" | "G_LLROUND")
+        instr.name == "G_FIST"
+            || matches!(instr.generic, Op::G_LROUND | Op::G_LLROUND)
             || instr.intrinsic().is_some_and(|name| name.starts_with("llvm.x86.sse."))
     },
     writes: |instr| instr.name == "G_FILD",
@@ -31,20 +32,29 @@ pub(super) fn choose(
         64 if selector.has_feature("sse2") => (VECR, why),
         _ => (PSR, Why::Type("as a float needs the x87 stack on this processor")),
     };
-    Some(match instr.name {
-        "COPY" | "G_PHI" | "PHI" | "REG_SEQUENCE" => selector.like_first(instr)?,
+    Some(match instr.generic {
+        Op::COPY | Op::G_PHI | Op::PHI | Op::REG_SEQUENCE => selector.like_first(instr)?,
         _ if ty.is_vector() => (VECR, VECTOR),
         _ if ty.bits() == 80 => (PSR, Why::Type("fits only the x87 stack")),
         _ if ty.bits() >= 128 => (VECR, Why::Type("is too wide for a general register")),
         _ if ty.is_pointer() => (GPR, Why::Type("is a pointer")),
-        "G_FADD" | "G_FSUB" | "G_FMUL" | "G_FDIV" | "G_FSQRT" | "G_FABS" | "G_FNEG" | "G_FPEXT"
-        | "G_FPTRUNC" | "G_FCONSTANT" | "G_SITOFP" | "G_UITOFP" | "G_FILD" => {
-            float(FLOAT_OPERATION)
-        }
-        "G_TRUNC" if instr.ty(1)?.bits() == 128 && matches!(ty.bits(), 32 | 64) => {
+        Op::G_FADD
+        | Op::G_FSUB
+        | Op::G_FMUL
+        | Op::G_FDIV
+        | Op::G_FSQRT
+        | Op::G_FABS
+        | Op::G_FNEG
+        | Op::G_FPEXT
+        | Op::G_FPTRUNC
+        | Op::G_FCONSTANT
+        | Op::G_SITOFP
+        | Op::G_UITOFP => float(FLOAT_OPERATION),
+        _ if instr.name == "G_FILD" => float(FLOAT_OPERATION),
+        Op::G_TRUNC if instr.ty(1)?.bits() == 128 && matches!(ty.bits(), 32 | 64) => {
             float(Why::Opcode("takes it out of a vector register"))
         }
-        "G_LOAD" | "IMPLICIT_DEF" => {
+        Op::G_LOAD | Op::IMPLICIT_DEF => {
             Search::new(selector, &SIGNS).float_user(instr).map_or((GPR, NO_FLOAT_USER), float)
         }
         _ => (GPR, INTEGER_OPERATION),

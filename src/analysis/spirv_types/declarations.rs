@@ -5,7 +5,7 @@ use spirv::StorageClass;
 
 use super::opcodes::declares_type;
 use super::{Type, TypeId, Types};
-use crate::model::{Function, Instr, InstrId, OperandKind, VReg};
+use crate::model::{Function, GenericOpcode as Op, Instr, InstrId, OperandKind, VReg};
 
 pub(super) fn read(function: &Function) -> Types {
     let mut types = Types::default();
@@ -13,7 +13,7 @@ pub(super) fn read(function: &Function) -> Types {
     // Pointers go last, so that a recursive struct is cut where it names itself.
     let (pointers, others): (Vec<_>, Vec<_>) = function
         .vregs
-        .ids()
+        .indices()
         .filter_map(|vreg| Some((vreg, declaration(function, vreg)?)))
         .partition(|(_, instr)| instr.name == "OpTypePointer");
     let roots = others.into_iter().chain(pointers).rev();
@@ -42,7 +42,9 @@ pub(super) fn constant(function: &Function, mut vreg: VReg) -> Option<i64> {
     for _ in 0..MOST_COPIES {
         let def = sole_def(function, vreg)?;
         vreg = match (def.name, def.kind(1)?) {
-            ("G_CONSTANT", OperandKind::Integer { value, .. }) => return Some(value),
+            (_, OperandKind::Integer { value, .. }) if def.generic == Op::G_CONSTANT => {
+                return Some(value);
+            }
             ("OpConstantNull", _) => return Some(0),
             ("OpConstantI", _) => return Some(def.imm(2)? | def.imm(3).unwrap_or(0) << 32),
             ("COPY" | "ASSIGN_TYPE", _) => def.vreg(1)?,
@@ -66,8 +68,8 @@ fn declaration(function: &Function, vreg: VReg) -> Option<Instr<'_>> {
 
 /// Its operands after the result, and those of the lines that continue a long struct.
 fn parts(instr: Instr<'_>) -> impl Iterator<Item = Option<VReg>> {
-    let following = (instr.id.0 + 1..instr.function.instrs.next_id().0)
-        .map(move |id| instr.function.instr(InstrId(id)))
+    let following = (instr.id.index() + 1..instr.function.instrs.len())
+        .map(move |id| instr.function.instr(InstrId::new(id)))
         .take_while(move |next| {
             instr.name == "OpTypeStruct" && next.name == "OpTypeStructContinuedINTEL"
         });

@@ -12,7 +12,7 @@ use super::rules::{Evidence, Rank};
 use super::solve::fits;
 use super::{IrSummary, TypeId, Types};
 use crate::analysis::Basis;
-use crate::model::{Function, Instr, OperandKind, VReg};
+use crate::model::{Function, GenericOpcode as Op, Instr, OperandKind, VReg};
 
 pub(super) fn gather(
     function: &Function,
@@ -36,7 +36,9 @@ pub(super) fn gather(
 
 pub(super) fn global_name(instr: Instr<'_>) -> Option<&str> {
     match instr.kind(1)? {
-        OperandKind::Global(name) if instr.name == "G_GLOBAL_VALUE" => Some(&instr.function[name]),
+        OperandKind::Global(name) if instr.generic == Op::G_GLOBAL_VALUE => {
+            Some(&instr.function[name])
+        }
         _ => None,
     }
 }
@@ -94,7 +96,7 @@ impl<'a> Matcher<'a> {
             for (call, assignment) in calls.into_iter().zip(&body.assignments) {
                 let is_global = |&vreg: &VReg| {
                     let def = self.function.vregs[vreg].first_def;
-                    def.is_some_and(|def| self.function.owner(def).name == "G_GLOBAL_VALUE")
+                    def.is_some_and(|def| self.function.owner(def).generic == Op::G_GLOBAL_VALUE)
                 };
                 if let Some(vreg) = call.vreg(1).filter(|vreg| !is_global(vreg)) {
                     self.assign(vreg, assignment, Basis::Deduced);
@@ -154,12 +156,14 @@ impl<'a> Matcher<'a> {
         }
         for instr in self.function.all_instrs() {
             let address_space = instr.ty(0).and_then(|llt| llt.address_space());
-            if let ("G_CONSTANT" | "G_IMPLICIT_DEF", Some(vreg), Some(address_space)) =
-                (instr.name, instr.vreg(0), address_space)
+            if let (Op::G_CONSTANT | Op::G_IMPLICIT_DEF, Some(vreg), Some(address_space)) =
+                (instr.generic, instr.vreg(0), address_space)
             {
                 let byte = self.reader.types.integer(8);
-                let key =
-                    (self.reader.types.pointer(address_space, byte), instr.name == "G_CONSTANT");
+                let key = (
+                    self.reader.types.pointer(address_space, byte),
+                    instr.generic == Op::G_CONSTANT,
+                );
                 if let Some(&(assignment, basis)) = assigned.get(&key) {
                     self.assign(vreg, assignment, basis);
                 }
@@ -188,16 +192,16 @@ fn ir_operation(instr: Instr<'_>) -> Option<&str> {
     if instr.def_count() != 1 {
         return None;
     }
-    Some(match instr.name {
-        "G_LOAD" => "load",
-        "G_PHI" => "phi",
-        "G_SELECT" => "select",
-        "G_FREEZE" => "freeze",
-        "G_INTTOPTR" => "inttoptr",
-        "G_ADDRSPACE_CAST" => "addrspacecast",
-        "G_PTRMASK" => "llvm.ptrmask",
-        "G_STACKSAVE" => "llvm.stacksave",
-        name if name.starts_with("G_ATOMICRMW_") => "atomicrmw",
+    Some(match instr.generic {
+        Op::G_LOAD => "load",
+        Op::G_PHI => "phi",
+        Op::G_SELECT => "select",
+        Op::G_FREEZE => "freeze",
+        Op::G_INTTOPTR => "inttoptr",
+        Op::G_ADDRSPACE_CAST => "addrspacecast",
+        Op::G_PTRMASK => "llvm.ptrmask",
+        Op::G_STACKSAVE => "llvm.stacksave",
+        opcode if opcode.is_atomic_rmw() => "atomicrmw",
         _ => without_overloads(instr.intrinsic()?),
     })
 }

@@ -23,8 +23,9 @@ pub(crate) use index_path::{IndexPath, Stop};
 pub(crate) use ir_summary::IrSummary;
 pub(crate) use types::{Type, TypeId, Types};
 
+use index_vec::IndexVec;
+
 use super::Basis;
-use crate::base::IdVec;
 use crate::model::{Function, VReg};
 use declarations::constant;
 use reasons::Reason;
@@ -34,7 +35,7 @@ pub(crate) struct SpirvTypes {
     pub types: Types,
     /// The IR assigns types, so the body is probably llc's own work.
     pub is_translated: bool,
-    findings: IdVec<VReg, Option<Finding>>,
+    findings: IndexVec<VReg, Option<Finding>>,
 }
 
 /// A type for a register, and the evidence for it.

@@ -7,7 +7,7 @@ use super::opcodes::{self, Family, Kind};
 use super::reasons::Reason;
 use super::{Finding, Type, TypeId, Types};
 use crate::analysis::Basis;
-use crate::model::{Function, Instr, InstrId, OperandKind, VReg};
+use crate::model::{Function, GenericOpcode as Op, Instr, InstrId, OperandKind, VReg};
 use crate::syntax::{FloatFormat, Llt, Scalar};
 
 #[derive(Default)]
@@ -68,7 +68,7 @@ pub(super) fn gather(function: &Function, types: &mut Types) -> Evidence {
     for instr in function.all_instrs() {
         Rules { instr, types, evidence: &mut evidence }.apply();
     }
-    for (vreg, register) in function.vregs.entries() {
+    for (vreg, register) in function.vregs.iter_enumerated() {
         let Some(llt) = register.ty else { continue };
         let (kind, reason) = match (class_name(function, vreg), llt.scalar) {
             (_, Scalar::Float(_)) => (Kind::Float, Reason::LowLevelType),
@@ -122,46 +122,66 @@ impl Rules<'_> {
         if instr.name.starts_with("Op") && instr.def_count() == 1 {
             self.written(0, 1);
         }
-        if let Some(family) = opcodes::family(instr.name) {
+        if let Some(family) = opcodes::family(instr) {
             return self.family(family);
         }
         let (defs, end) = (instr.def_count(), instr.explicit_count());
-        match instr.intrinsic().unwrap_or(instr.name) {
-            "ASSIGN_TYPE" => [0, 1].into_iter().for_each(|index| self.written(index, 2)),
-            "COPY" | "G_FREEZE" | "G_CONSTANT_FOLD_BARRIER" => self.both_ways(0, 1, Step::Same),
-            "PHI" | "G_PHI" => (1..end).step_by(2).for_each(|at| self.both_ways(0, at, Step::Same)),
-            "G_BUILD_VECTOR" | "G_CONCAT_VECTORS" | "G_SPLAT_VECTOR" | "G_SHUFFLE_VECTOR" => {
+        match instr.generic {
+            Op::COPY | Op::G_FREEZE | Op::G_CONSTANT_FOLD_BARRIER => {
+                self.both_ways(0, 1, Step::Same)
+            }
+            Op::PHI | Op::G_PHI => {
+                (1..end).step_by(2).for_each(|at| self.both_ways(0, at, Step::Same))
+            }
+            Op::G_BUILD_VECTOR
+            | Op::G_CONCAT_VECTORS
+            | Op::G_SPLAT_VECTOR
+            | Op::G_SHUFFLE_VECTOR => {
                 (1..end).for_each(|index| self.both_ways(0, index, Step::Reshape));
             }
-            "G_UNMERGE_VALUES" => {
+            Op::G_UNMERGE_VALUES => {
                 (0..defs).for_each(|def| self.both_ways(def, defs, Step::Reshape))
             }
-            "G_EXTRACT_VECTOR_ELT" | "G_EXTRACT_SUBVECTOR" => self.lanes(1..2),
-            "G_INSERT_VECTOR_ELT" | "G_INSERT_SUBVECTOR" => self.lanes(1..3),
+            Op::G_EXTRACT_VECTOR_ELT | Op::G_EXTRACT_SUBVECTOR => self.lanes(1..2),
+            Op::G_INSERT_VECTOR_ELT | Op::G_INSERT_SUBVECTOR => self.lanes(1..3),
+            Op::G_LOAD | Op::G_STORE => self.access(1, 0),
+            Op::G_ADDRSPACE_CAST | Op::G_PTR_ADD | Op::G_PTRMASK => self.link(0, 1, Step::Recast),
+            Op::G_FFREXP => {
+                self.implied(0, Kind::Float);
+                self.implied(1, Kind::Integer);
+            }
+            opcode
+                if opcode.is_atomic_rmw()
+                    || matches!(
+                        opcode,
+                        Op::G_ATOMIC_CMPXCHG | Op::G_ATOMIC_CMPXCHG_WITH_SUCCESS
+                    ) =>
+            {
+                self.both_ways(0, defs + 1, Step::Same);
+                self.access(defs, 0);
+            }
+            _ => self.spirv_operation(instr.intrinsic().unwrap_or(instr.name)),
+        }
+    }
+
+    /// `name` is one of the target's opcodes or intrinsics.
+    fn spirv_operation(&mut self, name: &str) {
+        match name {
+            "ASSIGN_TYPE" => [0, 1].into_iter().for_each(|index| self.written(index, 2)),
             "llvm.spv.extractelt" => self.lanes(2..3),
             "llvm.spv.insertelt" => self.lanes(2..4),
-            "G_LOAD" | "G_STORE" => self.access(1, 0),
             "OpLoad" | "llvm.spv.load" => self.access(2, 0),
             "OpStore" => self.access(0, 1),
             "llvm.spv.store" => self.access(2, 1),
             "llvm.spv.init.global" => self.access(1, 2),
-            "G_ADDRSPACE_CAST" | "G_PTR_ADD" | "G_PTRMASK" => self.link(0, 1, Step::Recast),
             "llvm.spv.generic.cast.to.ptr.explicit" => self.link(0, 2, Step::Recast),
             "llvm.spv.gep" => self.link(0, 3, Step::Index),
             "llvm.spv.extractv" => self.link(0, 2, Step::Index),
             "llvm.spv.insertv" | "llvm.spv.track.constant" | "llvm.spv.expect" => {
                 self.both_ways(0, 2, Step::Same);
             }
-            "G_FFREXP" => {
-                self.implied(0, Kind::Float);
-                self.implied(1, Kind::Integer);
-            }
             "OpReturnValue" => self.returned(),
-            name if name.starts_with("G_ATOMICRMW_") || name.starts_with("G_ATOMIC_CMPXCHG") => {
-                self.both_ways(0, defs + 1, Step::Same);
-                self.access(defs, 0);
-            }
-            name => self.shader_intrinsic(name.strip_prefix("llvm.spv.").unwrap_or_default()),
+            _ => self.shader_intrinsic(name.strip_prefix("llvm.spv.").unwrap_or_default()),
         }
     }
 
@@ -184,7 +204,7 @@ impl Rules<'_> {
             }
         };
         // The low-level types around a selected instruction are often mere placeholders.
-        if !instr.name.starts_with("G_") {
+        if !instr.is_generic() {
             return;
         }
         if let (Some(OperandKind::Float { bits: 16, literal }), Some(vreg)) =

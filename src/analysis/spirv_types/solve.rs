@@ -5,19 +5,20 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use index_vec::{IndexVec, index_vec};
+
 use super::opcodes::Kind;
 use super::reasons::Reason;
 use super::rules::{Evidence, Link, Rank, Step, class_name, of_kind};
 use super::{Finding, IndexPath, Type, TypeId, Types};
 use crate::analysis::{Basis, Grouped};
-use crate::base::IdVec;
-use crate::model::{Function, VReg};
+use crate::model::{Function, GenericOpcode as Op, VReg};
 
 pub(super) fn solve(
     function: &Function,
     types: &mut Types,
     evidence: &Evidence,
-) -> IdVec<VReg, Option<Finding>> {
+) -> IndexVec<VReg, Option<Finding>> {
     let sources = evidence.links.iter().enumerate().map(|(index, link)| (link.from, index));
     let mut solver = Solver {
         function,
@@ -25,7 +26,7 @@ pub(super) fn solve(
         evidence,
         links_from: Grouped::new(function.vregs.len(), sources),
         waiting: BTreeMap::new(),
-        findings: IdVec::filled(None, function.vregs.len()),
+        findings: index_vec![None; function.vregs.len()],
         settled: Vec::new(),
     };
     for &(rank, vreg, finding) in &evidence.claims {
@@ -34,7 +35,7 @@ pub(super) fn solve(
     solver.run();
     // A pointer may yet learn its pointee from a number that was guessed.
     for wants_pointers in [false, true] {
-        for vreg in function.vregs.ids() {
+        for vreg in function.vregs.indices() {
             let is_pointer = function.vregs[vreg].ty.is_some_and(|llt| llt.holds_pointers());
             if is_pointer == wants_pointers && solver.findings[vreg].is_none() {
                 solver.fall_back(vreg);
@@ -78,7 +79,7 @@ struct Solver<'a> {
     links_from: Grouped<VReg, usize>,
     /// By whether they are guesses, then by rank.
     waiting: BTreeMap<(bool, Rank), VecDeque<(VReg, Finding)>>,
-    findings: IdVec<VReg, Option<Finding>>,
+    findings: IndexVec<VReg, Option<Finding>>,
     settled: Vec<VReg>,
 }
 
@@ -148,10 +149,10 @@ impl Solver<'_> {
                 register.class().is_none() && !self.evidence.ir_assigns_types
             }
             Type::Pointer(..) => {
-                !self.evidence.ir_assigns_types || matches!(instr.name, "COPY" | "PHI")
+                !self.evidence.ir_assigns_types || matches!(instr.generic, Op::COPY | Op::PHI)
             }
             // Aggregates are loaded and stored by intrinsics; these reach only a first member.
-            Type::Struct(_) | Type::Array(..) => !matches!(instr.name, "G_LOAD" | "G_STORE"),
+            Type::Struct(_) | Type::Array(..) => !matches!(instr.generic, Op::G_LOAD | Op::G_STORE),
             Type::Unknown => return None,
             _ => true,
         };
@@ -200,12 +201,12 @@ impl Solver<'_> {
 /// disagrees with it is a fault.
 fn is_open_to_doubt(function: &Function, vreg: VReg, reason: Reason) -> bool {
     match reason {
-        Reason::Link(link) => link.is_backward || function.instr(link.instr).name != "COPY",
+        Reason::Link(link) => link.is_backward || function.instr(link.instr).generic != Op::COPY,
         Reason::Operand(..) | Reason::Returned => true,
         // llc shares one undefined value between all the types of its size.
         Reason::Class | Reason::Assigned => function.vregs[vreg]
             .first_def
-            .is_some_and(|def| function.owner(def).name == "G_IMPLICIT_DEF"),
+            .is_some_and(|def| function.owner(def).generic == Op::G_IMPLICIT_DEF),
         _ => false,
     }
 }

@@ -20,7 +20,7 @@ fn each_inferred_type_has_a_reason() {
         "%lost:_(s8) = G_IMPLICIT_DEF",
     ];
     let reasons = with_unit(&lines, |db, unit| {
-        let vregs = function(db, unit).vregs.ids();
+        let vregs = function(db, unit).vregs.indices();
         vregs.map(|vreg| fact(db, unit, vreg).unwrap().reason).collect::<Vec<_>>()
     });
     let expected = [

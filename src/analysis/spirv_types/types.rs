@@ -3,15 +3,18 @@
 use std::fmt::Write;
 use std::ops::Index;
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use spirv::StorageClass;
 
 use super::decode;
-use crate::base::{IdVec, define_id};
 use crate::model::{Function, VReg};
 use crate::syntax::Llt;
 
-define_id!(TypeId);
+index_vec::define_index_type! {
+    #[derive(Default)]
+    pub(crate) struct TypeId = u32;
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
@@ -72,9 +75,9 @@ impl Type {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Types {
-    all: IdVec<TypeId, Type>,
+    all: IndexVec<TypeId, Type>,
     ids: FxHashMap<Type, TypeId>,
-    is_plain: IdVec<TypeId, bool>,
+    is_plain: IndexVec<TypeId, bool>,
     /// What each `OpType*` register declares.
     pub(super) declared: FxHashMap<VReg, TypeId>,
     pub(super) returned: Option<TypeId>,

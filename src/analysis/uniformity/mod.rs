@@ -15,9 +15,10 @@ mod wording;
 
 pub(crate) use sources::Source;
 
+use index_vec::IndexVec;
+
 use super::loops::Loops;
 use super::{Basis, Cfg, Dominators, Uses};
-use crate::base::IdVec;
 use crate::model::{BlockId, Function, InstrId, VReg};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,7 +29,7 @@ pub(crate) struct Uniformity {
 }
 
 /// For each divergent value, the definition that makes it so, and how.
-type Causes = IdVec<VReg, Option<(InstrId, Cause)>>;
+type Causes = IndexVec<VReg, Option<(InstrId, Cause)>>;
 
 /// Why a value is divergent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

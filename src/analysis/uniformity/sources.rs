@@ -2,7 +2,7 @@
 
 use crate::analysis::amdgpu_encoding::Encoding;
 use crate::analysis::banks;
-use crate::model::{Function, Instr, Reg, VReg};
+use crate::model::{Function, GenericOpcode as Op, Instr, Reg, VReg};
 use crate::syntax::Change;
 use crate::tables::{Bank, InstrFlags, IntrinsicUniformity, PhysReg};
 
@@ -75,15 +75,15 @@ impl<'f> Sources<'f> {
 
     fn generic(self, instr: Instr<'_>) -> Behaviour {
         let env = &self.function.env;
-        match instr.name {
-            "G_LOAD" => load(instr),
-            "G_SEXTLOAD" | "G_ZEXTLOAD"
+        match instr.generic {
+            Op::G_LOAD => load(instr),
+            Op::G_SEXTLOAD | Op::G_ZEXTLOAD
                 if env.chosen_release_has(Change::AmdgpuExtendingLoadsDivergent) =>
             {
                 load(instr)
             }
-            "G_ADDRSPACE_CAST" => self.address_cast(instr, 1),
-            name if name.starts_with("G_INTRINSIC") => {
+            Op::G_ADDRSPACE_CAST => self.address_cast(instr, 1),
+            opcode if opcode.calls_intrinsic() => {
                 let Some(intrinsic) = instr.intrinsic().and_then(|name| env.llvm.intrinsic(name))
                 else {
                     return Behaviour::LikeOperands;
@@ -97,7 +97,7 @@ impl<'f> Sources<'f> {
                     IntrinsicUniformity::Default => Behaviour::LikeOperands,
                 }
             }
-            name if name.contains("_ATOMIC") => Behaviour::Divergent(Source::Atomic),
+            _ if instr.name.contains("_ATOMIC") => Behaviour::Divergent(Source::Atomic),
             _ => Behaviour::LikeOperands,
         }
     }

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
+use index_vec::{IndexVec, index_vec};
+
 use super::sources::{Behaviour, Sources};
 use super::{Cause, Causes, Inputs, joins};
 use crate::analysis::loops::CycleId;
 use crate::analysis::phis;
-use crate::base::IdVec;
 use crate::model::{BlockId, Function, Instr, InstrId, VReg};
 use crate::tables::InstrFlags;
 
@@ -17,12 +18,12 @@ pub(super) fn spread(function: &Function, inputs: Inputs<'_>) -> (Causes, bool) 
         function,
         inputs,
         sources: Sources::new(function),
-        causes: IdVec::filled(None, function.vregs.len()),
-        is_settled: IdVec::filled(false, function.instrs.len()),
-        has_divergent_branch: IdVec::filled(false, blocks),
-        is_join: IdVec::filled(false, blocks),
-        has_divergent_exit: IdVec::filled(false, cycles),
-        is_all_divergent: IdVec::filled(false, cycles),
+        causes: index_vec![None; function.vregs.len()],
+        is_settled: index_vec![false; function.instrs.len()],
+        has_divergent_branch: index_vec![false; blocks],
+        is_join: index_vec![false; blocks],
+        has_divergent_exit: index_vec![false; cycles],
+        is_all_divergent: index_vec![false; cycles],
         values: VecDeque::new(),
         branches: VecDeque::new(),
         steps: 0,
@@ -52,11 +53,11 @@ struct Spread<'a> {
     sources: Sources<'a>,
     causes: Causes,
     /// It has been marked, or can never be.
-    is_settled: IdVec<InstrId, bool>,
-    has_divergent_branch: IdVec<BlockId, bool>,
-    is_join: IdVec<BlockId, bool>,
-    has_divergent_exit: IdVec<CycleId, bool>,
-    is_all_divergent: IdVec<CycleId, bool>,
+    is_settled: IndexVec<InstrId, bool>,
+    has_divergent_branch: IndexVec<BlockId, bool>,
+    is_join: IndexVec<BlockId, bool>,
+    has_divergent_exit: IndexVec<CycleId, bool>,
+    is_all_divergent: IndexVec<CycleId, bool>,
     /// First in, first out, so that each reason is the shortest.
     values: VecDeque<VReg>,
     branches: VecDeque<BlockId>,
@@ -211,7 +212,7 @@ impl Spread<'_> {
     }
 
     fn assume_all_branches_diverge(&mut self) {
-        for block in self.function.blocks.ids() {
+        for block in self.function.blocks.indices() {
             self.mark_phis(block, Cause::Assumed);
             if let Some(cycle) = self.inputs.loops.innermost(block) {
                 self.mark_users_of_block(block, cycle);

@@ -8,7 +8,7 @@ fn verdict(text: &str, name: &str) -> String {
     let file = host.open(None, text.into(), Settings::default());
     let snapshot = host.snapshot(file);
     let (function, vreg) = (snapshot.functions().map(|view| view.function))
-        .find_map(|it| Some((it, it.vregs.ids().find(|&vreg| it.vreg_name(vreg) == name)?)))
+        .find_map(|it| Some((it, it.vregs.indices().find(|&vreg| it.vreg_name(vreg) == name)?)))
         .unwrap();
     let (cfg, count) = (&Cfg::new(function), function.blocks.len());
     let (dominators, loops) = (&Dominators::new(cfg, count), &Loops::new(cfg, count));

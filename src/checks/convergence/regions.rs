@@ -1,15 +1,19 @@
 //! The regions of convergence tokens, as a tree. Those that are open at some point are always one
 //! region and all around it, so the innermost stands for the whole set.
 
-use crate::base::{IdVec, define_id};
+use index_vec::{IndexVec, index_vec};
+
 use crate::model::BlockId;
 
-define_id!(RegionId);
+index_vec::define_index_type! {
+    #[derive(Default)]
+    pub(crate) struct RegionId = u32;
+}
 
 /// The root of the tree, which has no token and never ends.
-pub(super) const WHOLE_FUNCTION: RegionId = RegionId(0);
+pub(super) const WHOLE_FUNCTION: RegionId = RegionId::from_raw_unchecked(0);
 
-pub(super) struct Regions(IdVec<RegionId, Region>);
+pub(super) struct Regions(IndexVec<RegionId, Region>);
 
 #[derive(Clone, Copy, Default)]
 struct Region {
@@ -23,7 +27,7 @@ struct Region {
 
 impl Regions {
     pub fn new() -> Regions {
-        Regions(IdVec::filled(Region::default(), 1))
+        Regions(index_vec![Region::default(); 1])
     }
 
     /// Adds a region directly inside `outer`.

@@ -143,7 +143,7 @@ fn rules_of(opcode: Op) -> &'static [Rule] {
         Op::G_VECREDUCE_SEQ_FADD | Op::G_VECREDUCE_SEQ_FMUL => {
             &[Is(0, Scalar), Is(1, Scalar), Is(2, Vector)]
         }
-        _ if opcode.name().starts_with("G_VECREDUCE_") => &[Is(0, Scalar)],
+        _ if opcode.is_reduction() => &[Is(0, Scalar)],
 
         Op::G_JUMP_TABLE => &[Is(0, Pointer), JUMP_TABLE],
         Op::G_BRJT => &[Is(0, Pointer), JUMP_TABLE, Is(2, NotPointer)],

@@ -37,7 +37,7 @@ pub(super) fn check(ctx: &mut Context<'_>) {
     lone.dedup();
     let mut lacking = FxHashSet::default();
     let mut live = LiveSet::new(function);
-    for block in function.blocks.ids() {
+    for block in function.blocks.indices() {
         if check_block(ctx, block, &mut live) {
             lacking.extend(
                 lone.iter()
@@ -47,7 +47,7 @@ pub(super) fn check(ctx: &mut Context<'_>) {
         }
         live.clear();
     }
-    for (block, data) in function.blocks.entries().take_while(|_| !lacking.is_empty()) {
+    for (block, data) in function.blocks.iter_enumerated().take_while(|_| !lacking.is_empty()) {
         for (index, &register) in data.live_ins.iter().enumerate() {
             if let Some(&from) = ctx.cfg.predecessors[block]
                 .iter()

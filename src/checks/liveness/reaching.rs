@@ -1,9 +1,11 @@
 //! Virtual registers across blocks (`calcRegsRequired`): going back from a read, every path meets
 //! a definition before it meets a kill or the function's entry.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::read_after_end;
 use crate::analysis::{Dominators, Grouped};
-use crate::base::{IdVec, Severity};
+use crate::base::Severity;
 use crate::checks::{Context, codes};
 use crate::model::{BlockId, Fault, OperandId, Place, Reg, RegFlags, VReg};
 
@@ -36,7 +38,7 @@ struct Failure {
 struct Search<'c> {
     ctx: &'c Context<'c>,
     /// Each mark holds only for the register beside it.
-    attributes: IdVec<BlockId, (VReg, Mark)>,
+    attributes: IndexVec<BlockId, (VReg, Mark)>,
     pending: Vec<BlockId>,
     steps: usize,
     dominators: Option<Dominators>,
@@ -53,10 +55,10 @@ pub(super) fn check(ctx: &mut Context<'_>, events: &[(VReg, Event)]) {
         return;
     }
     let events = Grouped::new(function.vregs.len(), events.iter().copied());
-    let attributes = IdVec::filled((VReg(u32::MAX), Mark::Settled), function.blocks.len());
+    let attributes = index_vec![(VReg::from_raw(u32::MAX), Mark::Settled); function.blocks.len()];
     let mut search = Search { ctx, attributes, pending: Vec::new(), steps: 0, dominators: None };
     let mut faults = Vec::new();
-    for vreg in function.vregs.ids().filter(|&vreg| events[vreg].iter().any(is_need)) {
+    for vreg in function.vregs.indices().filter(|&vreg| events[vreg].iter().any(is_need)) {
         let is_affordable =
             search.steps < FREE_STEPS + STEPS_PER_INSTRUCTION * function.instrs.len();
         let failure = if search.is_plainly_dominated(&events[vreg]) || !is_affordable {
@@ -185,7 +187,7 @@ fn dead_def(ctx: &Context<'_>, vreg: VReg) -> Option<OperandId> {
 fn early_read(ctx: &Context<'_>, vreg: VReg, events: &[Event]) -> Option<Fault> {
     let function = ctx.function;
     let read = events.iter().find_map(|event| {
-        if let Event::Needed(BlockId(0), read) = event { Some(*read) } else { None }
+        if let Event::Needed(BlockId::ENTRY, read) = event { Some(*read) } else { None }
     })?;
     let name = function.vreg_name(vreg);
     let first_def = function.vregs[vreg].first_def?;

@@ -1,9 +1,10 @@
 //! Virtual registers within each block: one that is read is defined somewhere, and is not read
 //! after it is killed. What a block needs from others is handed to `reaching`.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::reaching::{self, Event};
 use super::read_after_end;
-use crate::base::IdVec;
 use crate::checks::registers::never_defined;
 use crate::checks::{Context, codes};
 use crate::model::read::codes::UNDEFINED_VIRTUAL_REGISTER;
@@ -18,11 +19,15 @@ struct State {
     kill: Option<OperandId>,
 }
 
-const FRESH: State =
-    State { block: BlockId(u32::MAX), is_live: false, is_needed: false, kill: None };
+const FRESH: State = State {
+    block: BlockId::from_raw_unchecked(u32::MAX),
+    is_live: false,
+    is_needed: false,
+    kill: None,
+};
 
 struct Walk {
-    states: IdVec<VReg, State>,
+    states: IndexVec<VReg, State>,
     /// The registers that the current block has touched.
     touched: Vec<VReg>,
     events: Vec<(VReg, Event)>,
@@ -31,11 +36,11 @@ struct Walk {
 pub(super) fn check(ctx: &mut Context<'_>) {
     let function = ctx.function;
     let mut walk = Walk {
-        states: IdVec::filled(FRESH, function.vregs.len()),
+        states: index_vec![FRESH; function.vregs.len()],
         touched: Vec::new(),
         events: Vec::new(),
     };
-    for block in function.blocks.ids() {
+    for block in function.blocks.indices() {
         for bundle in function.bundles_in(block) {
             let instrs = bundle.bundle().filter(|instr| !instr.is_debug());
             instrs.clone().for_each(|instr| walk.read(ctx, instr));

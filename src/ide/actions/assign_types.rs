@@ -70,7 +70,7 @@ fn lacking(view: FunctionView<'_>) -> Vec<Instr<'_>> {
     let assigns = instrs.clone().filter(|instr| instr.name == "ASSIGN_TYPE");
     let assigned: FxHashSet<_> = assigns.filter_map(|instr| instr.vreg(1)).collect();
     instrs
-        .filter(|instr| opcodes::is_foldable(instr.name) && instr.def_count() == 1)
+        .filter(|instr| opcodes::is_foldable(instr.generic) && instr.def_count() == 1)
         .filter(|instr| instr.vreg(0).is_some_and(|result| !assigned.contains(&result)))
         .collect()
 }
@@ -104,7 +104,7 @@ struct Assigner<'s> {
 impl<'s> Assigner<'s> {
     fn new(view: FunctionView<'s>, known: &'s SpirvTypes) -> Assigner<'s> {
         let function = view.function;
-        let declared = function.instrs_in(BlockId(0)).rev().filter_map(|instr| {
+        let declared = function.instrs_in(BlockId::ENTRY).rev().filter_map(|instr| {
             let vreg = instr.vreg(0).filter(|_| opcodes::declares_type(instr))?;
             Some((known.types.declared_by(vreg)?, function.vreg_name(vreg).to_owned()))
         });
@@ -114,7 +114,7 @@ impl<'s> Assigner<'s> {
             type_registers: declared.collect(),
             new_declarations: Vec::new(),
             new_classes: FxHashMap::default(),
-            fresh: unused_numbers(function, function.vregs.ids()),
+            fresh: unused_numbers(function, function.vregs.indices()),
             edits: Vec::new(),
         }
     }
@@ -160,7 +160,7 @@ impl<'s> Assigner<'s> {
             let spelling = self.known.types.spell(ty, self.view.function);
             return Err(format!("`{spelling}` must first be declared in the entry block"));
         }
-        if !missing.is_empty() && self.view.function.blocks[BlockId(0)].instrs.is_empty() {
+        if !missing.is_empty() && self.view.function.blocks[BlockId::ENTRY].instrs.is_empty() {
             return Err("the entry block has no instruction to declare a type beside".into());
         }
         if self.fresh.len() <= missing.len() {
@@ -237,7 +237,7 @@ impl<'s> Assigner<'s> {
                 self.edits.push(TextEdit::replace(node.content(), class));
             }
         }
-        let mut entry = function.instrs_in(BlockId(0));
+        let mut entry = function.instrs_in(BlockId::ENTRY);
         let last_type = entry.clone().rfind(|&instr| opcodes::declares_type(instr));
         let first = entry.next().map(|instr| map.instrs[instr.id].whole);
         for line in &self.new_declarations {

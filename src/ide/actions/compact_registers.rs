@@ -107,7 +107,7 @@ fn register_numbers(view: FunctionView<'_>) -> Renumbering {
         .filter_map(|register| register.vreg());
     let mut numbers = Renumbering::default();
     for old in order
-        .chain(function.vregs.ids())
+        .chain(function.vregs.indices())
         .filter_map(|vreg| function.vreg_name(vreg)[1..].parse().ok())
     {
         let next = numbers.len() as u32;

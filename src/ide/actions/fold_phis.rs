@@ -73,7 +73,7 @@ impl<'s> Folding<'s> {
         };
         let (function, cfg) = (view.function, db::cfg(view.db, view.unit));
         // In this order a value is settled before the phis that it dominates.
-        let unreachable = function.blocks.ids().filter(|&block| !cfg.is_reachable(block));
+        let unreachable = function.blocks.indices().filter(|&block| !cfg.is_reachable(block));
         for block in cfg.reverse_postorder.iter().copied().chain(unreachable) {
             for phi in function.instrs_in(block).take_while(|instr| instr.is_phi()) {
                 let span = view.map.instrs[phi.id].whole.shifted(view.offset);

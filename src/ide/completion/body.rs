@@ -9,7 +9,9 @@ use crate::ide::instr_line::InstrLine;
 use crate::ide::signature_help::takes_block;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::read;
-use crate::model::{InstrAttributes, MemoryFlags, Ordering, Predicate, RegFlags};
+use crate::model::{
+    GenericOpcode as Op, InstrAttributes, MemoryFlags, Ordering, Predicate, RegFlags,
+};
 use crate::syntax::ir::Local;
 use crate::syntax::lexer::{Kind, Token, tokens};
 use crate::tables::{Opcode, OperandKind};
@@ -64,7 +66,7 @@ pub(super) fn complete<'s>(
     {
         let function = view.function;
         let vreg =
-            function.vregs.ids().find(|&vreg| function.vreg_name(vreg) == &text[register.span]);
+            function.vregs.indices().find(|&vreg| function.vreg_name(vreg) == &text[register.span]);
         names.shortlist = Shortlist::new(text, Span { start: dot.span.end, end: cursor });
         names.sub_indices("", vreg.and_then(|vreg| function.vregs[vreg].class()));
     } else {
@@ -124,7 +126,7 @@ impl Place<'_> {
         if line.tokens.is_empty() && !self.has_more {
             let others = function
                 .blocks
-                .entries()
+                .iter_enumerated()
                 .filter(|(id, _)| !names.view.map.blocks[*id].label.touches(names.cursor));
             let next = others.map(|(_, block)| u64::from(block.number) + 1).max().unwrap_or(0);
             names.shortlist.offer("", &format!("bb.{next}:"), || {
@@ -155,21 +157,22 @@ impl Place<'_> {
         let typed = names.shortlist.typed;
         let words: Vec<_> = self.line.operand().iter().map(|token| &text[token.span]).collect();
         let opcode = self.opcode.map(|(opcode, _)| opcode);
-        let name = opcode.map_or("", |opcode| env.target.opcode_name(opcode));
+        let generic =
+            opcode.map_or(Op::Other, |opcode| Op::from_name(env.target.opcode_name(opcode)));
         if typed.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
             return;
         }
         match typed.as_bytes().first() {
             Some(b'@') => return names.globals("@", |_| true),
             Some(b'!') => return names.metadata(),
-            _ if name == "CFI_INSTRUCTION" && words.is_empty() && self.line.index == 0 => {
+            _ if generic == Op::CFI_INSTRUCTION && words.is_empty() && self.line.index == 0 => {
                 return names.keywords(read::cfi_directives(env.dialect));
             }
             _ => {}
         }
 
         let is_implicit = words.iter().any(|word| word.starts_with("implicit"));
-        match (name, opcode) {
+        match (generic, opcode) {
             (_, Some(opcode)) if is_implicit => {
                 let desc = env.target.instr(opcode);
                 let own = if words.contains(&"implicit-def") {
@@ -179,9 +182,9 @@ impl Place<'_> {
                 };
                 own.iter().for_each(|&register| names.physical(register));
             }
-            ("G_ICMP", _) if self.line.index == 1 => offer_with_arguments(names, &["intpred"]),
-            ("G_FCMP", _) if self.line.index == 1 => offer_with_arguments(names, &["floatpred"]),
-            ("G_FRAME_INDEX", _) => names.stack_objects(),
+            (Op::G_ICMP, _) if self.line.index == 1 => offer_with_arguments(names, &["intpred"]),
+            (Op::G_FCMP, _) if self.line.index == 1 => offer_with_arguments(names, &["floatpred"]),
+            (Op::G_FRAME_INDEX, _) => names.stack_objects(),
             (_, Some(opcode)) if takes_block(env, opcode, self.line.index) => names.blocks(),
             _ => {}
         }
@@ -269,7 +272,7 @@ impl Place<'_> {
         let operands = subtarget.instr(opcode).operands();
         let instr = view.map.instr_at(span.start).map(|id| view.function.instr(id));
         let ty = instr.and_then(|instr| match operands.get(index).map(|operand| operand.kind()) {
-            _ if instr.is_phi() || instr.name == "COPY" => instr.ty(0).filter(|_| index > 0),
+            _ if instr.is_phi() || instr.generic == Op::COPY => instr.ty(0).filter(|_| index > 0),
             Some(kind @ OperandKind::GenericType(_)) => {
                 let peers = (0..operands.len())
                     .filter(|&other| other != index && operands[other].kind() == kind);

@@ -67,10 +67,10 @@ impl Names<'_> {
             |register: &VirtualRegister| Some(map.operands[register.first_def?].token.start);
         let above = function
             .vregs
-            .entries()
+            .iter_enumerated()
             .rev()
             .filter(|(_, each)| start(each).is_some_and(|start| start < line));
-        for (vreg, register) in above.chain(function.vregs.entries()) {
+        for (vreg, register) in above.chain(function.vregs.iter_enumerated()) {
             if self.shortlist.is_full() {
                 break;
             }
@@ -95,7 +95,7 @@ impl Names<'_> {
 
     pub fn fresh_register(&mut self) {
         let FunctionView { function, map, .. } = self.view;
-        let others = function.vregs.ids().filter(|&vreg| !map.vregs[vreg].touches(self.cursor));
+        let others = function.vregs.indices().filter(|&vreg| !map.vregs[vreg].touches(self.cursor));
         let Some(fresh) = unused_numbers(function, others).next() else { return };
         let fresh = fresh.to_string();
         self.shortlist

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::shortlist::{LongList, Shortlist};
 use super::{Item, ItemKind};
 use crate::ide::signature_help::{Signature, operand_placeholder};
-use crate::model::{Environment, Function};
+use crate::model::{Environment, Function, GenericOpcode as Op};
 use crate::tables::Opcode;
 
 /// How much of its instruction an opcode brings along.
@@ -48,7 +48,12 @@ pub(super) fn offer(shortlist: &mut Shortlist<'_>, function: &Function, extent: 
 
     // What is typed in full comes first, or Enter would replace it.
     let exact = target.opcode(shortlist.typed).map(|opcode| target.opcode_name(opcode));
-    for name in exact.into_iter().chain(used).chain(["COPY", "IMPLICIT_DEF"]).chain(generic) {
+    for name in exact
+        .into_iter()
+        .chain(used)
+        .chain([Op::COPY, Op::IMPLICIT_DEF].map(Op::name))
+        .chain(generic)
+    {
         shortlist.offer("", name, || describe(name));
     }
     shortlist.offer_list("", LongList::Opcodes(target), describe);
@@ -59,12 +64,12 @@ fn snippet(env: &Environment, opcode: Opcode, extent: Extent) -> String {
     let mut stops = 0;
     let mut operand = |index| {
         stops += 1;
-        match (name, index) {
-            ("G_ICMP", 1) => format!("intpred(${stops})"),
-            ("G_FCMP", 1) => format!("floatpred(${stops})"),
-            ("G_CONSTANT", 1) => format!("${{{stops}:i32 0}}"),
-            ("G_FCONSTANT", 1) => format!("${{{stops}:float 0.0}}"),
-            (_, 0) if name.starts_with("G_INTRINSIC") && desc.def_count() == 0 => {
+        match (Op::from_name(name), index) {
+            (Op::G_ICMP, 1) => format!("intpred(${stops})"),
+            (Op::G_FCMP, 1) => format!("floatpred(${stops})"),
+            (Op::G_CONSTANT, 1) => format!("${{{stops}:i32 0}}"),
+            (Op::G_FCONSTANT, 1) => format!("${{{stops}:float 0.0}}"),
+            (generic, 0) if generic.calls_intrinsic() && desc.def_count() == 0 => {
                 format!("intrinsic(${stops})")
             }
             _ => format!("${{{stops}:{}}}", operand_placeholder(env, opcode, index)),

@@ -97,8 +97,9 @@ impl Site<'_> {
 
     fn symbol(self, mention: &Mention<'_>) -> Option<Card> {
         let function = self.view.function;
-        let vreg_named =
-            |name: &str| function.vregs.ids().find(|&vreg| &function.vreg_name(vreg)[1..] == name);
+        let vreg_named = |name: &str| {
+            function.vregs.indices().find(|&vreg| &function.vreg_name(vreg)[1..] == name)
+        };
         match mention.symbol {
             Symbol::NamedRegister(name) => {
                 Some(registers::virtual_register(self, vreg_named(name)?))
@@ -111,7 +112,7 @@ impl Site<'_> {
             }
             Symbol::Block(number) => Some(blocks::block(
                 self,
-                function.blocks.ids().find(|&block| function.blocks[block].number == number)?,
+                function.blocks.indices().find(|&block| function.blocks[block].number == number)?,
             )),
             Symbol::Numbered(kind, id) => memory::frame_entry(self, kind, id),
             Symbol::Global(_) | Symbol::IrLocal(_) | Symbol::Metadata(_) => None,

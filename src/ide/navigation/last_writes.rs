@@ -1,6 +1,8 @@
 //! The instructions whose results a read of a physical register may see.
 
-use crate::base::{IdVec, Span, line_at};
+use index_vec::index_vec;
+
+use crate::base::{Span, line_at};
 use crate::db;
 use crate::ide::FunctionView;
 use crate::model::{Instr, OperandKind};
@@ -20,7 +22,7 @@ pub(super) fn find(view: FunctionView<'_>, name: &str, offset: u32) -> Vec<Span>
     let units = target.units(register).take(Units::BITS as usize).collect();
     let mut search = Search { view, register, units, found: Vec::new() };
     let cfg = db::cfg(view.db, view.unit);
-    let mut sought = IdVec::filled(0, function.blocks.len());
+    let mut sought = index_vec![0; function.blocks.len()];
     let mut work = vec![(block, search.units_of(register), line_at(view.text, offset).start)];
     while let Some((block, mut pending, before)) = work.pop() {
         let earlier = function

@@ -156,9 +156,9 @@ fn printed_number(view: FunctionView<'_>, name: &str) -> Option<u32> {
     let function = view.function;
     function
         .vregs
-        .ids()
+        .indices()
         .find(|&vreg| function.vreg_name(vreg).strip_prefix('%') == Some(name))
-        .map(|vreg| vreg.0)
+        .map(|vreg| vreg.raw())
 }
 
 fn respell_checks(

@@ -72,7 +72,7 @@ impl<'t> Reader<'t> {
                 }
                 Kind::Punctuation(b'{') if is_unread && self.body.open_bundle.is_none() => {
                     self.body.open_bundle =
-                        self.function.instrs.ids().next_back().map(|instr| (token.span, instr));
+                        self.function.instrs.indices().next_back().map(|instr| (token.span, instr));
                 }
                 Kind::Block => self
                     .function
@@ -116,7 +116,7 @@ impl<'t> Reader<'t> {
         } else {
             InstrAttributes::empty()
         };
-        let instr = self.function.instrs.next_id();
+        let instr = self.function.instrs.next_idx();
         self.instr(cursor, attributes)?;
         if !cursor.eat(b'{') {
             return cursor.expect_end();
@@ -247,7 +247,7 @@ impl<'t> Reader<'t> {
         let is_successors = cursor.word() == "successors";
         let keyword = cursor.bump().span;
         let block = self.current_block();
-        if self.function.blocks[block].instrs.start != self.function.instrs.next_id() {
+        if self.function.blocks[block].instrs.start != self.function.instrs.next_idx() {
             let message =
                 format!("{} must come before the block's first instruction", self.quote(keyword));
             self.report(codes::SYNTAX_ERROR, keyword, message);
@@ -303,7 +303,7 @@ impl<'t> Reader<'t> {
     }
 
     pub(super) fn current_block(&self) -> BlockId {
-        BlockId(self.function.blocks.len() as u32 - 1)
+        self.function.blocks.last_idx()
     }
 
     fn open_block(&mut self, label: Span, block: Block) -> BlockId {
@@ -311,7 +311,7 @@ impl<'t> Reader<'t> {
             self.add(unclosed_bundle(brace).see(label, "the next block starts here"));
         }
         self.close_block();
-        let start = self.function.instrs.next_id();
+        let start = self.function.instrs.next_idx();
         self.map.blocks.push(BlockSpans { label, whole: label, ..BlockSpans::default() });
         self.function.blocks.push(Block { instrs: IdRange { start, end: start }, ..block })
     }
@@ -322,7 +322,7 @@ impl<'t> Reader<'t> {
                 unclosed_bundle(brace).see(Span::empty_at(self.map.body.end), "the body ends here"),
             );
         }
-        let end = self.function.instrs.next_id();
+        let end = self.function.instrs.next_idx();
         if let Some(block) = self.function.blocks.last_mut() {
             block.instrs.end = end;
         }
@@ -350,7 +350,7 @@ impl<'t> Reader<'t> {
     }
 
     fn infer_successors(&mut self) {
-        for block in self.function.blocks.ids() {
+        for block in self.function.blocks.indices() {
             if self.function.blocks[block].successors_are_written {
                 continue;
             }

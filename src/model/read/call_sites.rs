@@ -16,7 +16,7 @@ impl Reader<'_> {
         }
         // A broken line may be any number of instructions.
         let is_resolved = |block| function.instrs_in(block).all(|instr| instr.is_resolved());
-        let is_resolved: Vec<_> = function.blocks.ids().map(is_resolved).collect();
+        let is_resolved: Vec<_> = function.blocks.indices().map(is_resolved).collect();
         sites.for_each(|site| self.call_site(site, &is_resolved));
         self.check_call_site_option(root);
     }
@@ -68,7 +68,7 @@ impl Reader<'_> {
                     let message =
                         format!("the block has no instruction at offset {offset}, counting from 0");
                     Fault::new(codes::INVALID_CALL_SITE, span("offset"), message)
-                        .see(Place::Block(BlockId(block)), "this block")
+                        .see(Place::Block(BlockId::from_raw(block)), "this block")
                 }
             },
         };

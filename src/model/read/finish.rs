@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Reader, codes};
 use crate::base::{did_you_mean, nearest};
-use crate::model::{Constraint, Fault, InstrId, OperandId, OperandKind, Place, Reg, Remedy, VReg};
+use crate::model::{Constraint, Fault, OperandId, OperandKind, Place, Reg, Remedy, VReg};
 use crate::syntax::lexer::unquote;
 use crate::syntax::yaml::Node;
 
@@ -23,7 +23,7 @@ impl Reader<'_> {
     /// Returns the first definition that SSA form forbids.
     fn count_defs(&mut self) -> Option<OperandId> {
         let mut breach = None;
-        for (id, operand) in self.function.operands.entries() {
+        for (id, operand) in self.function.operands.iter_enumerated() {
             let Some((vreg, def)) =
                 operand.reg().filter(|def| def.is_def()).and_then(|def| Some((def.vreg()?, def)))
             else {
@@ -65,7 +65,7 @@ impl Reader<'_> {
     fn check_classes(&mut self) {
         let target = self.env().target;
         let mut classless = FxHashMap::<VReg, usize>::default();
-        for vreg in self.function.vregs.ids() {
+        for vreg in self.function.vregs.indices() {
             let register = &self.function.vregs[vreg];
             match register.constraint {
                 _ if register.is_tainted || register.has_conflict => {}
@@ -90,7 +90,8 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        for (id, operand) in self.function.operands.entries().take_while(|_| !classless.is_empty())
+        for (id, operand) in
+            self.function.operands.iter_enumerated().take_while(|_| !classless.is_empty())
         {
             let fault = operand
                 .reg()
@@ -137,7 +138,7 @@ impl Reader<'_> {
         let written = |key| root.get(text, key).and_then(|node| node.boolean(text));
         let function = &mut self.function;
         let first_phi = function.all_instrs().find(|instr| instr.is_phi()).map(|instr| instr.id);
-        let first_vreg = function.vregs.ids().next();
+        let first_vreg = function.vregs.indices().next();
         function.properties.ssa_is_declared = written("isSSA").is_some();
         function.properties.is_ssa = written("isSSA") != Some(false) && ssa_breach.is_none();
         function.properties.no_phis = written("noPhis") != Some(false) && first_phi.is_none();
@@ -204,7 +205,7 @@ impl Reader<'_> {
                 brace,
                 "a bundle needs an instruction between its braces",
             );
-            let next = InstrId(first.0 + 1);
+            let next = first + 1;
             if self
                 .function
                 .instrs

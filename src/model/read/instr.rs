@@ -40,7 +40,7 @@ impl<'t> Reader<'t> {
     ) -> Parse<()> {
         let start = cursor.token.span;
         let (first_operand, first_memory) =
-            (self.function.operands.next_id(), self.function.memory_operands.next_id());
+            (self.function.operands.next_idx(), self.function.memory_operands.next_idx());
         let mut data = InstrData {
             opcode: None,
             name: "",
@@ -54,8 +54,9 @@ impl<'t> Reader<'t> {
         };
         let mut opcode = Span::empty_at(start.start);
         let result = self.instr_parts(cursor, &mut data, &mut opcode);
-        data.operand_ids = self.function.operands.since(first_operand);
-        data.memory_ids = self.function.memory_operands.since(first_memory);
+        data.operand_ids.end = self.function.operands.next_idx();
+        data.memory_ids =
+            IdRange { start: first_memory, end: self.function.memory_operands.next_idx() };
         let mut end = cursor.clone();
         if result.is_err() {
             end.skip_line();
@@ -88,7 +89,7 @@ impl<'t> Reader<'t> {
         }
         *opcode = self.flags_and_opcode(cursor, data)?;
         while !ends_operands(cursor) && trailer_index(cursor).is_none() {
-            let index = self.function.operands.since(data.operand_ids.start).len();
+            let index = self.function.operands[data.operand_ids.start..].len();
             self.operand(cursor, data.name, index)?;
             if !ends_operands(cursor) && !cursor.eat(b',') {
                 return cursor.expected("`,` before the next operand");
@@ -201,7 +202,8 @@ impl<'t> Reader<'t> {
         if !self.function.instr(id).is_inline_asm() {
             self.move_implicit_operands_last(id);
         }
-        let operands = self.function.operands.slice_mut(self.function.instrs[id].operand_ids);
+        let operands =
+            &mut self.function.operands[self.function.instrs[id].operand_ids.range()].raw;
         for (operand, info) in operands.iter_mut().zip(desc.operands()) {
             if let (OperandKind::Register(register), Some(def)) =
                 (&mut operand.kind, info.tied_to())
@@ -263,7 +265,7 @@ impl<'t> Reader<'t> {
 
     fn move_implicit_operands_last(&mut self, id: InstrId) {
         let ids = self.function.instrs[id].operand_ids;
-        let operands = self.function.operands.slice(ids);
+        let operands = &self.function.operands[ids.range()].raw;
         if operands.is_sorted_by_key(|operand| operand.is_implicit()) {
             return;
         }

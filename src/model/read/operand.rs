@@ -48,7 +48,7 @@ impl<'t> Reader<'t> {
     ) {
         self.function.operands.push(Operand {
             kind,
-            instr: self.function.instrs.next_id(),
+            instr: self.function.instrs.next_idx(),
             target_flags,
         });
         self.map.operands.push(spans);
@@ -64,7 +64,7 @@ impl<'t> Reader<'t> {
             Kind::Block => {
                 let (number, user) = (
                     cursor.number_in(token)?,
-                    BlockUser::Operand(self.function.operands.next_id()),
+                    BlockUser::Operand(self.function.operands.next_idx()),
                 );
                 self.body.block_uses.push(BlockUse { number, token: cursor.bump(), user });
                 return Ok(OperandKind::Unknown);

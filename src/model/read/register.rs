@@ -22,7 +22,7 @@ pub(super) struct RegisterNames<'t> {
     large: FxHashMap<u32, VReg>,
     named: FxHashMap<&'t str, VReg>,
     /// Where each register's class and type were first written.
-    pub first_written: crate::base::IdVec<VReg, FirstWritten>,
+    pub first_written: index_vec::IndexVec<VReg, FirstWritten>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -100,7 +100,7 @@ impl<'t> Reader<'t> {
             .map_or("", |keyword| keyword.0);
         let fault =
             Fault::new(codes::INVALID_REGISTER_FLAG, span, format!("`{keyword}` {problem}"));
-        self.add(fault.fix(Remedy::RemoveFlag(self.function.operands.next_id(), keyword)));
+        self.add(fault.fix(Remedy::RemoveFlag(self.function.operands.next_idx(), keyword)));
     }
 
     /// `.sub`, `:class`, and `(type)` or `(tied-def N)`.
@@ -164,7 +164,7 @@ impl<'t> Reader<'t> {
             self.function.vreg_name(vreg)
         );
         let remedy =
-            Remedy::AddType(self.function.operands.next_id(), self.function.vregs[vreg].ty);
+            Remedy::AddType(self.function.operands.next_idx(), self.function.vregs[vreg].ty);
         self.add(Fault::new(codes::MISSING_TYPE, span, message).fix(remedy));
     }
 
@@ -333,7 +333,7 @@ impl<'t> Reader<'t> {
                 Err(_) => error(token.span, "a register's number must fit in 32 bits"),
             };
         }
-        let next = self.function.vregs.next_id();
+        let next = self.function.vregs.next_idx();
         Ok(match self.registers.named.entry(name) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(slot) => {
@@ -344,7 +344,7 @@ impl<'t> Reader<'t> {
     }
 
     pub(super) fn numbered_vreg(&mut self, number: u32, mention: Span) -> VReg {
-        let next = self.function.vregs.next_id();
+        let next = self.function.vregs.next_idx();
         let RegisterNames { small, large, .. } = &mut self.registers;
         let vreg = if (number as usize) < self.text.len() / 8 {
             if small.len() <= number as usize {

@@ -94,7 +94,7 @@ fn fixes(snapshot: &Snapshot, range: Span) -> impl Iterator<Item = (&'static Cod
         });
     let inside = snapshot.functions_in(range).flat_map(move |view| {
         // Fixes may be applied together, so no two get the same new register.
-        let mut fresh = unused_numbers(view.function, view.function.vregs.ids());
+        let mut fresh = unused_numbers(view.function, view.function.vregs.indices());
         view.faults().iter().filter_map(move |located| {
             let line =
                 |span: Span| crate::base::line_at(view.text, span.start).shifted(view.offset);

@@ -4,17 +4,14 @@ use super::Fix;
 use crate::base::{Span, TextEdit};
 use crate::ide::FunctionView;
 use crate::ide::actions::lines;
-use crate::model::{Instr, InstrId, OperandId, RegFlags};
+use crate::model::{GenericOpcode as Op, Instr, InstrId, OperandId, RegFlags};
 use crate::syntax::Llt;
 use crate::syntax::lexer::{Kind, tokens};
 use crate::tables::{InstrFlags, RegClass};
 
 pub(super) fn add_implicit(view: FunctionView<'_>, instr: InstrId, missing: &[String]) -> Fix {
     let (spans, list) = (view.map.instrs[instr], missing.join(", "));
-    let last = view
-        .map
-        .operands
-        .slice(view.function.instrs[instr].operand_ids)
+    let last = view.map.operands[view.function.instrs[instr].operand_ids.range()]
         .iter()
         .map(|operand| operand.whole.end)
         .max();
@@ -42,14 +39,14 @@ pub(super) fn add_memory(view: FunctionView<'_>, instr: Instr<'_>) -> Option<Fix
         ))
     };
     let byte = Llt::bits_of(8);
-    let operands = match instr.name {
-        "G_LOAD" => access("load", instr.ty(0)?, 1)?,
-        "G_STORE" => access("store", instr.ty(0)?, 1)?,
-        "G_SEXTLOAD" | "G_ZEXTLOAD" => access("load", byte, 1)?,
-        "G_MEMCPY" | "G_MEMCPY_INLINE" | "G_MEMMOVE" => {
+    let operands = match instr.generic {
+        Op::G_LOAD => access("load", instr.ty(0)?, 1)?,
+        Op::G_STORE => access("store", instr.ty(0)?, 1)?,
+        Op::G_SEXTLOAD | Op::G_ZEXTLOAD => access("load", byte, 1)?,
+        Op::G_MEMCPY | Op::G_MEMCPY_INLINE | Op::G_MEMMOVE => {
             format!("{}, {}", access("store", byte, 0)?, access("load", byte, 1)?)
         }
-        "G_MEMSET" | "G_BZERO" => access("store", byte, 0)?,
+        Op::G_MEMSET | Op::G_BZERO => access("store", byte, 0)?,
         _ => return None,
     };
     let edit = TextEdit::insert(view.map.instrs[instr.id].whole.end, format!(" :: {operands}"));

@@ -5,7 +5,7 @@ use crate::base::{Span, TextEdit};
 use crate::db;
 use crate::ide::FunctionView;
 use crate::ide::actions::lines;
-use crate::model::{BlockId, Constraint, Instr, OperandId, VReg};
+use crate::model::{BlockId, Constraint, GenericOpcode as Op, Instr, OperandId, VReg};
 use crate::tables::InstrFlags;
 
 pub(super) fn define_input(view: FunctionView<'_>, input: OperandId) -> Option<Fix> {
@@ -13,7 +13,8 @@ pub(super) fn define_input(view: FunctionView<'_>, input: OperandId) -> Option<F
     let (phi, vreg) = (function.owner(input), function.operands[input].reg()?.vreg()?);
     let from = function.operands.get(input.index() + 1)?.block()?;
     // Only the entry block comes before every one of several uses.
-    let home = if db::uses(view.db, view.unit).uses[vreg].len() == 1 { from } else { BlockId(0) };
+    let home =
+        if db::uses(view.db, view.unit).uses[vreg].len() == 1 { from } else { BlockId::ENTRY };
     let model =
         if function.vregs[vreg].constraint == Constraint::Unknown { phi.vreg(0)? } else { vreg };
     let name = function.vreg_name(vreg);
@@ -62,7 +63,7 @@ fn undefined_value(phi: Instr<'_>, name: &str, model: VReg) -> Option<(&'static 
         Constraint::Unknown => return None,
     };
     let ty = register.ty.or(phi.ty(0)).map_or(String::new(), |ty| format!("({ty})"));
-    let opcode = if register.is_generic() { "G_IMPLICIT_DEF" } else { "IMPLICIT_DEF" };
+    let opcode = if register.is_generic() { Op::G_IMPLICIT_DEF } else { Op::IMPLICIT_DEF }.name();
     Some((opcode, format!("{name}:{constraint}{ty} = {opcode}")))
 }
 

@@ -5,7 +5,7 @@ use crate::base::{Span, TextEdit};
 use crate::db;
 use crate::ide::FunctionView;
 use crate::ide::actions::lines;
-use crate::model::{Constraint, Instr, OperandId, OperandKind, VReg};
+use crate::model::{Constraint, GenericOpcode as Op, Instr, OperandId, OperandKind, VReg};
 use crate::syntax::Llt;
 use crate::syntax::lexer::{Kind, tokens};
 use crate::tables::{InstrFlags, OperandKind as Expected, RegClass};
@@ -108,7 +108,7 @@ fn infer_class(view: FunctionView<'_>, vreg: VReg) -> Option<(RegClass, bool)> {
         return None;
     }
     let copied = whole()
-        .filter(|(_, instr, _)| instr.name == "COPY" || instr.name == "PHI")
+        .filter(|(_, instr, _)| instr.generic == Op::COPY || instr.generic == Op::PHI)
         .find_map(|(_, instr, index)| {
             let other = instr.reg(usize::from(index == 0)).filter(|other| other.sub.is_none())?;
             let holding = |physical| {
@@ -129,12 +129,12 @@ fn infer_type(view: FunctionView<'_>, vreg: VReg) -> Option<(Llt, bool)> {
         .ty
         .or_else(|| mentions(view, vreg).find_map(|(_, instr, index)| forced_type(instr, index)));
     let likely = || {
-        mentions(view, vreg).find_map(|(_, instr, index)| match (instr.name, index) {
-            ("G_ICMP" | "G_FCMP", 0) => {
+        mentions(view, vreg).find_map(|(_, instr, index)| match (instr.generic, index) {
+            (Op::G_ICMP | Op::G_FCMP, 0) => {
                 Some(Llt { scalar: Llt::bits_of(1).scalar, scalar_bits: 1, ..instr.ty(2)? })
             }
-            ("G_LOAD" | "G_STORE", 0) => instr.memory().first()?.ty,
-            ("COPY", _) => view
+            (Op::G_LOAD | Op::G_STORE, 0) => instr.memory().first()?.ty,
+            (Op::COPY, _) => view
                 .function
                 .env
                 .subtarget
@@ -148,10 +148,10 @@ fn infer_type(view: FunctionView<'_>, vreg: VReg) -> Option<(Llt, bool)> {
 
 fn forced_type(instr: Instr<'_>, index: usize) -> Option<Llt> {
     let others = || (0..instr.operands().len()).filter(move |&other| other != index);
-    match (instr.name, instr.kind(1)) {
-        ("COPY" | "G_PHI", _) => others().find_map(|other| instr.ty(other)),
+    match (instr.generic, instr.kind(1)) {
+        (Op::COPY | Op::G_PHI, _) => others().find_map(|other| instr.ty(other)),
         (
-            "G_CONSTANT" | "G_FCONSTANT",
+            Op::G_CONSTANT | Op::G_FCONSTANT,
             Some(OperandKind::Integer { bits, .. } | OperandKind::Float { bits, .. }),
         ) => Some(Llt::bits_of(bits)),
         _ => {

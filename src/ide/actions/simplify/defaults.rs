@@ -124,7 +124,8 @@ fn is_ssa_operand(
     id: crate::model::OperandId,
     register: crate::model::RegOperand,
 ) -> bool {
-    let is_first_def =
-        |vreg| view.function.vregs[vreg].first_def == Some(id) && register.sub.is_none();
+    let is_first_def = |vreg: crate::model::VReg| {
+        view.function.vregs[vreg].first_def == Some(id) && register.sub.is_none()
+    };
     !register.is_def() || register.vreg().is_none_or(is_first_def)
 }

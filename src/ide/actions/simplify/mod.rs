@@ -48,8 +48,9 @@ pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
         });
         let edits =
             defaults::remove(view, &inlined.entries, drops_module).into_iter().chain(inlined.edits);
-        let edits = edits
-            .chain(view.function.blocks.ids().flat_map(|block| inferable_successors(view, block)));
+        let edits = edits.chain(
+            view.function.blocks.indices().flat_map(|block| inferable_successors(view, block)),
+        );
         outcome.edits.extend(edits.map(|edit| edit.shifted(view.offset)));
     }
     drop_edits_in_deleted_text(&mut outcome.edits);

@@ -145,7 +145,7 @@ fn remove_references(
 ) -> Result<Vec<TextEdit>, Need> {
     let (text, map) = (view.text, view.map);
     let mut edits = Vec::new();
-    for memory in map.memory_operands.ids() {
+    for memory in map.memory_operands.indices() {
         edits.extend(memory_references(view, module, memory)?);
     }
     for block in map.blocks.iter() {

@@ -33,7 +33,7 @@ pub(super) fn inline(
     in_header.sort_unstable();
     let mut inlined = Inlined::default();
     // Reading creates the listed registers first, in the list's order.
-    for (entry, vreg) in list.children().zip(function.vregs.ids()) {
+    for (entry, vreg) in list.children().zip(function.vregs.indices()) {
         let class = entry.get(text, "class").map_or("", |class| &text[class.content()]);
         let sites = if uses.defs[vreg].is_empty() {
             &uses.uses[vreg][..uses.uses[vreg].len().min(1)]
