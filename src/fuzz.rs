@@ -67,7 +67,8 @@ pub fn pipeline(text: &str) {
     }
     drop(snapshot);
 
-    let declined = Provider::ALL[seed % Provider::ALL.len()].run(&mut host, file);
+    let providers = Provider::all();
+    let declined = providers[seed % providers.len()].run(&mut host, file);
     let edited = host.snapshot(file);
     assert_within(edited.text(), declined.iter().map(|refusal| refusal.0));
     if edited.text() != text {

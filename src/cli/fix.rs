@@ -19,7 +19,7 @@ use crate::ide::actions::Provider;
 pub(super) struct Args {
     /// The action
     #[arg(long, value_name = "ACTION", value_parser = action_parser())]
-    apply: Provider,
+    apply: &'static Provider,
     /// The file, or - for standard input
     file: PathBuf,
     /// Print a unified diff instead of the new text
@@ -32,10 +32,9 @@ pub(super) struct Args {
     target: TargetFlags,
 }
 
-fn action_parser() -> impl TypedValueParser<Value = Provider> {
-    PossibleValuesParser::new(Provider::ALL.map(|action| action.name)).try_map(|name| {
-        Provider::ALL.into_iter().find(|action| action.name == name).ok_or("no such action")
-    })
+fn action_parser() -> impl TypedValueParser<Value = &'static Provider> {
+    PossibleValuesParser::new(Provider::all().into_iter().map(|action| action.name))
+        .try_map(|name| Provider::named(&name).ok_or("no such action"))
 }
 
 pub(super) fn run(args: Args) -> ExitCode {

@@ -58,8 +58,9 @@ pub(crate) fn ask_at(snapshot: &Snapshot, offset: u32) {
     assert_within(text, navigation::references(snapshot, offset).iter().map(|place| place.0));
     assert_within(text, navigation::prepare_rename(snapshot, offset));
     let renamings = ["77", "fresh"].map(|name| navigation::rename(snapshot, offset, name));
-    let actions = code_actions(snapshot, cursor, true).into_iter().map(|action| action.edits);
-    for edits in actions.chain(renamings).flatten() {
+    let actions =
+        code_actions(snapshot, cursor, true).into_iter().map(|it| it.build(snapshot).edits);
+    for edits in actions.chain(renamings.into_iter().flatten()) {
         apply_edits(text, &edits);
     }
     if let Some(completions) = completion::completions(snapshot, offset) {

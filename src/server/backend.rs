@@ -13,7 +13,9 @@ use super::config::SECTION;
 use super::document::DocumentKey;
 use super::session::Session;
 use super::worker::{REQUEST_FAILED, View, error};
-use super::{completion, imports, navigation, second_opinion, semantic_tokens, target, to_lsp};
+use super::{
+    code_actions, completion, imports, navigation, second_opinion, semantic_tokens, target, to_lsp,
+};
 
 pub(super) struct Backend(pub Arc<Session>);
 
@@ -100,7 +102,11 @@ impl LanguageServer for Backend {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let uri = params.text_document.uri.clone();
-        self.0.query(&uri, move |view| Some(to_lsp::code_actions(view, &params))).await
+        self.0.query(&uri, move |view| Some(code_actions::offer(view, &params))).await
+    }
+
+    async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
+        code_actions::resolve(&self.0, action).await
     }
 
     async fn goto_definition(

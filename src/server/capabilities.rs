@@ -4,7 +4,7 @@ use lsp_types::*;
 use serde_json::Value;
 
 use super::positions::Encoding;
-use super::{imports, navigation, semantic_tokens, target};
+use super::{code_actions, imports, navigation, semantic_tokens, target};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct ClientSupport {
@@ -17,6 +17,7 @@ pub(super) struct ClientSupport {
     pub registers_for_configuration: bool,
     pub markdown_hovers: bool,
     pub disabled_actions: bool,
+    pub resolves_actions: bool,
     pub versioned_edits: bool,
     pub shows_progress: bool,
     pub snippets: bool,
@@ -46,6 +47,8 @@ impl ClientSupport {
             ),
             markdown_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
             disabled_actions: flag("/textDocument/codeAction/disabledSupport"),
+            resolves_actions: flag("/textDocument/codeAction/dataSupport")
+                && lists("/textDocument/codeAction/resolveSupport/properties", "edit"),
             snippets: flag("/textDocument/completion/completionItem/snippetSupport"),
             parameter_offsets: flag(
                 "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport",
@@ -115,17 +118,7 @@ pub(super) fn offered(client: ClientSupport) -> ServerCapabilities {
         ),
         hover_provider: Some(true.into()),
         inlay_hint_provider: Some(OneOf::Left(true)),
-        code_action_provider: Some(
-            CodeActionOptions {
-                code_action_kinds: Some(vec![
-                    CodeActionKind::QUICKFIX,
-                    CodeActionKind::REFACTOR_REWRITE,
-                    CodeActionKind::SOURCE,
-                ]),
-                ..Default::default()
-            }
-            .into(),
-        ),
+        code_action_provider: Some(code_actions::options().into()),
         execute_command_provider: Some(ExecuteCommandOptions {
             commands: strings(&[
                 navigation::CFG_COMMAND,

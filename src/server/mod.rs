@@ -10,6 +10,7 @@
 mod answer_size;
 mod backend;
 mod capabilities;
+mod code_actions;
 mod completion;
 mod config;
 #[cfg(debug_assertions)]

@@ -1,4 +1,4 @@
-//! Diagnostics, hovers, inlay hints and code actions, in the protocol's terms.
+//! Diagnostics, hovers and inlay hints, in the protocol's terms.
 
 use lsp_types::*;
 
@@ -7,7 +7,6 @@ use super::plain_text;
 use super::worker::View;
 use crate::base::{self, Severity, Span};
 use crate::ide;
-use crate::ide::actions::{Action, ActionKind};
 
 impl View<'_> {
     pub fn range(&self, span: Span) -> Range {
@@ -92,58 +91,4 @@ pub(super) fn inlay_hints(view: &View, range: Range, options: ide::InlayOptions)
         data: None,
     };
     hints.into_iter().take(MAX_ITEMS).map(convert).collect()
-}
-
-pub(super) fn code_actions(view: &View, params: &CodeActionParams) -> CodeActionResponse {
-    let is_wanted = |kind: &str| {
-        let covers = |wanted: &CodeActionKind| {
-            let rest = kind.strip_prefix(wanted.as_str());
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.') || rest == kind)
-        };
-        params.context.only.as_ref().is_none_or(|only| only.iter().any(covers))
-    };
-    let mut room = Room::new();
-    let convert = |action: Action| {
-        let kind = match action.kind {
-            ActionKind::QuickFix => CodeActionKind::QUICKFIX,
-            ActionKind::Rewrite => CodeActionKind::REFACTOR_REWRITE,
-            ActionKind::Source => CodeActionKind::SOURCE,
-        };
-        if !is_wanted(kind.as_str()) {
-            return None;
-        }
-        let (edit, disabled) =
-            match action.edits.and_then(|edits| view.workspace_edit(edits, &mut room)) {
-                Ok(edit) => (Some(edit), None),
-                Err(reason) if view.support.disabled_actions => {
-                    (None, Some(CodeActionDisabled { reason }))
-                }
-                Err(_) => return None,
-            };
-        let diagnostics = action.fixes.map(|(code, span)| {
-            let (code, range) = (NumberOrString::String(code.name.to_owned()), view.range(span));
-            let shown = params.context.diagnostics.iter();
-            shown
-                .filter(|each| each.range == range && each.code.as_ref() == Some(&code))
-                .cloned()
-                .collect()
-        });
-        let (title, kind, is_preferred) =
-            (action.title, Some(kind), action.is_preferred.then_some(true));
-        Some(
-            CodeAction {
-                title,
-                kind,
-                diagnostics,
-                edit,
-                is_preferred,
-                disabled,
-                ..Default::default()
-            }
-            .into(),
-        )
-    };
-    let span = view.document.text.span(params.range);
-    let is_asking = params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
-    ide::code_actions(&view.snapshot, span, is_asking).into_iter().filter_map(convert).collect()
 }

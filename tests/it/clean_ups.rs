@@ -1,6 +1,6 @@
 //! `compact-registers` and `simplify`.
 
-use crate::support::{Finished, llc, llc_load, mir_lsp, read, repository};
+use crate::support::{Finished, llc, mir_lsp, read, repository, target_flags};
 
 fn fix(action: &str, text: &str) -> Finished {
     mir_lsp(&["fix", "--apply", action, "-"], text)
@@ -185,9 +185,9 @@ body: |
     PseudoRET
 ...
 ";
-    let after = fix("simplify", before).stdout;
+    let run_line = before.lines().next().unwrap();
     let body = "  bb.0:\n    PseudoBR %bb.1\n  bb.1:\n    PseudoRET\n...\n";
-    assert!(after.ends_with(body) && !after.contains("define"), "{after}");
+    check("simplify", before, &format!("{run_line}\n---\nname: f\nbody: |\n{body}"));
 }
 
 #[test]
@@ -217,37 +217,32 @@ fn simplifying_keeps_a_list_that_checks_rely_on() {
     );
 }
 
-/// The opcodes that llc loads, in order.
-fn loaded_opcodes(mir: &str) -> Vec<String> {
-    let run = llc_load(mir);
+/// What llc compiles the file to, from instruction selection on.
+fn assembly(mir: &str) -> String {
+    let options =
+        ["-x=mir", "-start-after=finalize-isel", "-verify-machineinstrs", "-asm-verbose=0"];
+    let run = llc(&[target_flags(mir), options.map(String::from).into()].concat(), mir);
     assert!(run.succeeded(), "{}\n{mir}", run.stderr);
-    let instrs = run
-        .stdout
-        .split("\nbody:")
-        .skip(1)
-        .flat_map(|body| body.lines().take_while(|line| *line != "..."));
-    let opcode = |line: &str| {
-        line.split(' ').find(|word| word.starts_with(char::is_uppercase)).map(str::to_owned)
-    };
-    instrs.filter_map(opcode).collect()
+    run.stdout.lines().filter(|line| !line.contains(".file")).collect::<Vec<_>>().join("\n")
 }
 
 #[test]
 #[ignore = "needs llc-22"]
-fn llc_loads_the_same_instructions_after_each_clean_up() {
-    for path in ["arithmetic", "control"].map(|name| repository(&format!("fixtures/ir/{name}.ll")))
-    {
+fn llc_emits_the_same_assembly_after_each_clean_up() {
+    for name in ["arithmetic", "control"] {
+        let source = read(&repository(&format!("fixtures/ir/{name}.ll")));
         for triple in ["x86_64", "aarch64", "riscv64"] {
             let flag = format!("-mtriple={triple}");
-            let printed = llc(&[&flag, "-stop-after=finalize-isel", "-o", "-"], read(&path));
+            let printed = llc(&[&flag, "-stop-after=finalize-isel"], &source);
             assert!(printed.succeeded(), "{}", printed.stderr);
-            let raw = format!("# RUN: llc {flag} -run-pass=none -o - %s\n{}", printed.stdout);
+            let raw =
+                format!("# RUN: llc {flag} -start-after=finalize-isel -o - %s\n{}", printed.stdout);
             let simple = fix("simplify", &raw).stdout;
-            let (before, compact) =
-                (loaded_opcodes(&raw), fix("compact-registers", &simple).stdout);
-            assert!(!before.is_empty() && simple.len() < raw.len());
-            assert_eq!(loaded_opcodes(&simple), before);
-            assert_eq!(loaded_opcodes(&compact), before);
+            let compact = fix("compact-registers", &simple).stdout;
+            assert!(simple.len() < raw.len() && compact != simple, "{name} on {triple}");
+            let expected = assembly(&raw);
+            assert_eq!(assembly(&simple), expected, "{name} on {triple}");
+            assert_eq!(assembly(&compact), expected, "{name} on {triple}");
         }
     }
 }

@@ -7,6 +7,7 @@ mod support;
 mod banks;
 mod clean_ups;
 mod cli;
+mod code_actions;
 mod differential;
 mod editors;
 mod fixtures;

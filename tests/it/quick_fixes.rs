@@ -8,7 +8,7 @@ use crate::support::{check, llc_load, mir_lsp};
 struct Case {
     text: String,
     code: &'static str,
-    /// What the fixed text must contain.
+    /// What the fixed text must contain, and `text` must not.
     result: &'static str,
     is_safe: bool,
 }
@@ -45,7 +45,7 @@ fn cases() -> Vec<Case> {
             riscv("", "%0:_(s32) = G_CONSTNAT i32 1 ; kept"),
             "G_CONSTANT i32 1 ; kept",
         ),
-        risky("unknown-register", riscv("", "$x100 = ADDI $x0, 1"), "= ADDI"),
+        risky("unknown-register", riscv("", "$x100 = ADDI $x0, 1"), "$x10 = ADDI"),
         risky("unknown-opcode", mir("aarch64", "", "M %bb.0"), "B %bb.0"),
         safe("unknown-key", riscv("legalised: true\n", ""), "legalized: true"),
         safe(
@@ -239,6 +239,7 @@ fn fix_in_bulk(text: &str) -> String {
 #[test]
 fn each_fix_ends_its_diagnostic_and_adds_no_error() {
     for (case, fixed) in fixed_cases() {
+        assert!(!case.text.contains(case.result), "{:?} is already in\n{}", case.result, case.text);
         assert!(fixed.contains(case.result), "no {:?} in\n{fixed}", case.result);
         let left = check(&["--llvm", "22"], &fixed);
         assert!(

@@ -1,16 +1,24 @@
 //! Gives each foldable SPIR-V instruction the `ASSIGN_TYPE` that selection needs, as LLVM's
-//! post-legalizer does. `%2:_(s32) = G_FADD %0, %1` becomes:
+//! post-legalizer does.
 //!
-//! ```text
-//! %3:fid(s32) = G_FADD %0, %1
-//! %2:fid(s32) = ASSIGN_TYPE %3(s32), %float
+//! ```diff
+//!  # RUN: llc -mtriple=spirv64 %s
+//!  ---
+//!  name: f
+//!  body: |
+//!    bb.0:
+//!      %float:type(s64) = OpTypeFloat 32
+//!      %0:fid(s32) = OpFunctionParameter %float
+//! -    %1:_(s32) = G_FADD %0, %0
+//! +    %2:fid(s32) = G_FADD %0, %0
+//! +    %1:fid(s32) = ASSIGN_TYPE %2(s32), %float
 //! ```
 
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Action, ActionKind, Outcome, lines};
+use super::{Action, ActionKind, Outcome, Provider, lines};
 use crate::analysis::spirv_types::{SpirvTypes, Type, TypeId, applies_to, opcodes};
 use crate::base::{Span, TextEdit};
 use crate::db;
@@ -19,14 +27,9 @@ use crate::ide::{FunctionView, Snapshot};
 use crate::model::{BlockId, Instr, VReg};
 use crate::syntax::lexer::tokens;
 
-pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
-    let action = |title: String, kind, Outcome { edits, declined }| {
-        let edits = match declined.into_iter().next() {
-            Some((_, why)) if edits.is_empty() => Err(why),
-            _ => Ok(edits),
-        };
-        Action { kind, ..Action::rewrite(title, edits) }
-    };
+inventory::submit!(Provider { name: "assign-types", rank: 40, offer, apply });
+
+fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
     let mut actions = Vec::new();
     for view in snapshot.functions_in(range) {
         let all = lacking(view);
@@ -38,16 +41,17 @@ pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Ac
             1 => Some("Insert the missing ASSIGN_TYPE".into()),
             count => Some(format!("Insert {count} missing ASSIGN_TYPEs")),
         };
-        actions.extend(title.map(|it| action(it, ActionKind::Rewrite, assign(view, &selected))));
+        actions.extend(title.map(|title| Action::ready(title, assign(view, &selected))));
         if is_asking && all.len() > selected.len() {
             let title = format!("Insert every missing ASSIGN_TYPE in {}", view.function.name);
-            actions.push(action(title, ActionKind::Source, assign(view, &all)));
+            let action = Action::in_function(title, view, |view| assign(view, &lacking(view)));
+            actions.push(action.of_kind(ActionKind::Source));
         }
     }
     actions
 }
 
-pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
+fn apply(snapshot: &Snapshot) -> Outcome {
     let mut outcome = Outcome::default();
     for view in snapshot.functions() {
         if !applies_to(view.function) {

@@ -1,39 +1,53 @@
 //! Renumbers a function's virtual registers in the order of their definitions, and its blocks in
 //! the order of the text. Named registers keep their names.
+//!
+//! ```diff
+//!  # RUN: llc -mtriple=riscv64 %s
+//!  ---
+//!  name: f
+//!  body: |
+//! -  bb.3:
+//! -    %40:gpr = ADDI $x0, 1
+//! -    %7:gpr = ADD %40, %40
+//! +  bb.0:
+//! +    %0:gpr = ADDI $x0, 1
+//! +    %1:gpr = ADD %0, %0
+//! ```
 
 use rustc_hash::FxHashMap;
 
 use super::numbering::{CheckedNumbers, loading_order};
-use super::{Action, Outcome, has_reading_errors};
+use super::{Action, Outcome, Provider, Refusal, has_reading_errors};
 use crate::base::{Span, TextEdit};
 use crate::ide::{FunctionView, Snapshot};
 use crate::syntax::mentions::{Mention, Symbol};
 use crate::syntax::schema::Numbered;
 
 type Renumbering = FxHashMap<u32, u32>;
-type Refusal = (Span, String);
 
-pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
-    let view = snapshot.function_at(range.start).filter(|_| is_asking);
-    let edits =
-        view.map(|view| compact(view, &Checks::new(snapshot)).map_err(|(_, reason)| reason));
-    let action = edits
-        .filter(|edits| !edits.as_ref().is_ok_and(Vec::is_empty))
-        .map(|edits| Action::rewrite("Renumber this function's registers and blocks", edits));
-    action.into_iter().collect()
+inventory::submit!(Provider { name: "compact-registers", rank: 50, offer, apply });
+
+fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
+    let view = snapshot.function_at(range.start).filter(|&view| is_asking && !is_compact(view));
+    let work = move |snapshot: &Snapshot| {
+        let view = snapshot.function_at(range.start);
+        view.map(|view| compact(view, &Checks::new(snapshot)).into()).unwrap_or_default()
+    };
+    Vec::from_iter(
+        view.map(|_| Action::deferred("Renumber this function's registers and blocks", work)),
+    )
 }
 
-pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
-    let (checks, mut outcome) = (Checks::new(snapshot), Outcome::default());
-    for view in snapshot.functions() {
-        match compact(view, &checks) {
-            Ok(edits) => outcome.edits.extend(edits),
-            Err(refusal) => outcome.declined.push(refusal),
-        }
-    }
-    outcome
+fn apply(snapshot: &Snapshot) -> Outcome {
+    let checks = Checks::new(snapshot);
+    snapshot.functions().map(|view| compact(view, &checks).into()).collect()
 }
 
+fn is_compact(view: FunctionView<'_>) -> bool {
+    register_numbers(view).iter().chain(&block_numbers(view)).all(|(old, new)| old == new)
+}
+
+/// The register and block numbers that CHECK lines spell out.
 struct Checks {
     registers: CheckedNumbers,
     blocks: CheckedNumbers,
@@ -49,7 +63,6 @@ impl Checks {
 }
 
 fn compact(view: FunctionView<'_>, checks: &Checks) -> Result<Vec<TextEdit>, Refusal> {
-    let function = view.function;
     if has_reading_errors(view) {
         return Err((
             view.map.name.shifted(view.offset),
@@ -57,7 +70,7 @@ fn compact(view: FunctionView<'_>, checks: &Checks) -> Result<Vec<TextEdit>, Ref
         ));
     }
     let mentions = view.mentions();
-    let blocks: Renumbering = function.blocks.iter().map(|block| block.number).zip(0..).collect();
+    let blocks = block_numbers(view);
     let registers = register_numbers(view);
     let mut edits = Vec::new();
     for mention in &mentions {
@@ -95,6 +108,10 @@ fn compact(view: FunctionView<'_>, checks: &Checks) -> Result<Vec<TextEdit>, Ref
         &registers,
     )?);
     Ok(edits)
+}
+
+fn block_numbers(view: FunctionView<'_>) -> Renumbering {
+    view.function.blocks.iter().map(|block| block.number).zip(0..).collect()
 }
 
 /// Definitions first, so that a PHI's inputs from below are not numbered early.

@@ -1,10 +1,25 @@
-//! Replaces a phi that has one value by that value, where its definition dominates the phi.
+//! Replaces a phi whose incoming values are all the same by that value, where its definition
+//! dominates the phi.
+//!
+//! ```diff
+//!  # RUN: llc -mtriple=riscv64 %s
+//!  ---
+//!  name: f
+//!  tracksRegLiveness: true
+//!  body: |
+//!    bb.0:
+//!      %0:gpr = ADDI $x0, 1
+//!    bb.1:
+//! -    %1:gpr = PHI %0, %bb.0
+//! -    $x10 = COPY %1
+//! +    $x10 = COPY %0
+//! ```
 
 use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Action, ActionKind, Outcome, lines};
+use super::{Action, Outcome, Provider, Refusal, lines};
 use crate::analysis::phis::only_value;
 use crate::base::{Span, TextEdit};
 use crate::checks::single_value_phis::SINGLE_VALUE_PHI;
@@ -13,51 +28,48 @@ use crate::ide::{FunctionView, Snapshot};
 use crate::model::{Instr, InstrId, OperandId, RegFlags, VReg};
 use crate::syntax::mentions::{Symbol, mentions_in};
 
-pub(super) fn offer(snapshot: &Snapshot, range: Span, _is_asking: bool) -> Vec<Action> {
-    let offer_in = |view: FunctionView<'_>| {
-        let folding = Folding::new(view, range);
-        let (title, edits, phi) = match (&folding.phis[..], folding.declined.first()) {
-            ([], None) => return None,
-            ([], Some((_, why))) => {
-                ("Replace this phi by its value".into(), Err(why.clone()), None)
-            }
-            (&[(phi, result)], _) => {
-                let value = view.function.vreg_name(folding.resolve(result));
-                (format!("Replace this phi by {value}"), Ok(folding.edits()), Some(phi))
-            }
-            (phis, _) => {
-                (format!("Replace {} phis by their values", phis.len()), Ok(folding.edits()), None)
-            }
-        };
-        let opcode = phi.map(|phi| view.map.instrs[phi].opcode);
-        let is_hinted = |&span: &Span| {
-            view.faults().iter().any(|it| it.span == span && it.fault.code == SINGLE_VALUE_PHI)
-        };
-        let fixes = opcode.filter(is_hinted).map(|it| (SINGLE_VALUE_PHI, it.shifted(view.offset)));
-        let kind = if fixes.is_some() { ActionKind::QuickFix } else { ActionKind::Rewrite };
-        Some(Action { title, kind, edits, fixes, is_preferred: fixes.is_some() })
-    };
-    snapshot.functions_in(range).filter_map(offer_in).collect()
+inventory::submit!(Provider { name: "fold-phis", rank: 30, offer, apply });
+
+fn offer(snapshot: &Snapshot, range: Span, _is_asking: bool) -> Vec<Action> {
+    snapshot.functions_in(range).filter_map(|view| offer_in(view, range)).collect()
 }
 
-pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
-    let mut outcome = Outcome::default();
-    for view in snapshot.functions() {
-        let folding = Folding::new(view, view.span());
-        outcome.edits.extend(folding.edits());
-        outcome.declined.extend(folding.declined);
-    }
-    outcome
+fn offer_in(view: FunctionView<'_>, range: Span) -> Option<Action> {
+    let folding = Folding::new(view, range);
+    let action = |title| Action::in_function(title, view, move |view| fold(view, range));
+    Some(match folding.phis[..] {
+        [] if folding.declined.is_empty() => return None,
+        [] => Action::ready("Replace this phi by its value", folding.into_outcome()),
+        [(phi, result)] => {
+            let value = view.function.vreg_name(folding.resolve(result));
+            let action = action(format!("Replace this phi by {value}"));
+            let opcode = view.map.instrs[phi].opcode;
+            let mut faults = view.faults().iter();
+            match faults.any(|it| it.span == opcode && it.fault.code == SINGLE_VALUE_PHI) {
+                true => action.fixing(SINGLE_VALUE_PHI, opcode.shifted(view.offset), true),
+                false => action,
+            }
+        }
+        _ => action(format!("Replace {} phis by their values", folding.phis.len())),
+    })
 }
 
-/// The phis of one function that are to go.
+fn apply(snapshot: &Snapshot) -> Outcome {
+    snapshot.functions().map(|view| fold(view, view.span())).collect()
+}
+
+fn fold(view: FunctionView<'_>, range: Span) -> Outcome {
+    Folding::new(view, range).into_outcome()
+}
+
+/// The phis of one function that are to be removed.
 struct Folding<'s> {
     view: FunctionView<'s>,
     /// Each with its result.
     phis: Vec<(InstrId, VReg)>,
     /// What replaces each result. That is never itself replaced.
     values: FxHashMap<VReg, VReg>,
-    declined: Vec<(Span, String)>,
+    declined: Vec<Refusal>,
     /// What the YAML around the body refers to, as a `preferred-register` does.
     named_in_header: OnceCell<FxHashSet<Symbol<'s>>>,
 }
@@ -81,7 +93,7 @@ impl<'s> Folding<'s> {
                     && let Some(result) = phi.vreg(0)
                     && let Some((operand, value)) = only_value(phi, |vreg| folding.resolve(vreg))
                 {
-                    match folding.obstacle(phi, result, operand, value) {
+                    match folding.reason_to_keep(phi, result, operand, value) {
                         Some(why) => folding.declined.push((span, why)),
                         None => {
                             folding.phis.push((phi.id, result));
@@ -98,7 +110,7 @@ impl<'s> Folding<'s> {
         self.values.get(&vreg).copied().unwrap_or(vreg)
     }
 
-    fn obstacle(
+    fn reason_to_keep(
         &self,
         phi: Instr<'_>,
         result: VReg,
@@ -159,6 +171,10 @@ impl<'s> Folding<'s> {
             && new.ty == old.ty
             && (new.constraint == old.constraint
                 || new.class().zip(old.class()).is_some_and(is_narrower))
+    }
+
+    fn into_outcome(self) -> Outcome {
+        Outcome { edits: self.edits(), declined: self.declined }
     }
 
     /// With offsets in the file.

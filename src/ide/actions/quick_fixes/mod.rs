@@ -2,6 +2,16 @@
 //!
 //! A fix is safe if it writes down what the code already means. One that guesses or changes the
 //! meaning says so in its title, and is never applied in bulk.
+//!
+//! ```diff
+//!  # RUN: llc -mtriple=x86_64 %s
+//!  ---
+//!  name: f
+//!  body: |
+//!    bb.0:
+//! -    $eax = ADD32ri $eax, 1
+//! +    $eax = ADD32ri $eax, 1, implicit-def $eflags
+//! ```
 
 mod blocks;
 mod header;
@@ -13,7 +23,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{Action, ActionKind, Outcome};
+use super::{Action, Outcome, Provider};
 use crate::base::{Code, Span, TextEdit};
 use crate::ide::diagnostics::{diagnostics, faults_outside_functions};
 use crate::ide::fresh_registers::unused_numbers;
@@ -40,23 +50,22 @@ impl Fix {
     }
 }
 
-pub(super) fn offer(snapshot: &Snapshot, range: Span, _is_asking: bool) -> Vec<Action> {
+inventory::submit!(Provider { name: "quick-fixes", rank: 10, offer, apply });
+
+fn offer(snapshot: &Snapshot, range: Span, _is_asking: bool) -> Vec<Action> {
     const MOST_OFFERED: usize = 50;
     let mut actions: Vec<_> = fixes(snapshot, range)
         .take(MOST_OFFERED)
-        .map(|(code, span, fix)| Action {
-            title: if fix.is_safe { fix.title } else { fix.title + " (may change the meaning)" },
-            kind: ActionKind::QuickFix,
-            edits: Ok(fix.edits),
-            fixes: Some((code, span)),
-            is_preferred: fix.is_safe,
+        .map(|(code, span, Fix { title, edits, is_safe })| {
+            let title = if is_safe { title } else { title + " (may change the meaning)" };
+            Action::ready(title, Ok(edits).into()).fixing(code, span, is_safe)
         })
         .collect();
     actions.sort_by_key(|action| !action.is_preferred);
     actions
 }
 
-pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
+fn apply(snapshot: &Snapshot) -> Outcome {
     let mut outcome = Outcome::default();
     let shown = diagnostics(snapshot);
     // Two fixes may touch the same text or say the same thing. The next round sees to the second.

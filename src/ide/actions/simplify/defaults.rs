@@ -1,4 +1,4 @@
-//! Removes the YAML entries that say what leaving them out would.
+//! Removes the YAML entries that have their default value.
 
 use crate::base::{Span, TextEdit};
 use crate::ide::FunctionView;

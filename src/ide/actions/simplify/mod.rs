@@ -1,5 +1,21 @@
 //! Turns llc's raw output into a test that a reviewer can read, by leaving out what llc would
 //! supply itself. What it loads stays the same, apart from the names of things in the IR.
+//!
+//! ```diff
+//!  # RUN: llc -mtriple=riscv64 -run-pass=none -o - %s
+//!  ---
+//!  name: f
+//! -legalized: false
+//! -registers:
+//! -  - { id: 0, class: gpr, preferred-register: '' }
+//!  body: |
+//!    bb.0:
+//! -    successors: %bb.1(0x80000000)
+//! -    %0 = ADDI $x0, 1
+//! +    %0:gpr = ADDI $x0, 1
+//!    bb.1:
+//!      PseudoRET
+//! ```
 
 mod defaults;
 mod module;
@@ -7,22 +23,19 @@ mod registers;
 mod run_line;
 
 use super::numbering::CheckedNumbers;
-use super::{Action, Outcome, has_reading_errors, lines};
+use super::{Action, Outcome, Provider, has_reading_errors, lines};
 use crate::base::{Span, TextEdit};
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::BlockId;
 
-pub(super) fn offer(snapshot: &Snapshot, _range: Span, is_asking: bool) -> Vec<Action> {
-    let Outcome { edits, declined } = if is_asking { apply(snapshot) } else { Outcome::default() };
-    let edits = match declined.into_iter().next() {
-        _ if !edits.is_empty() => Ok(edits),
-        Some((_, reason)) => Err(reason),
-        None => return Vec::new(),
-    };
-    vec![Action::rewrite("Simplify this file", edits)]
+inventory::submit!(Provider { name: "simplify", rank: 60, offer, apply });
+
+fn offer(snapshot: &Snapshot, _range: Span, is_asking: bool) -> Vec<Action> {
+    let applies = is_asking && snapshot.functions().next().is_some();
+    Vec::from_iter(applies.then(|| Action::deferred("Simplify this file", apply)))
 }
 
-pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
+fn apply(snapshot: &Snapshot) -> Outcome {
     let mut outcome = Outcome::default();
     let checked_numbers = CheckedNumbers::new(snapshot, &["%"]);
     let drops_module = match module::remove(snapshot) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::run_line::keep_target;
 use crate::base::{Span, TextEdit, line_at};
-use crate::ide::actions::{has_reading_errors, lines};
+use crate::ide::actions::{Refusal, has_reading_errors, lines};
 use crate::ide::check_lines::checks;
 use crate::ide::{FunctionView, ModuleView, Snapshot};
 use crate::model::{MemoryId, Pointee};
@@ -12,11 +12,8 @@ use crate::syntax::ir::{GlobalKind, IrFunction};
 use crate::syntax::lexer::{Kind, Token, tokens};
 use crate::syntax::mentions::Symbol;
 
-/// Where the module is needed, and why.
-pub(super) type Need = (Span, String);
-
 /// Nothing if there is no module. The names of stack objects are for the caller to remove.
-pub(super) fn remove(snapshot: &Snapshot) -> Result<Vec<TextEdit>, Need> {
+pub(super) fn remove(snapshot: &Snapshot) -> Result<Vec<TextEdit>, Refusal> {
     let Some(module) = snapshot.module_for(0).filter(|_| snapshot.functions().next().is_some())
     else {
         return Ok(Vec::new());
@@ -43,7 +40,7 @@ pub(super) fn remove(snapshot: &Snapshot) -> Result<Vec<TextEdit>, Need> {
     }
     let mut edits = keep_target(snapshot, header)?;
     for view in snapshot.functions() {
-        let in_file = |(span, reason): Need| (span.shifted(view.offset), reason);
+        let in_file = |(span, reason): Refusal| (span.shifted(view.offset), reason);
         check_function(view, is_checked).map_err(in_file)?;
         edits.extend(
             remove_references(view, module)
@@ -70,7 +67,7 @@ fn mentions_ir(pattern: &str, locals: &FxHashSet<&str>) -> bool {
         })
 }
 
-fn check_function(view: FunctionView<'_>, is_checked: bool) -> Result<(), Need> {
+fn check_function(view: FunctionView<'_>, is_checked: bool) -> Result<(), Refusal> {
     const INERT_KEYWORDS: [&str; 16] = [
         "void",
         "ptr",
@@ -117,11 +114,11 @@ fn check_function(view: FunctionView<'_>, is_checked: bool) -> Result<(), Need> 
         "tune-cpu",
         "vscale_range",
     ];
-    let need = |reason: String| Err((view.map.name, reason));
+    let refuse = |reason: String| Err((view.map.name, reason));
     let Some(ir): Option<&IrFunction> =
         view.function.ir.as_deref().filter(|_| !has_reading_errors(view))
     else {
-        return need("this function has errors".into());
+        return refuse("this function has errors".into());
     };
     let is_number_or_type = |word: &str| word.trim_start_matches('i').parse::<u32>().is_ok();
     let keywords = ir.keywords.iter().filter(|word| !INERT_KEYWORDS.contains(&word.as_str()));
@@ -132,9 +129,9 @@ fn check_function(view: FunctionView<'_>, is_checked: bool) -> Result<(), Need> 
     });
     match keywords.chain(attributes).find(|word| !is_number_or_type(word)) {
         _ if ir.personality.is_some() || ir.has_debug_info => {
-            need("this function has a personality or debug info".into())
+            refuse("this function has a personality or debug info".into())
         }
-        Some(word) => need(format!("this function is {}", crate::syntax::quoted(word))),
+        Some(word) => refuse(format!("this function is {}", crate::syntax::quoted(word))),
         None => Ok(()),
     }
 }
@@ -142,7 +139,7 @@ fn check_function(view: FunctionView<'_>, is_checked: bool) -> Result<(), Need> 
 fn remove_references(
     view: FunctionView<'_>,
     module: ModuleView<'_>,
-) -> Result<Vec<TextEdit>, Need> {
+) -> Result<Vec<TextEdit>, Refusal> {
     let (text, map) = (view.text, view.map);
     let mut edits = Vec::new();
     for memory in map.memory_operands.indices() {
@@ -206,7 +203,7 @@ fn memory_references(
     view: FunctionView<'_>,
     module: ModuleView<'_>,
     id: MemoryId,
-) -> Result<Vec<TextEdit>, Need> {
+) -> Result<Vec<TextEdit>, Refusal> {
     let (text, span, memory) =
         (view.text, view.map.memory_operands[id], &view.function.memory_operands[id]);
     let all: Vec<Token> = tokens(text, span).collect();

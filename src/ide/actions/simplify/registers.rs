@@ -4,7 +4,7 @@ use crate::base::{Span, TextEdit};
 use crate::db;
 use crate::ide::FunctionView;
 use crate::ide::actions::numbering::{CheckedNumbers, loading_order};
-use crate::ide::actions::{entries, lines};
+use crate::ide::actions::{Refusal, entries, lines};
 use crate::ide::check_lines::checks;
 
 #[derive(Default)]
@@ -14,10 +14,7 @@ pub(super) struct Inlined {
     pub edits: Vec<TextEdit>,
 }
 
-pub(super) fn inline(
-    view: FunctionView<'_>,
-    checked: &CheckedNumbers,
-) -> Result<Inlined, (Span, String)> {
+pub(super) fn inline(view: FunctionView<'_>, checked: &CheckedNumbers) -> Result<Inlined, Refusal> {
     let (text, function) = (view.text, view.function);
     let Some(list) =
         view.map.yaml.root().get(text, "registers").filter(|list| list.children().next().is_some())

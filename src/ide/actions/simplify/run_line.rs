@@ -1,16 +1,15 @@
-//! Says on the RUN lines what only the IR module said of the target.
+//! Moves the target from the IR module to the RUN lines.
 
-use super::module::Need;
 use crate::base::{Span, TextEdit};
 use crate::db::{self, TargetSource};
 use crate::ide::Snapshot;
-use crate::ide::actions::lines;
+use crate::ide::actions::{Refusal, lines};
 use crate::ide::second_opinion::is_plain_value;
 
 /// Moves the triple, CPU and features that only the module gives to the RUN lines.
-pub(super) fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextEdit>, Need> {
+pub(super) fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextEdit>, Refusal> {
     let (db, text) = (&snapshot.db, snapshot.text());
-    let need = |reason: &str| Err((header, reason.into()));
+    let refuse = |reason: &str| Err((header, reason.into()));
     let attribute = |name| {
         let mut values = snapshot
             .functions()
@@ -42,7 +41,7 @@ pub(super) fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextE
         .collect();
     // lit hands a RUN line to a shell.
     if !wanted.iter().all(|(_, value)| is_plain_value(value)) {
-        return need("its target cannot safely be written on a RUN line");
+        return refuse("its target cannot safely be written on a RUN line");
     }
     let spelt = |options: &[(&str, &str)]| {
         options.iter().map(|(option, value)| format!(" -{option}={value}")).collect::<String>()
@@ -50,7 +49,7 @@ pub(super) fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextE
     let calls = snapshot.run_lines().calls_for(None);
     if calls.is_empty() {
         if text.contains("RUN:") {
-            return need("a RUN line gives the file to a tool other than llc");
+            return refuse("a RUN line gives the file to a tool other than llc");
         }
         let start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() as u32 } else { 0 };
         let line = format!(
@@ -66,7 +65,7 @@ pub(super) fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextE
         if wanted.iter().any(|&(option, value)| {
             option == "mcpu" && given(option).is_some_and(|other| other != value)
         }) {
-            return need("its `target-cpu` overrides the RUN line's");
+            return refuse("its `target-cpu` overrides the RUN line's");
         }
         let missing: Vec<_> = wanted
             .iter()

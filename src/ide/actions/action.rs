@@ -1,0 +1,142 @@
+//! An entry of the editor's menu, and the edits that come of choosing it.
+
+use super::line_references;
+use crate::base::{Code, Span, TextEdit};
+use crate::ide::{FunctionView, Snapshot};
+
+pub(crate) struct Action {
+    pub title: String,
+    pub kind: ActionKind,
+    /// The diagnostic that it mends.
+    pub fixes: Option<(&'static Code, Span)>,
+    /// It is a fix that keeps the meaning.
+    pub is_preferred: bool,
+    work: Work,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ActionKind {
+    QuickFix,
+    Rewrite,
+    Source,
+}
+
+enum Work {
+    Done(Outcome),
+    Deferred(Box<dyn Fn(&Snapshot) -> Outcome>),
+}
+
+impl Action {
+    /// An action whose edits, or reason to decline, were found along with its title.
+    pub(super) fn ready(title: impl Into<String>, outcome: Outcome) -> Action {
+        Action::new(title.into(), Work::Done(outcome))
+    }
+
+    pub(super) fn rewrite(
+        title: impl Into<String>,
+        edits: Result<Vec<TextEdit>, String>,
+    ) -> Action {
+        Action::ready(title, edits.map_err(|reason| (Span::default(), reason)).into())
+    }
+
+    /// An action that does its work only when it is chosen.
+    pub(super) fn deferred(
+        title: impl Into<String>,
+        work: impl Fn(&Snapshot) -> Outcome + 'static,
+    ) -> Action {
+        Action::new(title.into(), Work::Deferred(Box::new(work)))
+    }
+
+    /// Like `deferred`, for work on one function.
+    pub(super) fn in_function(
+        title: impl Into<String>,
+        view: FunctionView<'_>,
+        work: impl Fn(FunctionView<'_>) -> Outcome + 'static,
+    ) -> Action {
+        let offset = view.offset;
+        Action::deferred(title, move |snapshot| {
+            snapshot.function_at(offset).map(&work).unwrap_or_default()
+        })
+    }
+
+    fn new(title: String, work: Work) -> Action {
+        Action { title, kind: ActionKind::Rewrite, fixes: None, is_preferred: false, work }
+    }
+
+    pub(super) fn of_kind(self, kind: ActionKind) -> Action {
+        Action { kind, ..self }
+    }
+
+    /// Makes it a quick fix for the diagnostic with this code and span.
+    pub(super) fn fixing(self, code: &'static Code, span: Span, is_preferred: bool) -> Action {
+        Action { kind: ActionKind::QuickFix, fixes: Some((code, span)), is_preferred, ..self }
+    }
+
+    /// Why it does not apply, if that is known before it is built.
+    pub fn known_refusal(&self) -> Option<&str> {
+        match &self.work {
+            Work::Done(outcome) => outcome.refusal(),
+            Work::Deferred(_) => None,
+        }
+    }
+
+    /// `snapshot` must have the text that the action was offered for.
+    pub fn build(&self, snapshot: &Snapshot) -> Outcome {
+        let outcome = match &self.work {
+            Work::Done(outcome) => outcome.clone(),
+            Work::Deferred(work) => work(snapshot),
+        };
+        outcome.checked(snapshot.text())
+    }
+}
+
+/// A place that an action leaves alone, and why.
+pub(crate) type Refusal = (Span, String);
+
+/// What an action does. Its spans are the file's.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    pub edits: Vec<TextEdit>,
+    pub declined: Vec<Refusal>,
+}
+
+impl Outcome {
+    /// Why there are no edits, unless there are some or there was nothing to do.
+    pub fn refusal(&self) -> Option<&str> {
+        self.declined.first().filter(|_| self.edits.is_empty()).map(|(_, reason)| reason.as_str())
+    }
+
+    /// Makes the edits fit to apply: in order, apart, and true to each `@LINE`. If they cannot be,
+    /// all are dropped.
+    pub(super) fn checked(self, text: &str) -> Outcome {
+        let Outcome { mut edits, declined } = self;
+        edits.sort_by_key(|edit| edit.span);
+        let edits = match edits.array_windows().find(|[a, b]| a.span.end > b.span.start) {
+            Some([_, second]) => Err((second.span, "two of the action's edits overlap".into())),
+            None => line_references::keep(text, edits),
+        };
+        let mut outcome = Outcome::from(edits);
+        outcome.declined.extend(declined);
+        outcome
+    }
+}
+
+impl From<Result<Vec<TextEdit>, Refusal>> for Outcome {
+    fn from(result: Result<Vec<TextEdit>, Refusal>) -> Outcome {
+        match result {
+            Ok(edits) => Outcome { edits, declined: Vec::new() },
+            Err(refusal) => Outcome { edits: Vec::new(), declined: vec![refusal] },
+        }
+    }
+}
+
+impl FromIterator<Outcome> for Outcome {
+    fn from_iter<Parts: IntoIterator<Item = Outcome>>(parts: Parts) -> Outcome {
+        let mut whole = Outcome::default();
+        for part in parts {
+            whole.edits.extend(part.edits);
+            whole.declined.extend(part.declined);
+        }
+        whole
+    }
+}

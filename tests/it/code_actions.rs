@@ -1,0 +1,73 @@
+//! How actions reach the editor: with their edits, or with a title now and the edit on request.
+
+use serde_json::{Value, json};
+
+use crate::support::lsp::{Client, range_of};
+
+const URI: &str = "untitled:actions";
+const RENUMBER: &str = "Renumber this function's registers and blocks";
+const TEXT: &str = "# RUN: llc -mtriple=riscv64 %s
+---
+name: f
+legalized: false
+body: |
+  bb.0:
+    %7 = ADDI $x0, 1
+    $x10 = COPY $x11
+...
+---
+name: g
+body: |
+  bb.0:
+    ; CHECK: %5:gpr
+    %5:gpr = COPY $x10
+    $x12 = COPY $x13
+";
+
+fn client(can_resolve: bool) -> Client {
+    let resolves = json!({"properties": if can_resolve { vec!["edit"] } else { vec![] }});
+    let support = json!({"disabledSupport": true, "dataSupport": true, "resolveSupport": resolves});
+    let mut client = Client::with(json!({"textDocument": {"codeAction": support}}), Value::Null);
+    client.open(URI, TEXT);
+    client
+}
+
+fn offers(client: &mut Client, needle: &str) -> Vec<Value> {
+    let (range, context) = (range_of(TEXT, needle), json!({"diagnostics": []}));
+    let params = json!({"textDocument": {"uri": URI}, "range": range, "context": context});
+    client.request("textDocument/codeAction", params).as_array().unwrap().clone()
+}
+
+fn titled(client: &mut Client, needle: &str, title: &str) -> Value {
+    offers(client, needle).into_iter().find(|action| action["title"] == title).unwrap()
+}
+
+#[test]
+fn a_resolved_action_has_the_edit_that_other_clients_get_at_once() {
+    let (mut resolving, mut plain) = (client(true), client(false));
+    let (lazy, eager) = (offers(&mut resolving, "%7"), offers(&mut plain, "%7"));
+    assert!(lazy.len() == eager.len() && lazy.len() > 3, "{lazy:?}");
+    for (lazy, eager) in lazy.into_iter().zip(eager) {
+        assert!(lazy["edit"].is_null() && eager["data"].is_null(), "{lazy} {eager}");
+        let resolved = resolving.request("codeAction/resolve", lazy);
+        assert_eq!(resolved["edit"], eager["edit"]);
+        assert_eq!(resolved["disabled"], eager["disabled"]);
+    }
+}
+
+#[test]
+fn an_action_that_declines_once_chosen_says_why() {
+    let mut client = client(true);
+    let action = titled(&mut client, "%5:gpr = ", RENUMBER);
+    assert!(client.request("codeAction/resolve", action)["edit"].is_null());
+    let shown = client.next("window/showMessage")["params"]["message"].to_string();
+    assert!(shown.contains("this CHECK line names `%5`"), "{shown}");
+}
+
+#[test]
+fn an_action_is_not_resolved_after_an_edit() {
+    let mut client = client(true);
+    let action = titled(&mut client, "%7", RENUMBER);
+    client.edit(URI, 2, range_of(TEXT, "%7"), "%8");
+    assert_eq!(client.refusal("codeAction/resolve", action)["code"], -32801);
+}
