@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Db, Section};
 use crate::base::Span;
+use crate::syntax::body::BodyLine;
 use crate::syntax::lexer::{Kind, tokens};
 use crate::syntax::lines;
 use crate::tables::{Llvm, Target};
@@ -43,20 +44,18 @@ fn collect_names<'t>(text: &'t str, generic: Target, names: &mut FxHashSet<Name<
         .skip_while(|line| !line.content.starts_with("body"))
         .skip(1);
     for line in body.filter(|line| !line.is_yaml_trivia()) {
-        let mut previous = Kind::End;
-        for token in tokens(text, line.content_span()) {
-            let name = &text[token.payload()];
-            names.extend(match (previous, token.kind) {
-                (_, Kind::PhysicalRegister) if name != "noreg" => Some(Name::Register(name)),
-                (Kind::Punctuation(b':'), Kind::Word) if name != "_" => Some(Name::Class(name)),
-                (Kind::End | Kind::Punctuation(b'='), Kind::Word)
-                    if name.contains(char::is_uppercase) =>
-                {
-                    generic.opcode(name).is_none().then_some(Name::Opcode(name))
-                }
-                _ => None,
-            });
-            previous = token.kind;
+        // Registers also stand in `liveins` and inside operands such as `liveout(...)`.
+        let registers = tokens(text, line.content_span())
+            .filter(|token| token.kind == Kind::PhysicalRegister)
+            .map(|token| &text[token.payload()]);
+        names.extend(registers.filter(|&name| name != "noreg").map(Name::Register));
+        for instr in BodyLine::parse(text, line.content_span()).instrs() {
+            let classes = instr.registers().filter_map(|register| Some(&text[register.class?]));
+            names.extend(classes.filter(|&name| name != "_").map(Name::Class));
+            let opcode = instr.opcode.map(|span| &text[span]);
+            let is_targets =
+                |name: &&str| name.contains(char::is_uppercase) && generic.opcode(name).is_none();
+            names.extend(opcode.filter(is_targets).map(Name::Opcode));
         }
         if names.len() >= ENOUGH_NAMES {
             return;

@@ -1,6 +1,7 @@
 //! The product's features, as plain data in and out. Offsets count bytes of the file's text.
 
 pub(crate) mod actions;
+mod at_cursor;
 pub(crate) mod cfg;
 mod check_lines;
 pub(crate) mod completion;
@@ -13,7 +14,6 @@ mod host;
 mod hover;
 mod inlay_hints;
 pub(crate) mod inspect;
-mod instr_line;
 pub(crate) mod navigation;
 mod parallel;
 pub(crate) mod second_opinion;

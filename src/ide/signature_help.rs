@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use super::Snapshot;
-use super::instr_line::{InstrLine, is_in_body};
-use crate::base::{Span, line_at};
+use super::at_cursor::AtCursor;
+use crate::base::Span;
 use crate::model::{Environment, GenericOpcode as Op};
+use crate::syntax::body::Statement;
 use crate::syntax::lexer::Kind;
 use crate::tables::{InstrDesc, InstrFlags, Opcode, OperandKind};
 
@@ -22,31 +23,24 @@ pub(crate) fn signature_help(
     snapshot: &Snapshot,
     offset: u32,
 ) -> Option<(Signature, Option<usize>)> {
-    let view = snapshot.function_at(offset)?;
-    let (text, offset, env) = (view.text, offset - view.offset, &*view.function.env);
-    let whole_line = line_at(text, offset);
-    let name = InstrLine::opcode_in(text, whole_line).filter(|_| is_in_body(view, offset))?;
+    let cursor = AtCursor::new(snapshot, offset).filter(|cursor| cursor.is_in_body())?;
+    let (text, offset, env) = (cursor.view.text, cursor.offset, &*cursor.view.function.env);
+    let instr = cursor.written_instr();
+    let name = instr.opcode?;
     let opcode = env.target.opcode(&text[name])?;
-    let line = InstrLine::read(text, Span { end: offset, ..whole_line });
-    if line.is_in_text {
-        return None;
-    }
+    let typed = cursor.typed_so_far()?;
+    let (index, operand) = typed.operand();
     let (signature, desc) = (Signature::new(env, opcode), env.target.instr(opcode));
 
-    let before_opcode = InstrLine::read(text, Span { end: name.start, ..whole_line });
-    let written_defs = if before_opcode.has_equals { before_opcode.index } else { 0 };
-    let words = || {
-        line.operand()
-            .iter()
-            .filter(|token| token.kind == Kind::Word)
-            .map(|token| &text[token.span])
-    };
+    let written_defs = instr.defs.len();
+    let words =
+        || operand.iter().filter(|token| token.kind == Kind::Word).map(|token| &text[token.span]);
     let active = if offset <= name.end {
-        Some(line.index).filter(|&index| index < written_defs.min(desc.def_count()))
-    } else if line.is_in_memory {
+        Some(index).filter(|&index| index < written_defs.min(desc.def_count()))
+    } else if matches!(&typed.statement, Statement::Instr(typed) if typed.double_colon.is_some()) {
         None
     } else if let Some(keyword) = words().find(|word| word.starts_with("implicit")) {
-        let written = line.operand().last().filter(|token| token.kind == Kind::PhysicalRegister);
+        let written = operand.last().filter(|token| token.kind == Kind::PhysicalRegister);
         let start = format!("{keyword} {}", written.map_or("", |token| &text[token.span]));
         signature
             .operands
@@ -55,8 +49,8 @@ pub(crate) fn signature_help(
     } else {
         // A definition may be missing, or may follow the opcode with `def`.
         let is_missing = written_defs == 0
-            && !text[Span { start: name.end, ..whole_line }].trim_start().starts_with("def ");
-        let index = line.index + if is_missing { desc.def_count() } else { 0 };
+            && !instr.operands.first().is_some_and(|first| text[first.whole].starts_with("def "));
+        let index = index + if is_missing { desc.def_count() } else { 0 };
         let index =
             if desc.is(InstrFlags::VARIADIC) { index.min(desc.operand_count()) } else { index };
         Some(index).filter(|&index| index < signature.operands.len())

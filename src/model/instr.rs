@@ -7,7 +7,7 @@ use super::{
     OperandKind, Place, RegOperand, VReg,
 };
 use crate::base::IdRange;
-use crate::syntax::{Change, Llt, Versions};
+use crate::syntax::Llt;
 use crate::tables::{InstrDesc, InstrFlags, Opcode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,31 +44,15 @@ bitflags! {
 }
 
 impl InstrAttributes {
-    /// The words that may stand before an opcode. Those that no check reads set no flag.
-    pub const KEYWORDS: [(&str, InstrAttributes, Versions); 22] = [
-        ("frame-setup", InstrAttributes::FRAME_SETUP, Versions::ALL),
-        ("frame-destroy", InstrAttributes::FRAME_DESTROY, Versions::ALL),
-        ("noconvergent", InstrAttributes::NO_CONVERGENT, Versions::ALL),
-        ("nofpexcept", InstrAttributes::empty(), Versions::ALL),
-        ("nnan", InstrAttributes::empty(), Versions::ALL),
-        ("ninf", InstrAttributes::empty(), Versions::ALL),
-        ("nsz", InstrAttributes::empty(), Versions::ALL),
-        ("arcp", InstrAttributes::empty(), Versions::ALL),
-        ("contract", InstrAttributes::empty(), Versions::ALL),
-        ("afn", InstrAttributes::empty(), Versions::ALL),
-        ("reassoc", InstrAttributes::empty(), Versions::ALL),
-        ("nuw", InstrAttributes::empty(), Versions::ALL),
-        ("nsw", InstrAttributes::empty(), Versions::ALL),
-        ("exact", InstrAttributes::empty(), Versions::ALL),
-        ("unpredictable", InstrAttributes::empty(), Versions::ALL),
-        ("nneg", InstrAttributes::empty(), Versions::ALL),
-        ("disjoint", InstrAttributes::empty(), Versions::ALL),
-        ("nusw", InstrAttributes::empty(), Versions::since(Change::NuswAndSamesignFlags)),
-        ("samesign", InstrAttributes::empty(), Versions::since(Change::NuswAndSamesignFlags)),
-        ("inbounds", InstrAttributes::empty(), Versions::since(Change::InboundsFlag)),
-        ("lr-split", InstrAttributes::empty(), Versions::since(Change::LrSplitFlag)),
-        ("nonnull", InstrAttributes::empty(), Versions::since(Change::NonnullFlag)),
-    ];
+    /// What a flag before the opcode sets. A flag that no check reads sets nothing.
+    pub(super) fn of_flag(word: &str) -> InstrAttributes {
+        match word {
+            "frame-setup" => InstrAttributes::FRAME_SETUP,
+            "frame-destroy" => InstrAttributes::FRAME_DESTROY,
+            "noconvergent" => InstrAttributes::NO_CONVERGENT,
+            _ => InstrAttributes::empty(),
+        }
+    }
 }
 
 /// An instruction in its function. Every accessor copes with missing or misplaced operands.

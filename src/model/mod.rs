@@ -29,10 +29,11 @@ pub(crate) use function::{
 pub(crate) use generic_opcode::GenericOpcode;
 pub(crate) use instr::{Instr, InstrAttributes, InstrData};
 pub(crate) use operand::{
-    MemoryFlags, MemoryOperand, Operand, OperandKind, Ordering, Pointee, Predicate, Reg, RegFlags,
-    RegOperand,
+    MemoryFlags, MemoryOperand, Operand, OperandKind, Ordering, Pointee, Predicate, Reg, RegOperand,
 };
 pub(crate) use source_map::{BlockSpans, InstrSpans, OperandSpans, SourceMap};
+
+pub(crate) use crate::syntax::body::RegFlags;
 
 index_vec::define_index_type! {
     /// A block, by its place in the function rather than by the number in its label.

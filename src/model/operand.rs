@@ -2,6 +2,7 @@ use bitflags::bitflags;
 
 use super::{BlockId, InstrId, StackId, Text, VReg};
 use crate::syntax::Llt;
+use crate::syntax::body::RegFlags;
 use crate::tables::{Mask, PhysReg, SubIndex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,36 +87,6 @@ pub(crate) struct RegOperand {
     pub sub: Option<SubIndex>,
     /// On a use, the index of the def that it is tied to, by the text or by the opcode.
     pub tied_def: Option<u16>,
-}
-
-bitflags! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(crate) struct RegFlags: u16 {
-        const DEF = 1;
-        const IMPLICIT = 1 << 1;
-        const KILLED = 1 << 2;
-        const DEAD = 1 << 3;
-        const UNDEF = 1 << 4;
-        const INTERNAL = 1 << 5;
-        const EARLY_CLOBBER = 1 << 6;
-        const DEBUG = 1 << 7;
-        const RENAMABLE = 1 << 8;
-    }
-}
-
-impl RegFlags {
-    pub const KEYWORDS: [(&str, RegFlags); 10] = [
-        ("implicit", RegFlags::IMPLICIT),
-        ("implicit-def", RegFlags::IMPLICIT.union(RegFlags::DEF)),
-        ("def", RegFlags::DEF),
-        ("internal", RegFlags::INTERNAL),
-        ("dead", RegFlags::DEAD),
-        ("killed", RegFlags::KILLED),
-        ("undef", RegFlags::UNDEF),
-        ("early-clobber", RegFlags::EARLY_CLOBBER),
-        ("renamable", RegFlags::RENAMABLE),
-        ("debug-use", RegFlags::DEBUG),
-    ];
 }
 
 impl RegOperand {

@@ -36,6 +36,13 @@ impl<'t> Cursor<'t> {
         token
     }
 
+    /// Goes back to the token that starts at `offset`.
+    pub fn rewind(&mut self, offset: u32) {
+        self.lexer.seek(offset);
+        self.token = self.lexer.next_token();
+        self.previous = Span::empty_at(offset);
+    }
+
     pub fn spelling(&self) -> &'t str {
         &self.text[self.token.span]
     }

@@ -173,6 +173,10 @@ impl<'t> Lexer<'t> {
         Lexer { bytes: &text.as_bytes()[..span.end as usize], at: span.start as usize }
     }
 
+    pub fn seek(&mut self, offset: u32) {
+        self.at = offset as usize;
+    }
+
     pub fn next_token(&mut self) -> Token {
         loop {
             self.skip(|byte| byte == b' ' || byte == b'\t');

@@ -1,5 +1,5 @@
-//! Every place where a function's text names something. It works from tokens alone, so broken
-//! lines take part.
+//! Every place where a function's text names something. A token's prefix says what it names, so no
+//! line is parsed, and broken lines take part.
 
 use std::borrow::Cow;
 

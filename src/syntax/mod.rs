@@ -2,7 +2,7 @@
 //! a partial result, with errors beside it.
 
 pub(crate) mod block_addresses;
-mod body_lines;
+pub(crate) mod body;
 mod changes;
 pub(crate) mod cursor;
 mod dialect;
@@ -16,7 +16,7 @@ pub(crate) mod run_lines;
 pub(crate) mod schema;
 pub(crate) mod yaml;
 
-pub(crate) use body_lines::{body_lines, end_of_body_line};
+pub(crate) use body::{body_lines, end_of_body_line};
 pub(crate) use changes::Change;
 pub(crate) use dialect::{Dialect, Release, Versions};
 pub(crate) use lines::{Line, lines};

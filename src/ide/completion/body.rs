@@ -4,14 +4,13 @@ use super::names::{Names, Wanted};
 use super::opcodes::{self, Extent};
 use super::shortlist::Shortlist;
 use super::{Item, ItemKind, word_before};
-use crate::base::{Span, line_at};
-use crate::ide::instr_line::InstrLine;
+use crate::base::Span;
+use crate::ide::at_cursor::{AtCursor, TypedSoFar};
 use crate::ide::signature_help::takes_block;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::read;
-use crate::model::{
-    GenericOpcode as Op, InstrAttributes, MemoryFlags, Ordering, Predicate, RegFlags,
-};
+use crate::model::{GenericOpcode as Op, MemoryFlags, Ordering, Predicate, RegFlags};
+use crate::syntax::body::{INSTR_FLAGS, InstrSyntax, Statement, trailers};
 use crate::syntax::ir::Local;
 use crate::syntax::lexer::{Kind, Token, tokens};
 use crate::tables::{Opcode, OperandKind};
@@ -40,22 +39,19 @@ const WITH_ARGUMENTS: &[&str] = &[
     "dbg-instr-ref",
 ];
 
-pub(super) fn complete<'s>(
-    snapshot: &'s Snapshot,
-    view: FunctionView<'s>,
-    cursor: u32,
-) -> Option<Shortlist<'s>> {
+pub(super) fn complete<'s>(snapshot: &'s Snapshot, at: AtCursor<'s>) -> Option<Shortlist<'s>> {
+    let AtCursor { view, offset: cursor } = at;
     let (text, word) = (view.text, word_before(view.text, cursor));
-    let whole_line = line_at(text, cursor);
-    let line = InstrLine::read(text, Span { start: whole_line.start, end: word.start });
-    if line.is_in_text {
-        return None;
-    }
-    let opcode = InstrLine::opcode_in(text, whole_line);
+    let line = AtCursor { offset: word.start, ..at }.typed_so_far()?;
+    let opcode = at.written_instr().opcode;
+    let (index, operand) = line.operand();
     let place = Place {
         opcode: opcode.and_then(|span| Some((view.function.env.target.opcode(&text[span])?, span))),
-        has_more: tokens(text, Span { start: cursor, end: whole_line.end }).next().is_some(),
-        line,
+        has_more: tokens(text, Span { start: cursor, end: at.line().end }).next().is_some(),
+        open: line.open_parentheses(),
+        line: &line,
+        index,
+        operand,
     };
     let mut names = Names { snapshot, view, cursor, shortlist: Shortlist::new(text, word) };
 
@@ -77,7 +73,12 @@ pub(super) fn complete<'s>(
 
 struct Place<'t> {
     /// Up to the word that is being typed.
-    line: InstrLine<'t>,
+    line: &'t TypedSoFar<'t>,
+    /// The current operand's place among all, and its tokens so far.
+    index: usize,
+    operand: &'t [Token],
+    /// The token before each parenthesis that is still open.
+    open: Vec<&'t str>,
     /// It may stand after the cursor.
     opcode: Option<(Opcode, Span)>,
     /// Whether any token follows the cursor.
@@ -86,40 +87,45 @@ struct Place<'t> {
 
 impl Place<'_> {
     fn offer(&self, names: &mut Names<'_>, word: Span) {
-        let (text, line) = (names.view.text, &self.line);
-        let first = line.tokens.first().map(|token| (token.kind, &text[token.span]));
+        let line = self.line;
         let last = line.tokens.last().map(|token| token.kind);
         let is_joined = line.tokens.last().is_some_and(|token| token.span.end == word.start);
-        let has_register = line.operand().iter().any(|token| token.kind == Kind::VirtualRegister);
-        match (first, last) {
+        let has_register = self.operand.iter().any(|token| token.kind == Kind::VirtualRegister);
+        match (&line.statement, last) {
             (_, Some(Kind::Punctuation(b':'))) if has_register => {
                 names.classes_and_banks(self.wanted(names.view).class)
             }
             // Enter after `liveins:` or `=` must not accept anything.
             (_, Some(Kind::Punctuation(b':' | b'=') | Kind::ColonColon))
                 if is_joined && word.is_empty() => {}
-            (Some((Kind::BlockLabel, _)), _) if line.open.is_empty() => {}
-            (Some((Kind::BlockLabel, _)), _) => {
+            (Statement::Label(_), _) if self.open.is_empty() => {}
+            (Statement::Label(_), _) => {
                 names.keywords(BLOCK_ATTRIBUTES.iter().copied());
                 names.ir_locals("%ir-block.", |local| local == Local::Block);
             }
-            (Some((_, "successors")), _) if line.open.is_empty() => names.blocks(),
-            (Some((_, "successors")), _) => {}
-            (Some((_, "liveins")), _) => names.physical_registers(None),
-            _ if line.is_in_memory => self.offer_in_memory(names),
-            _ if !line.open.is_empty() => self.offer_in_parentheses(names, has_register),
-            _ if line.opcode.is_none() => self.offer_before_operands(names),
+            (Statement::Successors(_), _) if self.open.is_empty() => names.blocks(),
+            (Statement::Successors(_), _) => {}
+            (Statement::LiveIns(_), _) => names.physical_registers(None),
+            (Statement::Instr(instr), _) if instr.double_colon.is_some() => {
+                self.offer_in_memory(names)
+            }
+            (Statement::Instr(instr), _) if !self.open.is_empty() => {
+                self.offer_in_parentheses(names, instr, has_register)
+            }
+            (Statement::Instr(instr), _) if instr.opcode.is_none() => {
+                self.offer_before_operands(names, instr)
+            }
             _ => self.offer_operand(names),
         }
     }
 
-    fn offer_before_operands(&self, names: &mut Names<'_>) {
-        let (function, line) = (names.view.function, &self.line);
-        let is_after_register = line.operand().iter().any(|token| token.kind != Kind::Word);
+    fn offer_before_operands(&self, names: &mut Names<'_>, instr: &InstrSyntax) {
+        let (function, line) = (names.view.function, self.line);
+        let is_after_register = self.operand.iter().any(|token| token.kind != Kind::Word);
         if is_after_register {
             return;
         }
-        if !line.has_equals && names.shortlist.typed.starts_with(['%', '$']) {
+        if instr.equals.is_none() && names.shortlist.typed.starts_with(['%', '$']) {
             names.fresh_register();
             return names.registers(self.wanted(names.view));
         }
@@ -141,11 +147,10 @@ impl Place<'_> {
         };
         // Flags are in lower case, and opcodes nearly always start in upper case.
         if names.shortlist.typed.starts_with(char::is_lowercase) {
-            let flags = InstrAttributes::KEYWORDS
-                .iter()
-                .filter(|flag| function.env.dialect.some_release_accepts(flag.2));
+            let flags =
+                INSTR_FLAGS.iter().filter(|flag| function.env.dialect.some_release_accepts(flag.1));
             names.keywords(flags.map(|flag| flag.0));
-            if !line.has_equals {
+            if instr.equals.is_none() {
                 names.keywords(["dead", "undef", "early-clobber", "renamable"]);
             }
         }
@@ -155,7 +160,7 @@ impl Place<'_> {
     fn offer_operand(&self, names: &mut Names<'_>) {
         let (text, env) = (names.view.text, &*names.view.function.env);
         let typed = names.shortlist.typed;
-        let words: Vec<_> = self.line.operand().iter().map(|token| &text[token.span]).collect();
+        let words: Vec<_> = self.operand.iter().map(|token| &text[token.span]).collect();
         let opcode = self.opcode.map(|(opcode, _)| opcode);
         let generic =
             opcode.map_or(Op::Other, |opcode| Op::from_name(env.target.opcode_name(opcode)));
@@ -165,7 +170,7 @@ impl Place<'_> {
         match typed.as_bytes().first() {
             Some(b'@') => return names.globals("@", |_| true),
             Some(b'!') => return names.metadata(),
-            _ if generic == Op::CFI_INSTRUCTION && words.is_empty() && self.line.index == 0 => {
+            _ if generic == Op::CFI_INSTRUCTION && words.is_empty() && self.index == 0 => {
                 return names.keywords(read::cfi_directives(env.dialect));
             }
             _ => {}
@@ -182,16 +187,16 @@ impl Place<'_> {
                 };
                 own.iter().for_each(|&register| names.physical(register));
             }
-            (Op::G_ICMP, _) if self.line.index == 1 => offer_with_arguments(names, &["intpred"]),
-            (Op::G_FCMP, _) if self.line.index == 1 => offer_with_arguments(names, &["floatpred"]),
+            (Op::G_ICMP, _) if self.index == 1 => offer_with_arguments(names, &["intpred"]),
+            (Op::G_FCMP, _) if self.index == 1 => offer_with_arguments(names, &["floatpred"]),
             (Op::G_FRAME_INDEX, _) => names.stack_objects(),
-            (_, Some(opcode)) if takes_block(env, opcode, self.line.index) => names.blocks(),
+            (_, Some(opcode)) if takes_block(env, opcode, self.index) => names.blocks(),
             _ => {}
         }
         if typed.starts_with(char::is_alphabetic) {
             names.keywords(RegFlags::KEYWORDS.iter().map(|flag| flag.0));
             offer_with_arguments(names, WITH_ARGUMENTS);
-            names.keywords(read::trailers(env.dialect));
+            names.keywords(trailers(env.dialect));
             let masks = env.target.masks().map(|mask| env.target.mask_name(mask));
             names.shortlist.offer_all(
                 "",
@@ -210,12 +215,12 @@ impl Place<'_> {
         }
     }
 
-    fn offer_in_parentheses(&self, names: &mut Names<'_>, has_register: bool) {
+    fn offer_in_parentheses(&self, names: &mut Names<'_>, instr: &InstrSyntax, has_register: bool) {
         let target = names.view.function.env.target;
         let values = |names: &mut Names<'_>, values: &mut dyn Iterator<Item = &str>| {
             names.shortlist.offer_all("", values, Item::new(ItemKind::Value));
         };
-        match self.line.open.last().copied().unwrap_or_default() {
+        match self.open.last().copied().unwrap_or_default() {
             "intpred" => values(names, &mut Predicate::INTEGER.iter().copied()),
             "floatpred" => values(names, &mut Predicate::FLOAT.iter().copied()),
             "target-flags" => values(
@@ -231,7 +236,7 @@ impl Place<'_> {
             "blockaddress" => names.globals("@", |_| true),
             _ if has_register => {
                 names.types();
-                if self.line.opcode.is_some() {
+                if instr.opcode.is_some() {
                     names.keywords(["tied-def"]);
                 }
             }
@@ -242,7 +247,7 @@ impl Place<'_> {
     fn offer_in_memory(&self, names: &mut Names<'_>) {
         let text = names.view.text;
         let spelling = |token: &Token| &text[token.span];
-        match (&self.line.open[..], self.line.tokens.last().map_or("", spelling)) {
+        match (&self.open[..], self.line.tokens.last().map_or("", spelling)) {
             ([], _) | ([_, "syncscope"], _) => {}
             ([_, _, ..], _) => names.types(),
             (_, "from" | "into" | "on") => {
@@ -268,7 +273,7 @@ impl Place<'_> {
 
     fn wanted(&self, view: FunctionView<'_>) -> Wanted {
         let Some((opcode, span)) = self.opcode else { return Wanted::default() };
-        let (subtarget, index) = (view.function.env.subtarget, self.line.index);
+        let (subtarget, index) = (view.function.env.subtarget, self.index);
         let operands = subtarget.instr(opcode).operands();
         let instr = view.map.instr_at(span.start).map(|id| view.function.instr(id));
         let ty = instr.and_then(|instr| match operands.get(index).map(|operand| operand.kind()) {

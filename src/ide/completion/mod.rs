@@ -8,8 +8,8 @@ pub(super) mod shortlist;
 mod yaml;
 
 use super::Snapshot;
+use super::at_cursor::AtCursor;
 use super::check_lines::Directive;
-use super::instr_line;
 use crate::base::{Span, line_at};
 use crate::syntax::lexer::is_name_byte;
 
@@ -72,10 +72,10 @@ pub(crate) fn completions(snapshot: &Snapshot, offset: u32) -> Option<Completion
     if before.trim_start().starts_with(['#', ';']) {
         return None;
     }
-    let view = snapshot.function_at(offset)?;
-    let offset = offset - view.offset;
-    let shortlist = match instr_line::is_in_body(view, offset) {
-        true => body::complete(snapshot, view, offset),
+    let cursor = AtCursor::new(snapshot, offset)?;
+    let AtCursor { view, offset } = cursor;
+    let shortlist = match cursor.is_in_body() {
+        true => body::complete(snapshot, cursor),
         false => yaml::complete(snapshot, view, offset),
     };
     let completions = shortlist?.finish()?;

@@ -9,12 +9,12 @@ mod registers;
 mod tests;
 
 use self::markdown::{Card, code};
+use super::at_cursor::{AtCursor, InstrPart};
 use super::{FunctionView, Snapshot};
 use crate::analysis::decoding;
-use crate::base::{Span, line_at, line_ends};
+use crate::base::{Span, line_ends};
 use crate::model::{InstrId, Reg};
-use crate::syntax::lexer::{Kind, Token, tokens};
-use crate::syntax::mentions::{Mention, Symbol, mentions_in};
+use crate::syntax::mentions::{Mention, Symbol};
 use crate::syntax::schema::Numbered;
 
 pub(crate) struct Hover {
@@ -23,11 +23,9 @@ pub(crate) struct Hover {
 }
 
 pub(crate) fn hover(snapshot: &Snapshot, offset: u32) -> Option<Hover> {
-    let view = snapshot.function_at(offset)?;
-    let site = Site { file: snapshot.text(), view };
-    let at = offset - view.offset;
-    let (span, card) =
-        if view.map.body.touches(at) { site.in_body(at) } else { site.in_header(at) }?;
+    let cursor = AtCursor::new(snapshot, offset)?;
+    let view = cursor.view;
+    let (span, card) = Site { file: snapshot.text(), view }.describe(cursor)?;
     Some(Hover { span: span.shifted(view.offset), markdown: card.finish() })
 }
 
@@ -39,45 +37,38 @@ struct Site<'s> {
 }
 
 impl Site<'_> {
-    fn in_body(self, at: u32) -> Option<(Span, Card)> {
-        let FunctionView { text, map, .. } = self.view;
-        let line = line_at(text, at);
-        // Between two tokens, the cursor is on the one that says more.
-        let touched = tokens(text, line).filter(|token| token.span.touches(at));
-        let token = touched
-            .max_by_key(|token| !matches!(token.kind, Kind::Punctuation(_) | Kind::ColonColon))?;
-        let named = mentions_in(text, token.span).next().and_then(|mention| self.symbol(&mention));
-        named.map(|card| (token.span, card)).or_else(|| match map.instr_at(at) {
-            Some(instr) => self.in_instr(instr, token),
-            None => blocks::probability(self, token.span),
-        })
-    }
-
-    fn in_instr(self, id: InstrId, token: Token) -> Option<(Span, Card)> {
-        let FunctionView { text, map, function, .. } = self.view;
-        let instr = function.instr(id);
-        let holds = |span: Span| span.start <= token.span.start && token.span.end <= span.end;
-        if holds(map.instrs[id].opcode) {
-            return Some((token.span, opcodes::opcode(instr)?));
-        }
-        if let Some(memory) =
-            instr.memory_ids.iter().find(|&memory| holds(map.memory_operands[memory]))
+    fn describe(self, cursor: AtCursor<'_>) -> Option<(Span, Card)> {
+        let FunctionView { map, function, .. } = self.view;
+        if let Some(name) = cursor.names().first()
+            && let Some(card) = self.symbol(name)
         {
-            return Some((
+            return Some((name.token, card));
+        }
+        let token = cursor.token()?.span;
+        match cursor.instr_part() {
+            Some((instr, InstrPart::Opcode)) => {
+                Some((token, opcodes::opcode(function.instr(instr))?))
+            }
+            Some((instr, InstrPart::Operand(index))) => self.operand(instr, index, token),
+            Some((_, InstrPart::Memory(memory))) => Some((
                 map.memory_operands[memory],
                 memory::memory_operand(function, &function.memory_operands[memory]),
-            ));
+            )),
+            None => blocks::probability(self, token),
         }
-        let index =
-            instr.operand_ids.iter().position(|operand| holds(map.operands[operand].whole))?;
+    }
+
+    fn operand(self, id: InstrId, index: usize, token: Span) -> Option<(Span, Card)> {
+        let FunctionView { text, map, function, .. } = self.view;
+        let instr = function.instr(id);
         let operand = map.operands[instr.operand_ids.get(index)?].whole;
         if let Some(Reg::Virtual(vreg)) = instr.reg(index).map(|register| register.reg) {
             let class = function.vregs[vreg]
                 .class()
-                .filter(|&class| function.env.target.class_name(class) == &text[token.span]);
+                .filter(|&class| function.env.target.class_name(class) == &text[token]);
             return Some(class.map_or_else(
                 || (operand, registers::virtual_register(self, vreg)),
-                |class| (token.span, registers::class(function, class)),
+                |class| (token, registers::class(function, class)),
             ));
         }
         let decoded =
@@ -88,11 +79,6 @@ impl Site<'_> {
             None => opcodes::operand(instr, index, &mut card)?,
         }
         Some((operand, card))
-    }
-
-    fn in_header(self, at: u32) -> Option<(Span, Card)> {
-        let mention = self.view.mentions().into_iter().find(|mention| mention.token.touches(at))?;
-        Some((mention.token, self.symbol(&mention)?))
     }
 
     fn symbol(self, mention: &Mention<'_>) -> Option<Card> {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::ir_names;
 use crate::base::Span;
+use crate::ide::at_cursor::AtCursor;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::RegOperand;
 use crate::syntax::lexer::{Kind, tokens};
@@ -44,10 +45,10 @@ pub(super) fn at(snapshot: &Snapshot, offset: u32) -> Option<Occurrence<'_>> {
         }
         _ => Vec::new(),
     };
-    // The last one is the IR name in `%bb.1.name`.
     all.into_iter().rfind(|each| each.token.touches(offset)).or_else(|| {
-        let view = snapshot.function_at(offset)?;
-        in_function(view, |each| each.token.touches(offset - view.offset)).pop()
+        let cursor = AtCursor::new(snapshot, offset)?;
+        let name = cursor.names().pop()?;
+        in_function(cursor.view, |each| *each == name).pop()
     })
 }
 

@@ -6,8 +6,8 @@ use super::{Colour, IR_TYPES, Painter, is_sized_type};
 use crate::base::Span;
 use crate::db;
 use crate::ide::FunctionView;
-use crate::ide::instr_line::InstrLine;
 use crate::model::RegOperand;
+use crate::syntax::body::InstrSyntax;
 use crate::syntax::lexer::{Kind, tokens};
 use crate::syntax::lines;
 
@@ -16,7 +16,7 @@ pub(super) fn paint(painter: &mut Painter<'_>, view: FunctionView<'_>, body: Spa
     let is_divergent = |vreg| db::uniformity::is_divergent(view.db, view.unit, vreg);
     for line in lines(view.text, visible).filter(|line| !line.content.starts_with([';', '#'])) {
         let span = line.content_span();
-        let opcode = InstrLine::opcode_in(view.text, span);
+        let opcode = InstrSyntax::parse(view.text, span).opcode;
         let registers = FxHashMap::<u32, RegOperand>::from_iter(
             (view.map.instr_at(opcode.unwrap_or(span).start).into_iter())
                 .flat_map(|instr| view.function.instr(instr).registers())

@@ -1,4 +1,4 @@
-//! One instruction: its defs, flags, opcode, operands and what trails them.
+//! One instruction: resolves the parts that the grammar finds.
 
 use smallvec::SmallVec;
 
@@ -9,26 +9,82 @@ use crate::model::{
     Fault, GenericOpcode, InstrAttributes, InstrData, InstrId, InstrSpans, OperandId, OperandKind,
     Reg, RegFlags, RegOperand, Remedy,
 };
-use crate::syntax::cursor::{Cursor, Parse, error};
+use crate::syntax::body::{INSTR_FLAGS, InstrVisitor, RegisterSyntax, grammar};
+use crate::syntax::cursor::{Cursor, Parse};
 use crate::syntax::lexer::Kind;
-use crate::syntax::{Change, Dialect, Versions};
+use crate::syntax::{Change, Versions};
 use crate::tables::{InstrDesc, InstrFlags};
 
-/// The keywords that may follow the operands, in the order that they must have.
-const TRAILERS: [(&str, Versions); 9] = [
-    ("pre-instr-symbol", Versions::ALL),
-    ("post-instr-symbol", Versions::ALL),
-    ("heap-alloc-marker", Versions::ALL),
-    ("pcsections", Versions::ALL),
-    ("mmra", Versions::since(Change::MmraMetadata)),
-    ("cfi-type", Versions::ALL),
-    ("deactivation-symbol", Versions::since(Change::DeactivationSymbols)),
-    ("debug-instr-number", Versions::ALL),
-    ("debug-location", Versions::ALL),
-];
+/// The instruction that is being read.
+struct InstrReader<'r, 't> {
+    reader: &'r mut Reader<'t>,
+    data: InstrData,
+    opcode: Span,
+}
 
-pub(crate) fn trailers(dialect: Dialect) -> impl Iterator<Item = &'static str> {
-    TRAILERS.iter().filter(move |each| dialect.chosen_release_accepts(each.1)).map(|each| each.0)
+impl<'t> InstrVisitor<'t> for InstrReader<'_, 't> {
+    fn register(&mut self, register: &RegisterSyntax) -> Parse<()> {
+        self.reader.register_operand(register)
+    }
+
+    fn repeated_register_flag(&mut self, span: Span, flag: RegFlags) {
+        self.reader.misplaced_flag(span, flag, "says nothing new here");
+    }
+
+    fn flag(&mut self, span: Span, versions: Versions) {
+        self.reader.require_one_of(versions, span);
+        self.data.attributes |= InstrAttributes::of_flag(&self.reader.text[span]);
+    }
+
+    fn opcode(&mut self, span: Span, cursor: &Cursor<'t>) {
+        self.opcode = span;
+        let (target, data) = (self.reader.env().target, &mut self.data);
+        let Some(opcode) = target.opcode(&self.reader.text[span]) else {
+            return self.reader.unknown_opcode(span, cursor.at(b':'));
+        };
+        (data.opcode, data.name, data.flags) =
+            (Some(opcode), target.opcode_name(opcode), target.instr(opcode).flags());
+        data.generic = GenericOpcode::from_name(data.name);
+    }
+
+    fn other_operand(&mut self, cursor: &mut Cursor<'t>) -> Parse<()> {
+        let index = self.reader.function.operands[self.data.operand_ids.start..].len();
+        self.reader.operand(cursor, self.data.generic, index)
+    }
+
+    fn trailer(&mut self, keyword: Span, versions: Versions, cursor: &mut Cursor<'t>) -> Parse<()> {
+        let reader = &mut *self.reader;
+        reader.require_one_of(versions, keyword);
+        match &reader.text[keyword] {
+            "pre-instr-symbol" | "post-instr-symbol" => {
+                cursor.expect_kind(Kind::McSymbol, "a symbol such as `<mcsymbol name>`")?;
+            }
+            "cfi-type" => _ = cursor.unsigned::<u32>("a type hash")?,
+            "deactivation-symbol" => {
+                _ = reader.global(cursor.expect_kind(Kind::Global, "a global")?)
+            }
+            "debug-instr-number" => {
+                self.data.debug_number = cursor.unsigned("an instruction number")?
+            }
+            "debug-location" => {
+                reader.debug_location(cursor)?;
+                self.data.attributes |= InstrAttributes::HAS_DEBUG_LOCATION;
+            }
+            _ => _ = reader.metadata_reference(cursor)?,
+        }
+        Ok(())
+    }
+
+    fn memory_operand(&mut self, cursor: &mut Cursor<'t>) -> Parse<()> {
+        let (reader, start) = (&mut *self.reader, cursor.token.span);
+        let operand = cursor.parenthesized(|cursor| reader.memory_operand(cursor))?;
+        reader.function.memory_operands.push(operand);
+        reader.map.memory_operands.push(cursor.since(start));
+        if self.data.generic == GenericOpcode::BUNDLE && cursor.at(b'{') {
+            reader.require(Change::BundleMemoryOperands, start.to(cursor.token.span));
+        }
+        Ok(())
+    }
 }
 
 impl<'t> Reader<'t> {
@@ -41,7 +97,7 @@ impl<'t> Reader<'t> {
         let start = cursor.token.span;
         let (first_operand, first_memory) =
             (self.function.operands.next_idx(), self.function.memory_operands.next_idx());
-        let mut data = InstrData {
+        let data = InstrData {
             opcode: None,
             name: "",
             generic: GenericOpcode::Other,
@@ -52,8 +108,9 @@ impl<'t> Reader<'t> {
             attributes,
             debug_number: 0,
         };
-        let mut opcode = Span::empty_at(start.start);
-        let result = self.instr_parts(cursor, &mut data, &mut opcode);
+        let mut visitor = InstrReader { reader: self, data, opcode: Span::empty_at(start.start) };
+        let result = grammar::instr(cursor, &mut visitor);
+        let InstrReader { mut data, opcode, .. } = visitor;
         data.operand_ids.end = self.function.operands.next_idx();
         data.memory_ids =
             IdRange { start: first_memory, end: self.function.memory_operands.next_idx() };
@@ -72,80 +129,23 @@ impl<'t> Reader<'t> {
         result
     }
 
-    fn instr_parts(
-        &mut self,
-        cursor: &mut Cursor<'t>,
-        data: &mut InstrData,
-        opcode: &mut Span,
-    ) -> Parse<()> {
-        if super::register::starts_register(cursor) {
-            while super::register::starts_register(cursor) {
-                self.register_operand(cursor, RegFlags::DEF)?;
-                if !cursor.eat(b',') {
-                    break;
-                }
-            }
-            cursor.expect(b'=')?;
-        }
-        *opcode = self.flags_and_opcode(cursor, data)?;
-        while !ends_operands(cursor) && trailer_index(cursor).is_none() {
-            let index = self.function.operands[data.operand_ids.start..].len();
-            self.operand(cursor, data.name, index)?;
-            if !ends_operands(cursor) && !cursor.eat(b',') {
-                return cursor.expected("`,` before the next operand");
-            }
-        }
-        self.trailers(cursor, data)?;
-        if cursor.token.kind == Kind::ColonColon {
-            cursor.bump();
-            self.memory_operands(cursor, data.name)?;
-        }
-        Ok(())
-    }
-
-    fn flags_and_opcode(&mut self, cursor: &mut Cursor<'t>, data: &mut InstrData) -> Parse<Span> {
+    #[cold]
+    fn unknown_opcode(&mut self, span: Span, is_before_colon: bool) {
         let target = self.env().target;
-        loop {
-            if cursor.token.kind == Kind::BlockLabel {
-                return error(cursor.token.span, "a block label must start its line");
-            }
-            let span = cursor.expect_kind(Kind::Word, "an opcode")?.span;
-            let word = &self.text[span];
-            if let Some(opcode) = target.opcode(word) {
-                (data.opcode, data.name, data.flags) =
-                    (Some(opcode), target.opcode_name(opcode), target.instr(opcode).flags());
-                data.generic = GenericOpcode::from_name(data.name);
-                return Ok(span);
-            }
-            let Some(&(_, attributes, versions)) =
-                InstrAttributes::KEYWORDS.iter().find(|keyword| keyword.0 == word)
-            else {
-                let opcodes = target.opcodes().map(|opcode| target.opcode_name(opcode));
-                let keywords = InstrAttributes::KEYWORDS
-                    .iter()
-                    .map(|keyword| keyword.0)
-                    .chain(["successors", "liveins"]);
-                if self.is_opcode_of_no_host(word) {
-                    let message = format!("no target has an opcode {}", self.quote(span));
-                    self.unknown(codes::UNKNOWN_OPCODE, span, message, opcodes.chain(keywords));
-                } else {
-                    self.unknown_to_target(
-                        codes::UNKNOWN_OPCODE,
-                        span,
-                        "opcode",
-                        opcodes.chain(keywords),
-                    );
-                }
-                if cursor.at(b':') {
-                    // Probably a misspelt label or list, so little is certain about this block.
-                    let block = self.current_block();
-                    let block = &mut self.function.blocks[block];
-                    (block.edges_are_known, block.live_ins_are_known) = (false, false);
-                }
-                return Ok(span);
-            };
-            self.require_one_of(versions, span);
-            data.attributes |= attributes;
+        let candidates = (target.opcodes().map(|opcode| target.opcode_name(opcode)))
+            .chain(INSTR_FLAGS.iter().map(|flag| flag.0))
+            .chain(["successors", "liveins"]);
+        if self.is_opcode_of_no_host(&self.text[span]) {
+            let message = format!("no target has an opcode {}", self.quote(span));
+            self.unknown(codes::UNKNOWN_OPCODE, span, message, candidates);
+        } else {
+            self.unknown_to_target(codes::UNKNOWN_OPCODE, span, "opcode", candidates);
+        }
+        if is_before_colon {
+            // Probably a misspelt label or list, so little is certain about this block.
+            let block = self.current_block();
+            let block = &mut self.function.blocks[block];
+            (block.edges_are_known, block.live_ins_are_known) = (false, false);
         }
     }
 
@@ -156,40 +156,6 @@ impl<'t> Reader<'t> {
             && env.choice.llc_options.is_some()
             && !env.may_have_option("mtriple")
             && env.llvm.targets().all(|target| target.opcode(word).is_none())
-    }
-
-    fn trailers(&mut self, cursor: &mut Cursor<'t>, data: &mut InstrData) -> Parse<()> {
-        let mut previous = None;
-        while let Some(index) = trailer_index(cursor) {
-            let span = cursor.bump().span;
-            let (keyword, versions) = TRAILERS[index];
-            if let Some(previous) = previous.replace(index).filter(|&previous| previous >= index) {
-                return error(
-                    span,
-                    format!("`{keyword}` cannot come after `{}`", TRAILERS[previous].0),
-                );
-            }
-            self.require_one_of(versions, span);
-            match keyword {
-                "pre-instr-symbol" | "post-instr-symbol" => {
-                    cursor.expect_kind(Kind::McSymbol, "a symbol such as `<mcsymbol name>`")?;
-                }
-                "cfi-type" => _ = cursor.unsigned::<u32>("a type hash")?,
-                "deactivation-symbol" => {
-                    _ = self.global(cursor.expect_kind(Kind::Global, "a global")?)
-                }
-                "debug-instr-number" => {
-                    data.debug_number = cursor.unsigned("an instruction number")?
-                }
-                "debug-location" => {
-                    self.debug_location(cursor)?;
-                    data.attributes |= InstrAttributes::HAS_DEBUG_LOCATION;
-                }
-                _ => _ = self.metadata_reference(cursor)?,
-            }
-            cursor.eat(b',');
-        }
-        Ok(())
     }
 
     /// Does what llc does once it has all the operands.
@@ -286,13 +252,4 @@ impl<'t> Reader<'t> {
             }
         }
     }
-}
-
-fn ends_operands(cursor: &Cursor<'_>) -> bool {
-    matches!(cursor.token.kind, Kind::End | Kind::ColonColon | Kind::Punctuation(b'{'))
-}
-
-fn trailer_index(cursor: &Cursor<'_>) -> Option<usize> {
-    let word = Some(cursor.word()).filter(|word| !word.is_empty())?;
-    TRAILERS.iter().position(|trailer| trailer.0 == word)
 }

@@ -8,24 +8,8 @@ use crate::syntax::lexer::{Kind, unquote};
 use crate::syntax::{Change, Llt, Versions};
 
 impl<'t> Reader<'t> {
-    pub(super) fn memory_operands(&mut self, cursor: &mut Cursor<'t>, opcode: &str) -> Parse<()> {
-        while !cursor.at_end() {
-            let start = cursor.token.span;
-            let operand = cursor.parenthesized(|cursor| self.memory_operand(cursor))?;
-            self.function.memory_operands.push(operand);
-            self.map.memory_operands.push(cursor.since(start));
-            if opcode == "BUNDLE" && cursor.at(b'{') {
-                self.require(Change::BundleMemoryOperands, start.to(cursor.token.span));
-                break;
-            }
-            if !cursor.at_end() && !cursor.eat(b',') {
-                return cursor.expected("`,` before the next memory operand");
-            }
-        }
-        Ok(())
-    }
-
-    fn memory_operand(&mut self, cursor: &mut Cursor<'t>) -> Parse<MemoryOperand> {
+    /// What stands between one memory operand's parentheses.
+    pub(super) fn memory_operand(&mut self, cursor: &mut Cursor<'t>) -> Parse<MemoryOperand> {
         let mut flags = self.memory_flags(cursor)?;
         flags.set(MemoryFlags::LOAD, cursor.eat_word("load"));
         flags.set(MemoryFlags::STORE, cursor.eat_word("store"));

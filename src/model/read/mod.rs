@@ -24,7 +24,6 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::cfi::cfi_directives;
-pub(crate) use self::instr::trailers;
 use super::{BlockId, Environment, Fault, Function, Place, Remedy, SourceMap, StackId, VReg};
 use crate::base::{Code, Span, did_you_mean, nearest};
 use crate::syntax::cursor::Parse;

@@ -1,10 +1,12 @@
 //! Operands other than registers and literals.
 
 use super::blocks::{BlockUse, BlockUser};
-use super::register::starts_register;
 use super::{Reader, codes};
 use crate::base::Span;
-use crate::model::{Fault, Operand, OperandKind, OperandSpans, Predicate, RegFlags, Remedy};
+use crate::model::{
+    Fault, GenericOpcode, Operand, OperandKind, OperandSpans, Predicate, RegFlags, Remedy,
+};
+use crate::syntax::body::starts_register;
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::ir::GlobalKind;
 use crate::syntax::lexer::{Kind, unquote};
@@ -13,16 +15,13 @@ use crate::syntax::{Change, Versions};
 use crate::tables::Section;
 
 impl<'t> Reader<'t> {
-    /// Adds operand `index` of an instruction named `opcode`.
+    /// Adds operand `index` of an instruction, which is not a register.
     pub(super) fn operand(
         &mut self,
         cursor: &mut Cursor<'t>,
-        opcode: &str,
+        opcode: GenericOpcode,
         index: usize,
     ) -> Parse<()> {
-        if starts_register(cursor) {
-            return self.register_operand(cursor, RegFlags::empty());
-        }
         let start = cursor.token.span;
         let mut target_flags = 0;
         if cursor.eat_word("target-flags") {
@@ -33,7 +32,9 @@ impl<'t> Reader<'t> {
         }
         let token = cursor.token.span;
         let kind = match opcode {
-            "INLINEASM" | "INLINEASM_BR" => self.inline_asm_operand(cursor, index)?,
+            GenericOpcode::INLINEASM | GenericOpcode::INLINEASM_BR => {
+                self.inline_asm_operand(cursor, index)?
+            }
             _ => self.operand_kind(cursor)?,
         };
         self.push_operand(kind, target_flags, OperandSpans { whole: cursor.since(start), token });

@@ -10,6 +10,7 @@ use crate::model::{
     Constraint, Fault, OperandKind, OperandSpans, Reg, RegFlags, RegOperand, Remedy, VReg,
     VirtualRegister,
 };
+use crate::syntax::body::RegisterSyntax;
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::{Kind, Token};
 use crate::syntax::{Change, FloatFormat, Llt, Scalar};
@@ -31,45 +32,16 @@ pub(super) struct FirstWritten {
     ty: Span,
 }
 
-pub(super) fn starts_register(cursor: &Cursor<'_>) -> bool {
-    match cursor.token.kind {
-        Kind::VirtualRegister | Kind::PhysicalRegister => true,
-        Kind::Word => cursor.word() == "_" || flag_named(cursor.word()).is_some(),
-        _ => false,
-    }
-}
-
-fn flag_named(word: &str) -> Option<RegFlags> {
-    RegFlags::KEYWORDS.iter().find(|keyword| keyword.0 == word).map(|keyword| keyword.1)
-}
-
 impl<'t> Reader<'t> {
-    pub(super) fn register_operand(
-        &mut self,
-        cursor: &mut Cursor<'t>,
-        mut flags: RegFlags,
-    ) -> Parse<()> {
-        let start = cursor.token.span;
-        while cursor.token.kind == Kind::Word
-            && let Some(flag) = flag_named(cursor.word())
-        {
-            let span = cursor.bump().span;
-            if flags.contains(flag) {
-                self.misplaced_flag(span, flag, "says nothing new here");
-            }
-            flags |= flag;
-        }
-        let token = cursor.token;
+    pub(super) fn register_operand(&mut self, syntax: &RegisterSyntax) -> Parse<()> {
+        let RegisterSyntax { whole, flags, name: token, tied_def, .. } = *syntax;
         let reg = match token.kind {
             Kind::VirtualRegister => Reg::Virtual(self.vreg(token)?),
             Kind::PhysicalRegister => self.physical_register(token),
-            _ if cursor.word() == "_" => Reg::None,
-            _ => return cursor.expected("a register"),
+            _ => Reg::None,
         };
-        cursor.bump();
-        let mut register = RegOperand { reg, flags, sub: None, tied_def: None };
-        let result = self.register_suffixes(cursor, &mut register, token.span);
-        let whole = cursor.since(start);
+        let mut register = RegOperand { reg, flags, sub: None, tied_def };
+        let result = self.register_suffixes(syntax, &mut register);
         match (register.is_def(), flags.contains(RegFlags::KILLED), flags.contains(RegFlags::DEAD))
         {
             (true, true, _) => self.misplaced_flag(
@@ -93,7 +65,7 @@ impl<'t> Reader<'t> {
     }
 
     #[cold]
-    fn misplaced_flag(&mut self, span: Span, flag: RegFlags, problem: &str) {
+    pub(super) fn misplaced_flag(&mut self, span: Span, flag: RegFlags, problem: &str) {
         let keyword = RegFlags::KEYWORDS
             .iter()
             .find(|keyword| keyword.1 == flag)
@@ -103,46 +75,39 @@ impl<'t> Reader<'t> {
         self.add(fault.fix(Remedy::RemoveFlag(self.function.operands.next_idx(), keyword)));
     }
 
-    /// `.sub`, `:class`, and `(type)` or `(tied-def N)`.
+    /// `.sub`, `:class` and `(type)`.
     fn register_suffixes(
         &mut self,
-        cursor: &mut Cursor<'t>,
+        syntax: &RegisterSyntax,
         register: &mut RegOperand,
-        token: Span,
     ) -> Parse<()> {
-        let vreg = register.vreg();
-        let only_virtual = |cursor: &Cursor<'_>, what: &str| match vreg {
+        let (vreg, token) = (register.vreg(), syntax.name.span);
+        let only_virtual = |last: Span, what: &str| match vreg {
             Some(vreg) => Ok(vreg),
-            None => error(cursor.since(token), format!("only a virtual register can have {what}")),
+            None => error(token.to(last), format!("only a virtual register can have {what}")),
         };
-        if cursor.eat(b'.') {
-            let name = cursor.expect_kind(Kind::Word, "a sub-register index")?.span;
-            only_virtual(cursor, "a sub-register index")?;
+        if let Some(name) = syntax.sub_register {
+            only_virtual(name, "a sub-register index")?;
             register.sub = self.sub_index(name);
         }
-        if cursor.eat(b':') {
-            let name = cursor.expect_kind(Kind::Word, "a class, a bank or `_`")?.span;
-            self.constrain(only_virtual(cursor, "a class or bank")?, name);
+        if let Some(name) = syntax.class {
+            self.constrain(only_virtual(name, "a class or bank")?, name);
         }
-        if !cursor.eat(b'(') {
+        let ty = syntax.ty.map(|(ty, span)| (self.resolve_type(ty, span), span));
+        if !syntax.is_complete {
+            return Ok(());
+        }
+        let Some((ty, span)) = ty else {
             if let Some(vreg) =
                 vreg.filter(|&vreg| register.is_def() && self.function.vregs[vreg].is_generic())
             {
-                self.missing_type(vreg, cursor.since(token));
+                self.missing_type(vreg, token.to(syntax.whole));
             }
             return Ok(());
-        }
-        if !register.is_def() && cursor.eat_word("tied-def") {
-            register.tied_def = Some(cursor.unsigned("an operand index")?);
-            return cursor.expect(b')');
-        }
-        let start = cursor.token.span;
-        let ty = self.low_level_type(cursor)?;
-        let span = cursor.since(start);
-        cursor.expect(b')')?;
+        };
         match vreg {
             Some(vreg) => self.give_type(vreg, ty, span),
-            None if register.is_def() => _ = only_virtual(cursor, "a type")?,
+            None if register.is_def() => _ = only_virtual(syntax.whole, "a type")?,
             None => {
                 // llc takes the register's number for a virtual one's, with any result.
                 let fault = Fault::new(
@@ -170,7 +135,12 @@ impl<'t> Reader<'t> {
 
     pub(super) fn low_level_type(&mut self, cursor: &mut Cursor<'t>) -> Parse<Llt> {
         let start = cursor.token.span;
-        let mut ty = cursor.low_level_type()?;
+        let ty = cursor.low_level_type()?;
+        Ok(self.resolve_type(ty, cursor.since(start)))
+    }
+
+    /// Adds what only the target knows to the type that is written at `span`.
+    fn resolve_type(&mut self, mut ty: Llt, span: Span) -> Llt {
         match ty.scalar {
             Scalar::Bits => {}
             Scalar::Pointer(space) => {
@@ -178,7 +148,7 @@ impl<'t> Reader<'t> {
                     self.env().layout.as_ref().map_or(0, |layout| layout.pointer_bits(space))
             }
             kind => {
-                self.require(Change::ExtendedTypes, cursor.since(start));
+                self.require(Change::ExtendedTypes, span);
                 // The other targets read `i32` and `f32` as `s32`.
                 let keeps_kinds =
                     matches!(self.env().target.name(), "AArch64" | "AMDGPU" | "WebAssembly");
@@ -188,7 +158,7 @@ impl<'t> Reader<'t> {
                 }
             }
         }
-        Ok(ty)
+        ty
     }
 
     fn give_type(&mut self, vreg: VReg, ty: Llt, span: Span) {

@@ -102,7 +102,7 @@ impl Parser<'_> {
         }
         let first_line = self.line_start;
         if self.flow_value(key, parent, false).is_err() {
-            // An unclosed bracket is noticed only on a later line, which may well be sound.
+            // An unclosed bracket is noticed only on a later line, which may well be correct.
             let is_fresh_line = self.line_start != first_line
                 && self.text[self.line_start..self.at].trim().is_empty();
             if !is_fresh_line || self.column() > parent {

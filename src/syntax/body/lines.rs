@@ -2,9 +2,9 @@
 
 use memchr::memmem;
 
-use super::lexer::{Kind, tokens};
-use super::{Line, lines};
 use crate::base::Span;
+use crate::syntax::lexer::{Kind, tokens};
+use crate::syntax::{Line, lines};
 
 /// The content of each line of `body` that may have tokens. A `#` line with less than `indent`
 /// spaces is a YAML comment, and is left out.
