@@ -110,7 +110,7 @@ impl Hinter<'_, '_> {
     fn definition(&mut self, def: OperandId, vreg: VReg) {
         let FunctionView { db, unit, function, .. } = self.view;
         let register = &function.vregs[vreg];
-        // A class nearly always gives its bank away, except where the type decides.
+        // A class implies its bank, except where the type decides it.
         let is_news = |fact: &Fact| register.class().is_none() || fact.value == "vcc";
         let bank =
             self.options.banks.then(|| db::banks::fact(db, unit, vreg)).flatten().filter(is_news);

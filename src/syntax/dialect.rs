@@ -34,8 +34,8 @@ impl Versions {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Dialect {
     pub version: u32,
-    /// With no version pinned, the versions that have tables are tried in turn, and each must
-    /// stand in for those that have none. This is the range that has them.
+    /// With no version pinned, the versions that have tables are tried in turn, and syntax
+    /// that only a version without tables has is no error. This is the range that has tables.
     pub tried: Option<Versions>,
 }
 

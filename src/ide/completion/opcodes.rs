@@ -10,7 +10,7 @@ use crate::ide::signature_help::{Signature, operand_placeholder};
 use crate::model::{Environment, Function, GenericOpcode as Op};
 use crate::tables::Opcode;
 
-/// How much of its instruction an opcode brings along.
+/// How much of an instruction is inserted with its opcode.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Extent {
     /// Operands follow already.

@@ -11,7 +11,7 @@ use crate::tables::{Llvm, Target};
 
 const MOST_ITEMS: usize = 64;
 
-/// How a name has what was typed, best first. Case does not matter.
+/// How a name matches what was typed, best first. Case does not matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::ide) enum Match {
     Prefix,

@@ -37,7 +37,7 @@ pub(super) fn paint(painter: &mut Painter<'_>, view: FunctionView<'_>, body: Spa
     }
 }
 
-/// The tokens of `span` that have a colour. An opcode passes for a keyword.
+/// The tokens of `span` that have a colour. An opcode gets a keyword's, for the caller to replace.
 pub(super) fn classify(view: FunctionView<'_>, span: Span) -> impl Iterator<Item = (Span, Colour)> {
     let mut previous = [Kind::End; 2];
     tokens(view.text, span).filter_map(move |token| {

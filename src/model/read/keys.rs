@@ -1,4 +1,4 @@
-//! Holds the YAML to the schema: which keys exist, and what shape their values have.
+//! Checks the YAML against the schema: which keys exist, and what shape their values have.
 
 use rustc_hash::FxHashMap;
 

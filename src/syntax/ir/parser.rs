@@ -178,7 +178,7 @@ impl<'t> Parser<'t> {
                 (Kind::Punctuation(b'!'), _) if self.at(b'{') => self.skip_brackets(),
                 (Kind::Metadata, "!dbg") => function.has_debug_info = true,
                 (Kind::Word, "personality") => is_after_personality = true,
-                // Their constants may have braces, which would pass for the body's.
+                // Their constants may have braces, which could be mistaken for the body's.
                 (Kind::Word, "prefix" | "prologue") => self.globals.is_incomplete = true,
                 (Kind::Global, _) if is_after_personality => {
                     function.personality = Some(self.name(token))

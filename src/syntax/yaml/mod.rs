@@ -30,7 +30,7 @@ pub(crate) enum NodeKind {
     Broken,
     Plain,
     Quoted,
-    /// The lines after a `|`, which must be indented by `indent`. Strays are those that are not.
+    /// The lines after a `|`, which must be indented by `indent`. `has_strays` if some are not.
     BlockScalar {
         indent: u32,
         has_strays: bool,
@@ -123,7 +123,7 @@ impl<'y> Node<'y> {
         }
     }
 
-    /// llc takes this for an empty list, though for nothing else.
+    /// llc accepts this where it expects a list, and reads it as empty.
     pub fn is_null(self, text: &str) -> bool {
         matches!(&text[self.content()], "null" | "Null" | "NULL" | "~")
     }
