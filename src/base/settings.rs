@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Code, Severity};
 
-/// Takes `22.1.8` too, so that `llvm-config --version` can be passed on.
+/// Takes a full version too, so that `llvm-config --version` can be passed on.
 pub(crate) fn major_version(text: &str) -> Option<u32> {
     text.trim().split('.').next()?.parse().ok()
 }
@@ -23,4 +23,9 @@ pub(crate) fn check_disabled(name: &str) -> Result<(), String> {
         }
         Severity::Warning | Severity::Hint => Ok(()),
     }
+}
+
+/// Whether an option's value has nothing that a shell or llc would treat specially.
+pub(crate) fn is_plain_value(value: &str) -> bool {
+    value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-_.,".contains(&byte))
 }

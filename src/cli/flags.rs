@@ -16,7 +16,7 @@ pub(super) enum Format {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Target (by default, from the file and its checkout)")]
 pub(super) struct TargetFlags {
-    /// The version of LLVM, such as 22
+    /// The major version of LLVM
     #[arg(long, value_name = "N", value_parser = major_version)]
     llvm: Option<u32>,
     /// The target triple, as for llc's -mtriple
@@ -32,7 +32,7 @@ pub(super) struct TargetFlags {
 
 impl TargetFlags {
     /// Refuses a version that has no tables. An unknown target is an ordinary state, but on the
-    /// command line it may be a slip, so it gets a warning.
+    /// command line it may be a typing mistake, so it gets a warning.
     pub fn settings(&self) -> Result<Settings, String> {
         let given = |flag: &Option<String>| flag.clone().filter(|value| !value.is_empty());
         let settings = Settings {
@@ -53,25 +53,24 @@ impl TargetFlags {
 }
 
 fn check_version(version: u32) -> Result<(), String> {
-    let bundled = Llvm::bundled();
-    if bundled.iter().any(|llvm| llvm.version() == version) {
+    if Llvm::bundled().iter().any(|llvm| llvm.version() == version) {
         return Ok(());
     }
     let catalog = Catalog::load();
     if catalog.by_version(version).is_some() {
         return Ok(());
     }
-    let cure = "`mir-lsp import DIR` makes them from a build folder or install prefix";
-    let newest = bundled[0].version();
-    // We know the syntax of LLVM's main branch, though not its opcodes.
-    if version == newest + 1 {
-        output::warn(format_args!("LLVM {newest}'s tables stand in for LLVM {version}'s; {cure}"));
+    let advice = "`mir-lsp import DIR` makes them from a build folder or install prefix";
+    if let Some(newest) = Catalog::stand_in_for_main_branch(version).map(Llvm::version) {
+        output::warn(format_args!(
+            "LLVM {newest}'s tables stand in for LLVM {version}'s; {advice}"
+        ));
         return Ok(());
     }
     let usable = catalog.versions().into_iter().filter(|&known| known != version);
     let usable: Vec<_> = usable.map(|known| known.to_string()).collect();
     let refusal =
-        format!("there are no tables for LLVM {version}, only for {}; {cure}", usable.join(", "));
+        format!("there are no tables for LLVM {version}, only for {}; {advice}", usable.join(", "));
     Err([vec![refusal], catalog.problems()].concat().join("\n"))
 }
 
@@ -88,5 +87,5 @@ fn check_triple(triple: &str) {
 }
 
 fn major_version(text: &str) -> Result<u32, &'static str> {
-    settings::major_version(text).ok_or("expected a version of LLVM, such as 22")
+    settings::major_version(text).ok_or("expected the number of an LLVM release")
 }

@@ -9,7 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
 use crate::tables::Target;
-use crate::tables::import::{self, Catalog, Import, Progress};
+use crate::tables::import::{Catalog, Import};
+use crate::tools::import::{self, Progress};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("job").required(true))]

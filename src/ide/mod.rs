@@ -14,9 +14,9 @@ mod host;
 mod hover;
 mod inlay_hints;
 pub(crate) mod inspect;
+mod llc_inputs;
 pub(crate) mod navigation;
 mod parallel;
-pub(crate) mod second_opinion;
 pub(crate) mod semantic_tokens;
 pub(crate) mod signature_help;
 mod snapshot;
@@ -30,6 +30,7 @@ pub(crate) use diagnostics::diagnostics;
 pub(crate) use host::{FileId, Host, MAX_FILE_BYTES};
 pub(crate) use hover::hover;
 pub(crate) use inlay_hints::{InlayHint, InlayOptions, inlay_hints};
+pub(crate) use llc_inputs::{LlcInput, llc_inputs};
 pub(crate) use snapshot::{FunctionView, ModuleView, Snapshot};
 pub(crate) use target_info::target_info;
 

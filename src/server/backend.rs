@@ -95,7 +95,7 @@ impl LanguageServer for Backend {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        let (range, options) = (params.range, self.0.workspace().config.inlay_hints);
+        let (range, options) = (params.range, self.0.workspace().config.inlay_hints());
         let uri = &params.text_document.uri;
         self.0.query(uri, move |view| Some(to_lsp::inlay_hints(view, range, options))).await
     }

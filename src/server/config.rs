@@ -3,25 +3,71 @@
 use std::path::{Component, PathBuf};
 use std::time::Duration;
 
-use serde_json::Value;
+use serde::{Deserialize, Deserializer, de};
+use serde_json::{Map, Value, json};
 
 use crate::base::settings;
 use crate::ide::{InlayOptions, Settings};
 
 pub(super) const SECTION: &str = "mir-lsp";
-const DEFAULT_LLC_TIMEOUT: Duration = Duration::from_secs(10);
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Deserialize)]
+#[serde(default)]
 pub(super) struct Config {
-    pub analysis: Settings,
-    pub inlay_hints: InlayOptions,
+    #[serde(deserialize_with = "version")]
+    pub llvm: Option<u32>,
+    #[serde(deserialize_with = "text")]
+    triple: Option<String>,
+    #[serde(deserialize_with = "text")]
+    cpu: Option<String>,
+    #[serde(deserialize_with = "text")]
+    features: Option<String>,
+    #[serde(rename = "diagnostics.disabled", deserialize_with = "list")]
+    disabled: Vec<String>,
+    #[serde(rename = "inlayHints.banks", deserialize_with = "switch")]
+    banks: bool,
+    #[serde(rename = "inlayHints.spirvTypes", deserialize_with = "switch")]
+    spirv_types: bool,
+    #[serde(rename = "inlayHints.divergence", deserialize_with = "switch")]
+    divergence: bool,
+    #[serde(rename = "inlayHints.decodedNumbers", deserialize_with = "switch")]
+    decoded_numbers: bool,
+    #[serde(rename = "inlayHints.operandNames", deserialize_with = "switch")]
+    operand_names: bool,
+    #[serde(rename = "llc.path", deserialize_with = "program")]
     pub llc: Option<PathBuf>,
+    #[serde(rename = "llc.timeoutSeconds", deserialize_with = "seconds")]
     pub llc_timeout: Duration,
 }
 
 impl Default for Config {
     fn default() -> Config {
-        ConfigSources::default().read().0
+        Config {
+            llvm: None,
+            triple: None,
+            cpu: None,
+            features: None,
+            disabled: Vec::new(),
+            banks: true,
+            spirv_types: true,
+            divergence: true,
+            decoded_numbers: true,
+            operand_names: true,
+            llc: None,
+            llc_timeout: Duration::from_secs(10),
+        }
+    }
+}
+
+impl Config {
+    pub fn analysis(&self) -> Settings {
+        let Config { llvm, triple, cpu, features, disabled, .. } = self.clone();
+        Settings { llvm, triple, cpu, features, disabled, ..Settings::default() }
+    }
+
+    pub fn inlay_hints(&self) -> InlayOptions {
+        let &Config { banks, spirv_types, divergence, decoded_numbers, operand_names, .. } = self;
+        InlayOptions { banks, spirv_types, divergence, decoded_numbers, operand_names }
     }
 }
 
@@ -38,90 +84,111 @@ pub(super) struct ConfigSources {
 impl ConfigSources {
     /// The settings, and a sentence for each that is wrong.
     pub fn read(&self) -> (Config, Vec<String>) {
-        let mut reader = Reader { sources: self, problems: Vec::new() };
-        let analysis = Settings {
-            llvm: reader.read("llvm", "a major version such as 22", |value| match value {
-                Value::String(text) => settings::major_version(text),
-                _ => value.as_u64()?.try_into().ok(),
-            }),
-            triple: reader.text("triple"),
-            cpu: reader.text("cpu"),
-            features: reader.text("features"),
-            run_line: None,
-            disabled: reader.codes("diagnostics.disabled"),
-        };
-        let inlay_hints = InlayOptions {
-            banks: reader.switch("inlayHints.banks"),
-            spirv_types: reader.switch("inlayHints.spirvTypes"),
-            divergence: reader.switch("inlayHints.divergence"),
-            decoded_numbers: reader.switch("inlayHints.decodedNumbers"),
-            operand_names: reader.switch("inlayHints.operandNames"),
-        };
-        let llc = reader.read("llc.path", "an absolute path or a bare program name", program);
-        let llc_timeout = reader
-            .read("llc.timeoutSeconds", "a number of seconds above 0", |value| {
-                settings::timeout(value.as_f64()?)
-            })
-            .unwrap_or(DEFAULT_LLC_TIMEOUT);
-        (Config { analysis, inlay_hints, llc, llc_timeout }, reader.problems)
-    }
-
-    fn get(&self, name: &str) -> Option<&Value> {
         let options = &self.initialization_options;
-        let pointer = format!("/{}", name.replace('.', "/"));
-        [&self.section, options.get(SECTION).unwrap_or(options)]
-            .into_iter()
-            .find_map(|source| source.pointer(&pointer).or(source.get(name)))
-            .filter(|value| !value.is_null() && *value != "")
+        let mut values = by_dotted_name(options.get(SECTION).unwrap_or(options));
+        values.extend(by_dotted_name(&self.section));
+        values.retain(|_, value| !value.is_null() && *value != "");
+
+        let mut problems = Vec::new();
+        values.retain(|name, value| {
+            let complain = |expected| {
+                problems.push(format!("the setting `{name}` must be {expected}, not {value}"));
+            };
+            Config::deserialize(json!({ name: value })).map_err(complain).is_ok()
+        });
+        let mut config = Config::deserialize(Value::Object(values)).unwrap_or_default();
+        config.disabled.retain(|code| {
+            let complain =
+                |why| problems.push(format!("in the setting `diagnostics.disabled`, {why}"));
+            settings::check_disabled(code).map_err(complain).is_ok()
+        });
+        (config, problems)
     }
+}
+
+/// Clients write either `{"llc": {"path": …}}` or `{"llc.path": …}`. The first wins.
+fn by_dotted_name(source: &Value) -> Map<String, Value> {
+    let mut values = source.as_object().cloned().unwrap_or_default();
+    for (group, members) in source.as_object().into_iter().flatten() {
+        let members = members.as_object().into_iter().flatten();
+        values.extend(members.map(|(name, value)| (format!("{group}.{name}"), value.clone())));
+    }
+    values
+}
+
+/// Reads one setting. The error says only what was expected.
+fn setting<'de, D: Deserializer<'de>, T>(
+    source: D,
+    expected: &str,
+    convert: impl FnOnce(Value) -> Option<T>,
+) -> Result<T, D::Error> {
+    convert(Value::deserialize(source)?).ok_or_else(|| de::Error::custom(expected))
+}
+
+fn version<'de, D: Deserializer<'de>>(source: D) -> Result<Option<u32>, D::Error> {
+    let convert = |value| match value {
+        Value::String(text) => settings::major_version(&text),
+        _ => value.as_u64()?.try_into().ok(),
+    };
+    setting(source, "a major version of LLVM", convert).map(Some)
+}
+
+fn text<'de, D: Deserializer<'de>>(source: D) -> Result<Option<String>, D::Error> {
+    setting(source, "a string", |value| serde_json::from_value(value).ok())
+}
+
+fn switch<'de, D: Deserializer<'de>>(source: D) -> Result<bool, D::Error> {
+    setting(source, "true or false", |value| value.as_bool())
+}
+
+fn seconds<'de, D: Deserializer<'de>>(source: D) -> Result<Duration, D::Error> {
+    setting(source, "a number of seconds above 0", |value| settings::timeout(value.as_f64()?))
+}
+
+fn list<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<String>, D::Error> {
+    setting(source, "a list of diagnostic codes", |value| match value {
+        // Lua cannot tell an empty list from an empty map.
+        Value::Object(map) if map.is_empty() => Some(Vec::new()),
+        _ => serde_json::from_value(value).ok(),
+    })
 }
 
 /// A relative path would let the folder that the editor opened choose the program.
-fn program(value: &Value) -> Option<PathBuf> {
-    let path = PathBuf::from(value.as_str()?);
-    let is_bare = matches!(path.components().collect::<Vec<_>>()[..], [Component::Normal(_)]);
-    (path.is_absolute() || is_bare).then_some(path)
+fn program<'de, D: Deserializer<'de>>(source: D) -> Result<Option<PathBuf>, D::Error> {
+    let convert = |value: Value| {
+        let path = PathBuf::from(value.as_str()?);
+        let is_bare = matches!(path.components().collect::<Vec<_>>()[..], [Component::Normal(_)]);
+        (path.is_absolute() || is_bare).then_some(path)
+    };
+    setting(source, "an absolute path or a bare program name", convert).map(Some)
 }
 
-struct Reader<'a> {
-    sources: &'a ConfigSources,
-    problems: Vec<String>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Reader<'_> {
-    fn read<T>(
-        &mut self,
-        name: &str,
-        expected: &str,
-        parse: impl Fn(&Value) -> Option<T>,
-    ) -> Option<T> {
-        let value = self.sources.get(name)?;
-        let parsed = parse(value);
-        if parsed.is_none() {
-            self.problems.push(format!("the setting `{name}` must be {expected}, not {value}"));
-        }
-        parsed
-    }
-
-    fn text(&mut self, name: &str) -> Option<String> {
-        self.read(name, "a string", |value| value.as_str().map(str::to_owned))
-    }
-
-    fn switch(&mut self, name: &str) -> bool {
-        self.read(name, "true or false", Value::as_bool).unwrap_or(true)
-    }
-
-    fn codes(&mut self, name: &str) -> Vec<String> {
-        let codes = self.read(name, "a list of diagnostic codes", |value| match value {
-            // Lua cannot tell an empty list from an empty map.
-            Value::Object(map) if map.is_empty() => Some(Vec::new()),
-            _ => serde_json::from_value::<Vec<String>>(value.clone()).ok(),
+    #[test]
+    fn nested_and_dotted_names_merge_key_by_key() {
+        let initialization_options = json!({"mir-lsp": {
+            "llc": {"path": "llc", "timeoutSeconds": 3},
+            "inlayHints.banks": false,
+            "inlayHints": {"divergence": false},
+            "cpu": "a",
+        }});
+        let section = json!({
+            "llc.timeoutSeconds": 1e9,
+            "inlayHints": {"divergence": null, "operandNames": 0},
+            "diagnostics": {"disabled": {}},
+            "cpu": "",
+            "trace": {"server": "off"},
         });
-        let mut codes = codes.unwrap_or_default();
-        codes.retain(|code| {
-            let complain = |why| self.problems.push(format!("in the setting `{name}`, {why}"));
-            settings::check_disabled(code).map_err(complain).is_ok()
-        });
-        codes
+        let (config, problems) =
+            ConfigSources { initialization_options, section, generation: 0 }.read();
+        let (llc, llc_timeout) = (Some("llc".into()), Duration::from_secs(86_400));
+        assert!(config == Config { llc, llc_timeout, banks: false, ..Config::default() });
+        assert_eq!(
+            problems,
+            ["the setting `inlayHints.operandNames` must be true or false, not 0"]
+        );
     }
 }

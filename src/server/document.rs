@@ -6,6 +6,7 @@ use percent_encoding::percent_decode_str;
 use super::positions::Text;
 use crate::base::Diagnostic;
 use crate::ide::FileId;
+use crate::tools::process::Cancellation;
 
 /// A URI without the differences in how editors spell it. The scheme and query keep a `git:` view
 /// of a file apart from the file.
@@ -37,6 +38,8 @@ pub(super) struct Document {
     pub run_line: Option<usize>,
     /// What llc found when this text was saved.
     pub second_opinion: Vec<Diagnostic>,
+    /// Cancelled when this text is edited or closed, to stop the tools that are running on it.
+    pub superseded: Cancellation,
 }
 
 pub(super) fn file_path(uri: &Url) -> Option<std::path::PathBuf> {

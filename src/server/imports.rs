@@ -1,6 +1,6 @@
 //! Tables for the user's own LLVM: noticing new ones, and offering to make them.
 //!
-//! An import runs programs from the build folder, so it starts only on the user's word.
+//! An import runs programs from the build folder, so it starts only when the user agrees.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -15,7 +15,8 @@ use tower_lsp::jsonrpc::{Error, Result};
 use super::document::file_path;
 use super::session::Session;
 use super::worker::{REQUEST_FAILED, error, panicked};
-use crate::tables::import::{self, Catalog, Checkout};
+use crate::tables::import::{Catalog, Checkout};
+use crate::tools::import;
 
 pub(super) const COMMAND: &str = "mir-lsp.import";
 const WATCH_PERIOD: Duration = Duration::from_secs(2);
@@ -56,8 +57,7 @@ pub(super) fn consider(session: &Arc<Session>, uri: &Url) {
     let session = session.clone();
     session.runtime.clone().spawn_blocking(move || {
         let offered = || session.imports.offered.lock().unwrap_or_else(PoisonError::into_inner);
-        if offered().contains(checkout.root()) || session.workspace().config.analysis.llvm.is_some()
-        {
+        if offered().contains(checkout.root()) || session.workspace().config.llvm.is_some() {
             return;
         }
         reload(&session);
@@ -94,10 +94,8 @@ fn reason_to_import(catalog: &Catalog, checkout: &Checkout) -> Option<String> {
         let reason = "LLVM has been rebuilt since its tables were imported.";
         return import.is_older_than_build().then(|| reason.to_owned());
     }
-    let (version, newest) = (checkout.version(), *catalog.versions().first()?);
-    (version > newest).then(|| {
-        format!("This checkout is LLVM {version}, but the newest tables are for LLVM {newest}.")
-    })
+    let (version, newest) = (checkout.version(), catalog.newest_before(checkout)?);
+    Some(format!("This checkout is LLVM {version}, but the newest tables are for LLVM {newest}."))
 }
 
 /// The folder that the user imported before, if it is still there.

@@ -86,7 +86,9 @@ fn serve() -> io::Result<ExitCode> {
     // Only this thread is joined: the process ends with it, whatever the others are doing.
     let dispatch =
         spawn("dispatch", || Dispatcher::new(service, from_client).run(io::stdin().lock()))?;
-    Ok(dispatch.join().unwrap_or(ExitCode::FAILURE))
+    let status = dispatch.join().unwrap_or(ExitCode::FAILURE);
+    crate::tools::process::clean_up_before_exit();
+    Ok(status)
 }
 
 fn spawn<T: Send + 'static>(

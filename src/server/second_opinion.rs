@@ -7,7 +7,8 @@ use lsp_types::Url;
 use super::document::DocumentKey;
 use super::session::Session;
 use super::worker::View;
-use crate::ide::{self, second_opinion::Request};
+use crate::ide;
+use crate::tools::second_opinion::Request;
 
 /// Locked while llc runs, so that saving many files starts one at a time. It holds the last
 /// failure to start llc, which is not worth showing at every save.
@@ -21,16 +22,16 @@ pub(super) fn start(session: &Arc<Session>, uri: &Url) {
     session.in_background("second opinion", move |session| {
         let mut last_failure = session.llc_turn.0.lock().unwrap_or_else(PoisonError::into_inner);
         let prepare = |view: &View| {
-            (
-                Request::new(&view.snapshot, &ide::diagnostics(&view.snapshot)),
-                view.document.run_line,
-            )
+            let request = Request::new(&view.snapshot, &ide::diagnostics(&view.snapshot));
+            (request, view.document.run_line, view.document.superseded.clone())
         };
-        let Ok((request, run_line)) = session.analyse(&key, edition, prepare) else { return };
+        let Ok((request, run_line, superseded)) = session.analyse(&key, edition, prepare) else {
+            return;
+        };
         if session.workspace().config != config {
             return;
         }
-        match request.run(&llc, config.llc_timeout) {
+        match request.run(&llc, config.llc_timeout, superseded) {
             Ok(found) => {
                 *last_failure = None;
                 let is_shown = session.change(|workspace| {

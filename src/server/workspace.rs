@@ -10,6 +10,7 @@ use super::positions::{Encoding, Text};
 use crate::base::Diagnostic;
 use crate::ide::{Host, Snapshot};
 use crate::tables::import::Catalog;
+use crate::tools::process::Cancellation;
 
 pub(super) struct Workspace {
     host: Host,
@@ -56,21 +57,19 @@ impl Workspace {
         let TextDocumentItem { uri, version, text: contents, .. } = item;
         let key = DocumentKey::new(&uri);
         if let Some(earlier) = self.documents.remove(&key) {
+            earlier.superseded.cancel();
             self.host.close(earlier.file);
         }
         self.editions += 1;
         let document = Document {
             text: Text::new(&contents, encoding),
-            file: self.host.open(
-                file_path(&uri).as_deref(),
-                contents,
-                self.config.analysis.clone(),
-            ),
+            file: self.host.open(file_path(&uri).as_deref(), contents, self.config.analysis()),
             uri,
             version,
             edition: self.editions,
             run_line: None,
             second_opinion: Vec::new(),
+            superseded: Cancellation::default(),
         };
         self.documents.insert(key.clone(), document);
         self.republish(key);
@@ -89,6 +88,7 @@ impl Workspace {
         self.editions += 1;
         document.edition = self.editions;
         document.version = version;
+        std::mem::take(&mut document.superseded).cancel();
         document.second_opinion.clear();
         self.host.set_text(document.file, document.text.contents());
         self.republish(key);
@@ -96,6 +96,7 @@ impl Workspace {
 
     pub fn close(&mut self, key: DocumentKey) {
         let Some(document) = self.documents.remove(&key) else { return };
+        document.superseded.cancel();
         self.host.close(document.file);
         let changed = Unpublished::Changed(key);
         self.unpublished.retain(|queued| *queued != changed);
@@ -155,7 +156,7 @@ impl Workspace {
 
     fn apply_settings(&mut self, key: DocumentKey) {
         let Some(document) = self.documents.get_mut(&key) else { return };
-        let mut settings = self.config.analysis.clone();
+        let mut settings = self.config.analysis();
         settings.run_line = document.run_line;
         document.second_opinion.clear();
         self.host.set_settings(document.file, settings);

@@ -194,6 +194,11 @@ changes! {
     /// WebAssembly's `machineFunctionInfo` no longer has `wasmEHFuncInfo`.
     WasmEhInfoKeyGone = 23,
 
+    // Imports.
+
+    /// The oldest release that the probe compiles against.
+    ProbeBuilds = 19,
+
     // Copy expansions, which change in nearly every release.
 
     /// The oldest release whose expansions have been compared with llc's.

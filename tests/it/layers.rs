@@ -3,8 +3,10 @@
 use crate::support::{assert_none, files_under, read, repository};
 
 /// `cli` comes last because it starts the server.
-const LAYERS: [&str; 10] =
-    ["base", "syntax", "tables", "model", "analysis", "checks", "db", "ide", "server", "cli"];
+const LAYERS: [&str; 11] = [
+    "base", "syntax", "tables", "model", "analysis", "checks", "db", "ide", "tools", "server",
+    "cli",
+];
 
 #[test]
 fn imports_point_to_earlier_layers() {

@@ -19,8 +19,10 @@ use super::flags::{Format, TargetFlags};
 use super::input::Input;
 use super::output;
 use crate::base::{Diagnostic, settings};
-use crate::ide::{self, Host, Settings, Snapshot, second_opinion};
+use crate::ide::{self, Host, Settings, Snapshot};
 use crate::tables::import::Catalog;
+use crate::tools::process::Cancellation;
+use crate::tools::second_opinion;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -139,7 +141,7 @@ impl Checker {
         let mut diagnostics = ide::diagnostics(snapshot);
         if let Some((llc, timeout)) = &self.llc {
             let request = second_opinion::Request::new(snapshot, &diagnostics);
-            diagnostics.extend(request.run(llc, *timeout)?);
+            diagnostics.extend(request.run(llc, *timeout, Cancellation::default())?);
             diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
         }
         Ok(diagnostics)

@@ -74,6 +74,17 @@ impl Catalog {
         versions
     }
 
+    /// The newest version that has tables, if `checkout` is newer still.
+    pub fn newest_before(&self, checkout: &Checkout) -> Option<u32> {
+        self.versions().first().copied().filter(|&newest| newest < checkout.version())
+    }
+
+    /// The bundled tables that can stand in for `version`, if that is LLVM's main branch: the
+    /// release after the newest bundled one. We know its syntax, though not its opcodes.
+    pub fn stand_in_for_main_branch(version: u32) -> Option<Llvm> {
+        Llvm::bundled().first().copied().filter(|newest| newest.version() + 1 == version)
+    }
+
     /// The imports of a version, the most recent first, and then the bundled release. An import
     /// often has few targets, so a caller may want the first that has a file's target.
     pub fn of_version(&self, version: u32) -> impl Iterator<Item = Llvm> {

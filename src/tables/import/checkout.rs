@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::process;
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Checkout {
     root: PathBuf,
@@ -52,8 +50,7 @@ impl Checkout {
             .flat_map(children)
             .filter(|folder| is_ours(folder) == Some(true));
         inside.chain(beside).max_by_key(|folder| {
-            let programs =
-                [process::program_in(&folder.join("bin"), "llc"), llvm_config_in(folder)];
+            let programs = [program_in(&folder.join("bin"), "llc"), llvm_config_in(folder)];
             let built = programs
                 .into_iter()
                 .flatten()
@@ -76,19 +73,23 @@ fn major_version(cmake: &str) -> Option<u32> {
     })
 }
 
-pub(super) fn llvm_config_in(folder: &Path) -> Option<PathBuf> {
+pub(crate) fn program_in(folder: &Path, name: &str) -> Option<PathBuf> {
+    which::which(folder.join(name)).ok()
+}
+
+pub(crate) fn llvm_config_in(folder: &Path) -> Option<PathBuf> {
     let bins = ["bin", "Release/bin", "RelWithDebInfo/bin", "Debug/bin"];
-    bins.into_iter().find_map(|bin| process::program_in(&folder.join(bin), "llvm-config"))
+    bins.into_iter().find_map(|bin| program_in(&folder.join(bin), "llvm-config"))
 }
 
 /// The `llvm` source folder that `build` was configured from.
-pub(super) fn configured_source(build: &Path) -> Option<PathBuf> {
+pub(crate) fn configured_source(build: &Path) -> Option<PathBuf> {
     let source = cmake_setting(build, "LLVM_SOURCE_DIR")
         .or_else(|| cmake_setting(build, "CMAKE_HOME_DIRECTORY"))?;
     Path::new(&source).canonicalize().ok()
 }
 
-pub(super) fn cmake_setting(build: &Path, name: &str) -> Option<String> {
+pub(crate) fn cmake_setting(build: &Path, name: &str) -> Option<String> {
     let cache = read_file(&build.join("CMakeCache.txt"))?;
     cache.lines().find_map(|line| {
         Some(line.strip_prefix(name)?.strip_prefix(':')?.split_once('=')?.1.to_owned())

@@ -1,153 +1,25 @@
-//! Tables for the user's own LLVM: making them, storing them, and choosing among them.
+//! Tables for the user's own LLVM: encoding them, storing them, and choosing among them.
 //!
-//! Only [`import`] and [`bundle`] run programs, and only on the user's word.
+//! Nothing here runs a program. `tools::import` compiles and runs the probe.
 
 mod catalog;
-mod checkout;
-mod compile;
-mod encode;
-mod operand_names;
-mod process;
-mod store;
+pub(crate) mod checkout;
+pub(crate) mod encode;
+mod probe_source;
+pub(crate) mod store;
 #[cfg(test)]
 mod tests;
-mod toolchain;
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::io;
+use std::path::Path;
 
-use rayon::prelude::*;
-
-use self::compile::Probe;
-use self::encode::{Backend, OperandNames};
-use self::toolchain::Toolchain;
-use crate::tables::Section;
-
-pub(crate) use self::{catalog::Catalog, checkout::Checkout, store::Import};
+pub(crate) use self::{
+    catalog::Catalog, checkout::Checkout, probe_source::PROBE_SOURCE, store::Import,
+};
 
 /// An error is a message for the user, which names the cause.
-type Result<T> = std::result::Result<T, String>;
+pub(crate) type Result<T> = std::result::Result<T, String>;
 
-/// The step that an import has reached.
-#[derive(Clone, Debug)]
-pub(crate) struct Progress {
-    pub message: String,
-    pub percent: u32,
-}
-
-#[derive(Debug)]
-pub(crate) struct Imported {
-    pub import: Import,
-    /// What the tables lack, and why.
-    pub notes: Vec<String>,
-}
-
-/// Stores tables for the LLVM in `folder`, a build folder or an install prefix, in place of any
-/// earlier import of it. This blocks for a minute or more; `progress` is called from any thread.
-pub(crate) fn import(folder: &Path, progress: impl Fn(Progress) + Sync) -> Result<Imported> {
-    let store = store::folder().ok_or("cannot find your data folder: set XDG_DATA_HOME")?;
-    let toolchain = Toolchain::find(folder)?;
-    store::prepare(&store)?;
-    // Taken first, so that a rebuild during the import makes it stale.
-    let origin = store::Origin::of(&toolchain);
-    let (tables, notes) = make_tables(&toolchain, &progress)?;
-    Ok(Imported { import: store::save(&store, origin, &tables)?, notes })
-}
-
-/// Writes the packed tables that `build.rs` embeds into `destination`, and returns their path.
-pub(crate) fn bundle(
-    folder: &Path,
-    destination: &Path,
-    progress: impl Fn(Progress) + Sync,
-) -> Result<PathBuf> {
-    let toolchain = Toolchain { source: None, ..Toolchain::find(folder)? };
-    let (tables, notes) = make_tables(&toolchain, &progress)?;
-    if !notes.is_empty() {
-        return Err(format!("bundled tables must be complete, but:\n{}", notes.join("\n")));
-    }
-    let scratch = scratch_folder()?;
-    let unpacked = scratch.path().join("tables");
-    std::fs::write(&unpacked, tables)
-        .map_err(|error| process::cannot("write", &unpacked, &error))?;
-    let packed = destination.join(format!("llvm-{}.tables.zst", toolchain.major));
-    process::output(
-        Command::new("zstd").args(["-q", "-f", "-19"]).arg(unpacked).arg("-o").arg(&packed),
-    )?;
-    Ok(packed)
-}
-
-fn scratch_folder() -> Result<tempfile::TempDir> {
-    tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))
-}
-
-/// The share of an import's time that goes into compiling the probe.
-const COMPILE_PERCENT: usize = 20;
-
-fn make_tables(
-    toolchain: &Toolchain,
-    progress: &(impl Fn(Progress) + Sync),
-) -> Result<(Vec<u8>, Vec<String>)> {
-    let report =
-        |message: String, percent: usize| progress(Progress { message, percent: percent as u32 });
-    let scratch = scratch_folder()?;
-    let probe = Probe::compile(toolchain, scratch.path(), |message| report(message, 0))?;
-    let release = probe.run(["release"])?;
-    let backends = encode::backends(&release)?;
-
-    let done = AtomicUsize::new(0);
-    let read = |backend: &Backend| {
-        let share = (100 - COMPILE_PERCENT) * done.load(Ordering::Relaxed) / backends.len();
-        report(format!("reading {}", backend.name), COMPILE_PERCENT + share);
-        let result = read_backend(toolchain, &probe, &release, backend);
-        done.fetch_add(1, Ordering::Relaxed);
-        result
-    };
-    // A pool of its own leaves the shared one free. llvm-tblgen can take gigabytes, so it is small.
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(4);
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .map_err(|error| error.to_string())?;
-    let results: Vec<_> = pool.install(|| backends.par_iter().with_max_len(1).map(read).collect());
-
-    let mut notes = probe.notes();
-    notes.extend(probe.failures(&release, Section::OF_RELEASE, "LLVM"));
-    let (mut generic, mut targets) = (None, Vec::new());
-    for (backend, result) in backends.iter().zip(results) {
-        match result {
-            Ok(read) => {
-                generic.get_or_insert(read.generic);
-                targets.push((backend, read.tables));
-                notes.extend(read.notes);
-            }
-            Err(cause) => notes.push(format!("{} is left out: {cause}", backend.name)),
-        }
-    }
-    let generic = generic
-        .ok_or_else(|| format!("found no usable target in this LLVM\n{}", notes.join("\n")))?;
-    Ok((encode::release(&toolchain.version, &release, generic, targets)?, notes))
-}
-
-struct BackendTables {
-    tables: Vec<u8>,
-    generic: Vec<u8>,
-    notes: Vec<String>,
-}
-
-fn read_backend(
-    toolchain: &Toolchain,
-    probe: &Probe,
-    release: &str,
-    backend: &Backend,
-) -> Result<BackendTables> {
-    let spellings = backend.spellings.iter().map(|(spelling, _)| spelling.as_str());
-    let output = probe.run(std::iter::once("target").chain(spellings))?;
-    let mut notes = probe.failures(&output, Section::OF_TARGET, &backend.name);
-    let names = operand_names::read(toolchain, &backend.name).unwrap_or_else(|cause| {
-        notes.push(format!("{} has no operand names: {cause}", backend.name));
-        OperandNames::default()
-    });
-    let tables = encode::target(backend, &output, &names)?;
-    Ok(BackendTables { tables, generic: encode::generic_target(release, &output)?, notes })
+pub(crate) fn cannot(verb: &str, path: &Path, error: &io::Error) -> String {
+    format!("cannot {verb} {}: {error}", path.display())
 }

@@ -7,30 +7,36 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use super::toolchain::Toolchain;
-use super::{Result, process};
+use super::{Result, cannot};
 use crate::tables::{Llvm, format};
 
 const EXTENSION: &str = "tables";
 const MAX_ORIGIN_SIZE: u64 = 1 << 16;
 
 /// Where this user's imports are. It need not exist.
-pub(super) fn folder() -> Option<PathBuf> {
-    let variable =
-        |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    // Not `home_dir`: its fallback loads the system's NSS modules, which can crash a static binary.
-    let data = variable("XDG_DATA_HOME").or_else(|| match std::env::consts::OS {
-        "windows" => variable("LOCALAPPDATA"),
-        "macos" => Some(variable("HOME")?.join("Library/Application Support")),
-        _ => Some(variable("HOME")?.join(".local/share")),
-    });
-    Some(data?.join("mir-lsp").join("imports"))
+pub(crate) fn folder() -> Option<PathBuf> {
+    let native = etcetera::base_strategy::choose_native_strategy().ok();
+    folder_on(std::env::consts::OS, native, std::env::var_os("XDG_DATA_HOME").map(PathBuf::from))
+}
+
+/// `XDG_DATA_HOME` counts on every system. On Windows, imports are too large to roam, and the
+/// local data folder is the one that etcetera calls the cache.
+pub(super) fn folder_on(
+    system: &str,
+    native: Option<impl BaseStrategy>,
+    xdg_data_home: Option<PathBuf>,
+) -> Option<PathBuf> {
+    let native = native
+        .map(|native| if system == "windows" { native.cache_dir() } else { native.data_dir() });
+    let data = xdg_data_home.into_iter().chain(native).find(|folder| folder.is_absolute())?;
+    Some(data.join("mir-lsp").join("imports"))
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     pub version: String,
     pub major: u32,
     pub folder: PathBuf,
@@ -42,21 +48,8 @@ pub(super) struct Origin {
     pub size: u64,
 }
 
-impl Origin {
-    pub fn of(toolchain: &Toolchain) -> Origin {
-        Origin {
-            version: toolchain.version.clone(),
-            major: toolchain.major,
-            folder: toolchain.folder.clone(),
-            checkout: toolchain.checkout.as_ref().map(|checkout| checkout.root().into()),
-            libraries: toolchain.libraries.clone(),
-            built: last_built(&toolchain.libraries),
-            size: 0,
-        }
-    }
-}
-
-fn last_built(libraries: &Path) -> u64 {
+/// When the newest of LLVM's libraries in this folder was written.
+pub(crate) fn last_built(libraries: &Path) -> u64 {
     let entries = fs::read_dir(libraries).into_iter().flatten().flatten();
     (entries.filter(|entry| entry.file_name().to_string_lossy().contains("LLVM")))
         .filter_map(|entry| {
@@ -181,13 +174,13 @@ fn read_tables(path: &Path) -> Result<Llvm> {
 }
 
 /// Fails early if the result of a long import could not be stored.
-pub(super) fn prepare(store: &Path) -> Result<()> {
+pub(crate) fn prepare(store: &Path) -> Result<()> {
     let attempt = fs::create_dir_all(store).and_then(|()| tempfile::tempfile_in(store));
-    attempt.map(drop).map_err(|error| process::cannot("write to", store, &error))
+    attempt.map(drop).map_err(|error| cannot("write to", store, &error))
 }
 
 /// Readers see the old file or the new one, never a part.
-pub(super) fn save(store: &Path, origin: Origin, tables: &[u8]) -> Result<Import> {
+pub(crate) fn save(store: &Path, origin: Origin, tables: &[u8]) -> Result<Import> {
     let origin = Origin { size: tables.len() as u64, ..origin };
     let id = rustc_hash::FxBuildHasher.hash_one(&origin.folder) as u32;
     let path = store.join(format!("llvm-{}-{id:08x}.{EXTENSION}", origin.major));
@@ -199,7 +192,7 @@ pub(super) fn save(store: &Path, origin: Origin, tables: &[u8]) -> Result<Import
         file.persist(&path)?;
         Ok(())
     };
-    write().map_err(|error| process::cannot("write", &path, &error))?;
+    write().map_err(|error| cannot("write", &path, &error))?;
     // The same folder may have held another version before.
     for stamp in stamps(store).iter().filter(|stamp| stamp.path != path) {
         if Import::open(&stamp.path).is_ok_and(|older| older.folder() == origin.folder) {
@@ -210,5 +203,5 @@ pub(super) fn save(store: &Path, origin: Origin, tables: &[u8]) -> Result<Import
 }
 
 pub(super) fn remove(path: &Path) -> Result<()> {
-    fs::remove_file(path).map_err(|error| process::cannot("remove", path, &error))
+    fs::remove_file(path).map_err(|error| cannot("remove", path, &error))
 }

@@ -16,7 +16,7 @@ fn bad_usage_is_explained() {
     assert_refused(&["chekc"], "chekc");
     assert_refused(&["check", "--format=xml", "-"], "text, json");
     assert_refused(&["check", "--llvm=7", "-"], "no tables for LLVM 7");
-    assert_refused(&["check", "--llvm=new", "-"], "such as 22");
+    assert_refused(&["check", "--llvm=new", "-"], "the number of an LLVM release");
     assert_refused(&["check", "--disable=unknown-opcod", "-"], "did you mean `unknown-opcode`?");
     assert_refused(&["check", "--disable=unknown-opcode", "-"], "only warnings and hints");
     assert_refused(&["explain", "nonsense"], "`mir-lsp explain` lists");

@@ -1,10 +1,10 @@
 //! Moves the target from the IR module to the RUN lines.
 
+use crate::base::settings::is_plain_value;
 use crate::base::{Span, TextEdit};
 use crate::db::{self, TargetSource};
 use crate::ide::Snapshot;
 use crate::ide::actions::{Refusal, lines};
-use crate::ide::second_opinion::is_plain_value;
 
 /// Moves the triple, CPU and features that only the module gives to the RUN lines.
 pub(super) fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextEdit>, Refusal> {

@@ -8,7 +8,7 @@ use crate::tables::schema::{ABSENT, InstrsDraft, Shape};
 use crate::tables::{OperandInfo, PhysReg};
 
 /// By opcode name, the names of its operands. An operand without one has an empty name.
-pub(in crate::tables::import) type OperandNames = FxHashMap<String, Vec<String>>;
+pub(crate) type OperandNames = FxHashMap<String, Vec<String>>;
 
 /// `class_slots` has an entry for every operand of every opcode, unless classes are unknown.
 pub(super) fn encode<'a>(

@@ -13,18 +13,18 @@ use super::Result;
 use crate::tables::format::{self, Column, Set};
 use crate::tables::schema::{NamedDraft, Release, ReleaseDraft, TargetDraft, TargetTables};
 
-pub(super) use self::instrs::OperandNames;
+pub(crate) use self::instrs::OperandNames;
 
 /// A backend that the probe found.
 #[derive(Debug)]
-pub(super) struct Backend {
+pub(crate) struct Backend {
     pub name: String,
     /// Each spelling of an architecture with its canonical one. The canonical ones come first.
     pub spellings: Vec<(String, String)>,
 }
 
 /// The backends in the output of `probe release`, sorted by name.
-pub(super) fn backends(release_output: &str) -> Result<Vec<Backend>> {
+pub(crate) fn backends(release_output: &str) -> Result<Vec<Backend>> {
     let mut groups: BTreeMap<(&str, u32), Vec<(String, String)>> = BTreeMap::new();
     for mut record in Records::new(release_output).all("arch") {
         let spelling = (record.next()?, record.next()?);
@@ -48,7 +48,7 @@ pub(super) fn backends(release_output: &str) -> Result<Vec<Backend>> {
 }
 
 /// One backend's tables, from the output of `probe target`.
-pub(super) fn target(
+pub(crate) fn target(
     backend: &Backend,
     output: &str,
     operand_names: &OperandNames,
@@ -88,7 +88,7 @@ fn named(records: &Records<'_>, tag: &str) -> Result<NamedDraft> {
 }
 
 /// The tables for an unknown target: the opcodes that any backend's output starts with.
-pub(super) fn generic_target(release_output: &str, target_output: &str) -> Result<Vec<u8>> {
+pub(crate) fn generic_target(release_output: &str, target_output: &str) -> Result<Vec<u8>> {
     let mut count = Records::new(release_output)
         .all("standard_opcodes")
         .next()
@@ -101,7 +101,7 @@ pub(super) fn generic_target(release_output: &str, target_output: &str) -> Resul
 }
 
 /// The whole file.
-pub(super) fn release(
+pub(crate) fn release(
     version: &str,
     release_output: &str,
     generic: Vec<u8>,

@@ -1,13 +1,10 @@
 //! Tests of the stored format, the catalog and checkouts, on a toy target of our own.
 
-#[cfg(unix)]
-mod static_build;
-
 use std::fs;
 use std::path::Path;
 
 use super::*;
-use crate::tables::{InstrFlags, IntrinsicUniformity, Llvm, Reserved, Subtarget, format};
+use crate::tables::{InstrFlags, IntrinsicUniformity, Llvm, Reserved, Section, Subtarget, format};
 
 /// Written by the first release. Never regenerate it: it stands for the imports on users' disks.
 const FORMAT_1: &[u8] = include_bytes!("data/format-1.tables");
@@ -29,6 +26,10 @@ fn save_toy(store: &Path, major: u32, folder: &Path, checkout: Option<&Path>) ->
         (folder.into(), checkout.map(Into::into), folder.join("lib"));
     let origin = store::Origin { version, major, folder, checkout, libraries, built: 0, size: 0 };
     store::save(store, origin, &tables).unwrap()
+}
+
+fn newest() -> u32 {
+    Llvm::bundled()[0].version()
 }
 
 fn write(path: &Path, contents: impl AsRef<[u8]>) {
@@ -124,7 +125,7 @@ fn opcodes_and_registers_need_no_other_section() {
 #[test]
 fn damaged_imports_are_reported_and_skipped() {
     let store = tempfile::tempdir().unwrap();
-    let whole = fs::read(save_toy(store.path(), 22, Path::new("/toy"), None).path()).unwrap();
+    let whole = fs::read(save_toy(store.path(), newest(), Path::new("/toy"), None).path()).unwrap();
     let tables = whole.iter().position(|&byte| byte == b'\n').unwrap() + 1;
     let flip = |position: usize| {
         let mut bytes = whole.clone();
@@ -141,7 +142,7 @@ fn damaged_imports_are_reported_and_skipped() {
         let store = tempfile::tempdir().unwrap();
         write(&store.path().join("a.tables"), bytes);
         let catalog = Catalog::load_from(store.path());
-        assert_eq!(catalog.by_version(22), Some(Llvm::bundled()[0]));
+        assert_eq!(catalog.by_version(newest()), Some(Llvm::bundled()[0]));
         let problems = catalog.problems();
         assert!(problems.len() == 1 && problems[0].contains(cause), "{problems:?}");
         assert_eq!(catalog.remove("damaged").unwrap().len(), 1);
@@ -154,17 +155,18 @@ fn the_catalog_prefers_imports_and_notices_changes() {
     let empty = Catalog::load_from(store.path());
     assert!(empty.is_current() && empty == Catalog::default());
     save_toy(store.path(), 19, Path::new("/a"), None);
-    save_toy(store.path(), 22, Path::new("/b"), None);
-    save_toy(store.path(), 23, Path::new("/a"), None);
+    save_toy(store.path(), newest(), Path::new("/b"), None);
+    save_toy(store.path(), 99, Path::new("/a"), None);
     assert!(!empty.is_current());
 
     let catalog = Catalog::load_from(store.path());
-    assert!(catalog.newest_first().map(Llvm::full_version).take(2).eq(["23.0.0", "22.0.0"]));
+    let imported = ["99.0.0".to_owned(), format!("{}.0.0", newest())];
+    assert!(catalog.newest_first().map(Llvm::full_version).take(2).eq(&imported));
     assert!(catalog.newest_first().skip(2).eq(Llvm::bundled().iter().copied()));
     assert_eq!(catalog.by_version(19), None, "importing a folder again replaces its tables");
-    assert_eq!(catalog.by_version(22), Catalog::load_from(store.path()).by_version(22));
-    assert_eq!(catalog.remove("22").unwrap().len(), 1);
-    assert_eq!(Catalog::load_from(store.path()).by_version(22), Some(Llvm::bundled()[0]));
+    assert_eq!(catalog.by_version(newest()), Catalog::load_from(store.path()).by_version(newest()));
+    assert_eq!(catalog.remove(&newest().to_string()).unwrap().len(), 1);
+    assert_eq!(Catalog::load_from(store.path()).by_version(newest()), Some(Llvm::bundled()[0]));
 }
 
 #[test]
@@ -183,7 +185,6 @@ fn a_checkout_finds_its_build_and_its_import() {
     write(&build.join("CMakeCache.txt"), cache(&root.join("llvm")));
     write(&home.join("unrelated/CMakeCache.txt"), cache(&home));
     assert_eq!(checkout.build_folder().as_ref(), Some(&build));
-    assert!(Toolchain::find(&root).err().unwrap().contains("--target llvm-config"));
 
     let store = tempfile::tempdir().unwrap();
     let import = save_toy(store.path(), 23, &build, Some(&root));
@@ -197,30 +198,30 @@ fn a_checkout_finds_its_build_and_its_import() {
     assert!(import.is_older_than_build());
 }
 
+/// These are the folders of the first release, which hold users' imports.
 #[test]
-fn sections_that_do_not_compile_are_left_out() {
-    let built = std::cell::RefCell::new(Vec::new());
-    let build = |sections: &[Section], _: &str| {
-        built.replace(sections.to_vec());
-        if sections.contains(&Section::Banks) { Err("no such member".into()) } else { Ok(()) }
-    };
-    assert_eq!(
-        compile::choose_sections(build, drop),
-        Ok(vec![(Section::Banks, "no such member".into())])
-    );
-    assert_eq!(built.borrow().len(), Section::OF_TARGET.len() + Section::OF_RELEASE.len() - 1);
-    assert!(
-        compile::choose_sections(|_, _| Err("too old".into()), drop)
-            .unwrap_err()
-            .contains("too old")
-    );
-}
+fn imports_stay_in_the_same_folder_on_every_system() {
+    use etcetera::base_strategy::{Apple, Windows, Xdg};
 
-#[test]
-fn flags_keep_paths_with_spaces_whole() {
-    assert_eq!(
-        toolchain::words("-I/my llvm/include -DX /a/b.so"),
-        ["-I/my llvm/include", "-DX", "/a/b.so"]
-    );
-    assert_eq!(toolchain::words("-I\"/my llvm\" -DX"), ["-I/my llvm", "-DX"]);
+    let home = etcetera::home_dir().unwrap();
+    let folder = |variable, default| {
+        let data = std::env::var_os(variable).map_or(home.join(default), Into::into);
+        Some(data.join("mir-lsp/imports"))
+    };
+    let on_each_system = |xdg_data_home: Option<&Path>| {
+        let chosen = || xdg_data_home.map(Path::to_owned);
+        [
+            store::folder_on("linux", Xdg::new().ok(), chosen()),
+            store::folder_on("macos", Apple::new().ok(), chosen()),
+            store::folder_on("windows", Windows::new().ok(), chosen()),
+        ]
+    };
+    let defaults = [
+        folder("XDG_DATA_HOME", ".local/share"),
+        Some(home.join("Library/Application Support/mir-lsp/imports")),
+        folder("LOCALAPPDATA", "AppData/Local"),
+    ];
+    assert_eq!(on_each_system(None), defaults);
+    assert_eq!(on_each_system(Some(Path::new("relative"))), defaults);
+    assert_eq!(on_each_system(Some(&home)), [(); 3].map(|()| Some(home.join("mir-lsp/imports"))));
 }

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::encode::OperandNames;
+use super::programs;
 use super::toolchain::Toolchain;
-use super::{Result, process};
+use crate::tables::import::encode::OperandNames;
+use crate::tables::import::{Result, checkout};
 
 /// Empty without a source tree, which is the normal state of an installed LLVM.
 pub(super) fn read(toolchain: &Toolchain, backend: &str) -> Result<OperandNames> {
     let Some(source) = &toolchain.source else { return Ok(OperandNames::default()) };
     let tblgen =
-        toolchain.llvm_config.parent().and_then(|bin| process::program_in(bin, "llvm-tblgen"));
+        toolchain.llvm_config.parent().and_then(|bin| checkout::program_in(bin, "llvm-tblgen"));
     let tblgen = tblgen.ok_or("llvm-tblgen is not beside llvm-config")?;
     let description =
         find_description(source, backend).ok_or("its .td file is not in lib/Target")?;
@@ -19,7 +20,7 @@ pub(super) fn read(toolchain: &Toolchain, backend: &str) -> Result<OperandNames>
 }
 
 /// `X86/X86.td`, `AMDGPU/R600.td`, or whatever a backend's build runs `-gen-instr-info` on.
-pub(super) fn find_description(source: &Path, backend: &str) -> Option<PathBuf> {
+fn find_description(source: &Path, backend: &str) -> Option<PathBuf> {
     let folders = std::fs::read_dir(source.join("lib/Target")).ok()?;
     let folders: Vec<PathBuf> = folders.flatten().map(|entry| entry.path()).collect();
     let own = folders
@@ -36,7 +37,7 @@ pub(super) fn find_description(source: &Path, backend: &str) -> Option<PathBuf> 
 }
 
 /// Of llvm-tblgen's outputs, the instruction manual is the smallest that has every operand's name.
-pub(super) fn from_description(
+fn from_description(
     tblgen: &Path,
     description: &Path,
     includes: &[PathBuf],
@@ -45,7 +46,7 @@ pub(super) fn from_description(
     for include in description.parent().into_iter().chain(includes.iter().map(PathBuf::as_path)) {
         command.arg("-I").arg(include);
     }
-    Ok(parse_manual(&process::output(command.arg("-gen-instr-docs").arg(description))?))
+    Ok(parse_manual(&programs::output(command.arg("-gen-instr-docs").arg(description))?))
 }
 
 /// Each opcode is a heading underlined with `=`, and each operand an item: ``* USE ``type:$name`` ``.

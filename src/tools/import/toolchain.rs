@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::checkout::{self, Checkout};
-use super::{Result, process};
+use super::programs;
+use crate::base::settings;
+use crate::tables::import::store::{self, Origin};
+use crate::tables::import::{Checkout, Result, cannot, checkout};
 
 pub(super) struct Toolchain {
     /// The build folder or install prefix, as an absolute path without links.
@@ -22,14 +24,11 @@ pub(super) struct Toolchain {
 
 impl Toolchain {
     pub fn find(given: &Path) -> Result<Toolchain> {
-        let given =
-            std::path::absolute(given).map_err(|error| process::cannot("read", given, &error))?;
+        let given = std::path::absolute(given).map_err(|error| cannot("read", given, &error))?;
         let (place, llvm_config) = find_llvm_config(&given)?;
-        let folder =
-            place.canonicalize().map_err(|error| process::cannot("read", &place, &error))?;
+        let folder = place.canonicalize().map_err(|error| cannot("read", &place, &error))?;
         let version = ask(&llvm_config, &["--version"])?;
-        let major = version.split('.').next().and_then(|major| major.parse().ok());
-        let major = major
+        let major = settings::major_version(&version)
             .ok_or_else(|| format!("{} gives `{version}` as its version", llvm_config.display()))?;
         let configured_source = checkout::configured_source(&folder);
         let checkout = Checkout::enclosing(configured_source.as_deref().unwrap_or(&place));
@@ -44,6 +43,19 @@ impl Toolchain {
             major,
             checkout,
         })
+    }
+
+    /// What to store beside tables that are made from this LLVM as it is now.
+    pub fn origin(&self) -> Origin {
+        Origin {
+            version: self.version.clone(),
+            major: self.major,
+            folder: self.folder.clone(),
+            checkout: self.checkout.as_ref().map(|checkout| checkout.root().into()),
+            libraries: self.libraries.clone(),
+            built: store::last_built(&self.libraries),
+            size: 0,
+        }
     }
 
     pub fn compile_flags(&self) -> Result<Vec<String>> {
@@ -89,7 +101,7 @@ impl Toolchain {
 }
 
 fn ask(llvm_config: &Path, question: &[&str]) -> Result<String> {
-    Ok(process::output(Command::new(llvm_config).args(question))?.trim().to_owned())
+    Ok(programs::output(Command::new(llvm_config).args(question))?.trim().to_owned())
 }
 
 /// Splits flags at spaces. Older `llvm-config`s do not quote paths, so a word that is neither a
@@ -112,7 +124,7 @@ pub(super) fn words(flags: &str) -> Vec<String> {
 
 /// The folder that `given` stands for, and its `llvm-config`.
 fn find_llvm_config(given: &Path) -> Result<(PathBuf, PathBuf)> {
-    let real = given.canonicalize().map_err(|error| process::cannot("read", given, &error))?;
+    let real = given.canonicalize().map_err(|error| cannot("read", given, &error))?;
     if real.is_file() {
         let is_llvm_config =
             real.file_name().is_some_and(|name| name.to_string_lossy().contains("llvm-config"));
@@ -154,7 +166,7 @@ fn find_compiler(folder: &Path) -> Result<Vec<String>> {
         shlex::split(&chosen).unwrap_or_default()
     };
     if let Some(program) = command.first() {
-        return match Path::new(program).is_file() || process::program_on_path(program).is_some() {
+        return match which::which(program).is_ok() {
             true => Ok(command),
             false => Err(format!(
                 "CXX names the C++ compiler `{program}`, which is not there: install it, or change CXX"
@@ -163,7 +175,7 @@ fn find_compiler(folder: &Path) -> Result<Vec<String>> {
     }
     let configured = checkout::cmake_setting(folder, "CMAKE_CXX_COMPILER").map(PathBuf::from);
     (configured.filter(|compiler| compiler.is_file()))
-        .or_else(|| ["c++", "clang++", "g++"].into_iter().find_map(process::program_on_path))
+        .or_else(|| ["c++", "clang++", "g++"].into_iter().find_map(|name| which::which(name).ok()))
         .map(|compiler| vec![compiler.to_string_lossy().into_owned()])
         .ok_or_else(|| "found no C++ compiler: install clang++ or g++, or name one in CXX".into())
 }

@@ -3,34 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::programs;
 use super::toolchain::Toolchain;
-use super::{Result, process};
+use crate::syntax::{Change, Versions};
 use crate::tables::Section;
-
-macro_rules! sources {
-    ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../probe/", $name)))),*]
-    };
-}
-
-const SOURCES: &[(&str, &str)] = sources![
-    "answers.h",
-    "banks.h",
-    "classes.h",
-    "core.h",
-    "function_info.h",
-    "intrinsics.h",
-    "machine.h",
-    "main.cpp",
-    "mnemonics.h",
-    "names.h",
-    "new_passes.h",
-    "passes.h",
-    "subtargets.h",
-    "support.h",
-    "uniformity.h",
-    "value_types.h",
-];
+use crate::tables::import::{PROBE_SOURCE, Result, cannot};
 
 pub(super) struct Probe {
     program: PathBuf,
@@ -45,9 +22,9 @@ impl Probe {
         progress: impl Fn(String),
     ) -> Result<Probe> {
         let (compile_flags, link_flags) = (toolchain.compile_flags()?, toolchain.link_flags()?);
-        for (name, text) in SOURCES {
+        for (name, text) in PROBE_SOURCE {
             let path = scratch.join(name);
-            std::fs::write(&path, text).map_err(|error| process::cannot("write", &path, &error))?;
+            std::fs::write(&path, text).map_err(|error| cannot("write", &path, &error))?;
         }
         let program = scratch.join(format!("probe{}", std::env::consts::EXE_SUFFIX));
         let build = |sections: &[Section], level: &str| {
@@ -57,7 +34,7 @@ impl Probe {
                 sections.iter().map(|section| format!("-DWITH_{}", section.name().to_uppercase())),
             );
             command.arg(scratch.join("main.cpp")).arg("-o").arg(&program).args(&link_flags);
-            process::output(&mut command).map(drop)
+            programs::output(&mut command).map(drop)
         };
         progress(format!("compiling the probe for LLVM {}", toolchain.version));
         let left_out = choose_sections(build, progress)?;
@@ -65,7 +42,7 @@ impl Probe {
     }
 
     pub fn run<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Result<String> {
-        process::output(Command::new(&self.program).args(arguments))
+        programs::output(Command::new(&self.program).args(arguments))
     }
 
     pub fn notes(&self) -> Vec<String> {
@@ -106,9 +83,10 @@ pub(super) fn choose_sections(
     if build(&all, "-O1").is_ok() {
         return Ok(left_out);
     }
+    let oldest = Versions::since(Change::ProbeBuilds).first;
     let explain = |cause| {
         format!(
-            "the probe does not build against this LLVM: {cause}\nIt needs LLVM 19 or later, and a \
+            "the probe does not build against this LLVM: {cause}\nIt needs LLVM {oldest} or later, and a \
              compiler like the one that built it. CXX, CXXFLAGS and LDFLAGS are honoured."
         )
     };

@@ -94,7 +94,7 @@ pub(super) fn listing(stderr: &str) -> Vec<Vec<&str>> {
 }
 
 /// The line that best says why llc gave up, if it says anything.
-pub(super) fn last_words(stderr: &str) -> Option<&str> {
+pub(super) fn fatal_error(stderr: &str) -> Option<&str> {
     let signs = ["LLVM ERROR", "Assertion", "UNREACHABLE", "error:", "Unknown command line"];
     stderr.lines().find(|line| signs.iter().any(|sign| line.contains(sign))).map(str::trim)
 }

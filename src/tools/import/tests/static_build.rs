@@ -3,15 +3,17 @@
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use super::*;
+use crate::tables::import::Checkout;
+use crate::tables::{Llvm, format};
 
-/// Dresses up the installed LLVM 22, and returns the build folder.
+/// Makes a build folder out of the installed LLVM, and returns it.
 fn make_build(root: &Path) -> PathBuf {
     let ask = |question| {
-        process::output(Command::new("llvm-config-22").arg(question)).unwrap().trim().to_owned()
+        programs::output(Command::new("llvm-config-22").arg(question)).unwrap().trim().to_owned()
     };
     let (source, build) = (root.join("llvm"), root.join("build"));
     write(&root.join("cmake/Modules/LLVMVersion.cmake"), "set(LLVM_VERSION_MAJOR 22)");
-    write(&source.join("lib/Target/BPF/Toy.td"), include_str!("data/Toy.td"));
+    write(&source.join("lib/Target/BPF/Toy.td"), include_str!("Toy.td"));
     let rules = "set(LLVM_TARGET_DEFINITIONS Toy.td)\ntablegen(LLVM Toy.inc -gen-instr-info)\n";
     write(&source.join("lib/Target/BPF/CMakeLists.txt"), rules);
     symlink(ask("--includedir"), source.join("include")).unwrap();

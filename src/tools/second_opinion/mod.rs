@@ -1,0 +1,182 @@
+//! A second opinion: what the user's own llc says about a file that we did not.
+//!
+//! [`Request::new`] takes all that it needs from a snapshot, so that none is held while llc runs.
+
+mod load;
+mod outline;
+mod reports;
+mod translate;
+
+use std::path::Path;
+use std::time::Duration;
+
+use self::load::allowed_flag;
+use self::outline::Function;
+use self::translate::{Fault, Translation};
+use super::process::{Cancellation, Error, Finished, Limits};
+use crate::base::{Code, Diagnostic, LineIndex, Severity, Span, declare_codes};
+use crate::ide::{self, LlcInput, Snapshot};
+
+declare_codes! {
+    LLC_ERROR: Error = "llc-error";
+    LLC_CRASH: Error = "llc-crash";
+    LLC_NO_VERDICT: Warning = "llc-no-verdict";
+}
+
+/// The verifier reports each use of a broken register, and a screenful of those is enough.
+const MAX_REPORTS: usize = 100;
+const MAX_OUTPUT_BYTES: u64 = 256 << 20;
+
+/// One file, ready to be shown to llc.
+pub(crate) struct Request {
+    text: String,
+    inputs: Vec<LlcInput>,
+    our_errors: Vec<Diagnostic>,
+    disabled: Vec<String>,
+}
+
+impl Request {
+    /// `ours` are the snapshot's own diagnostics.
+    pub fn new(snapshot: &Snapshot, ours: &[Diagnostic]) -> Request {
+        let our_errors = ours.iter().filter(|ours| ours.severity == Severity::Error);
+        Request {
+            text: snapshot.text().to_owned(),
+            inputs: ide::llc_inputs(snapshot),
+            our_errors: our_errors.cloned().collect(),
+            disabled: snapshot.settings().disabled.clone(),
+        }
+    }
+
+    /// Runs `llc`, which must be an absolute path or a bare program name, and blocks until it
+    /// ends. The error, a whole message, means that it could not be run at all.
+    pub fn run(
+        &self,
+        llc: &Path,
+        timeout: Duration,
+        cancellation: Cancellation,
+    ) -> Result<Vec<Diagnostic>, String> {
+        let limits = limits(timeout, cancellation);
+        let mut diagnostics = Vec::new();
+        for input in &self.inputs {
+            let flags = input.options.iter().filter_map(|(name, value)| allowed_flag(name, value));
+            match load::load(
+                llc,
+                &flags.collect::<Vec<_>>(),
+                &self.text[input.part.range()],
+                &limits,
+            ) {
+                Ok(finished) if finished.status.success() => {}
+                Ok(finished) => diagnostics.extend(self.explain_refusal(input, &finished)),
+                Err(Error::Cancelled) => return Ok(Vec::new()),
+                Err(error @ Error::CannotRun(_)) => return Err(error.about(llc.display())),
+                Err(limit) => {
+                    diagnostics.push(self.about_the_run(input, LLC_NO_VERDICT, limit.about("llc")));
+                }
+            }
+        }
+        diagnostics.retain(|diagnostic| {
+            diagnostic.severity == Severity::Error
+                || !self.disabled.iter().any(|name| name == diagnostic.code.name)
+        });
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        diagnostics.dedup();
+        Ok(diagnostics)
+    }
+
+    fn explain_refusal(&self, input: &LlcInput, finished: &Finished) -> Vec<Diagnostic> {
+        let stderr = String::from_utf8_lossy(&finished.stderr);
+        let functions = outline::functions(&self.text, input.part);
+        let faults = self.faults(input, &stderr, &functions);
+        if !faults.is_empty() {
+            let lines = LineIndex::new(&self.text);
+            let new = faults.into_iter().filter(|fault| !self.is_known(fault, input, &lines));
+            let diagnostic = |fault: Fault| Diagnostic {
+                span: fault.span,
+                function: fault.function.map(|function| function.name.clone()),
+                ..self.about_the_run(input, LLC_ERROR, format!("llc says: {}", fault.message))
+            };
+            return new.take(MAX_REPORTS).map(diagnostic).collect();
+        }
+        let status = finished.status;
+        let fatal_error = reports::fatal_error(&stderr);
+        let why = fatal_error.map_or(String::new(), |words| format!(": {words}"));
+        if status.code() == Some(1) && !why.contains("LLVM ERROR") {
+            let message = format!("llc did not get as far as reading this file{why}");
+            vec![self.about_the_run(input, LLC_NO_VERDICT, message)]
+        } else if self.our_errors.iter().any(|ours| input.part.touches(ours.span.start)) {
+            Vec::new()
+        } else {
+            let message = format!("llc crashed while loading this file ({status}){why}");
+            vec![self.about_the_run(input, LLC_CRASH, message)]
+        }
+    }
+
+    fn faults<'f>(
+        &self,
+        input: &LlcInput,
+        stderr: &str,
+        functions: &'f [Function],
+    ) -> Vec<Fault<'f>> {
+        let verifier_reports = reports::verifier_reports(stderr);
+        let Some(first) = verifier_reports.first() else {
+            let fault =
+                |report| translate::parser_fault(&report, &self.text, input.part, functions);
+            return reports::parser_report(stderr).map(fault).into_iter().collect();
+        };
+        // llc stops after the first function that fails.
+        let Some(function) = functions.iter().find(|function| function.name == first.function)
+        else {
+            let span = translate::first_line(&self.text, input.part);
+            return vec![Fault {
+                span,
+                message: first.message.into(),
+                function: None,
+                is_exact: false,
+            }];
+        };
+        let mut translation = Translation::new(&self.text, function, &reports::listing(stderr));
+        verifier_reports.iter().map(|report| translation.fault(report)).collect()
+    }
+
+    /// Whether one of our errors is about the same line, or the same virtual register. Where llc
+    /// names no line, any error in the function will do.
+    fn is_known(&self, fault: &Fault, input: &LlcInput, lines: &LineIndex) -> bool {
+        let scope = fault.function.map_or(input.part, |function| function.span);
+        let line = lines.line(fault.span.start);
+        let register = |span: Span| {
+            let text = &self.text[span.range()];
+            outline::names(text).next().filter(|_| !text.contains(','))
+        };
+        let faulty_register = register(fault.span);
+        self.our_errors.iter().filter(|ours| scope.touches(ours.span.start)).any(|ours| {
+            let mut places = ours.related.iter().map(|related| related.0).chain([ours.span]);
+            !fault.is_exact
+                || places.any(|span| lines.line(span.start) == line)
+                || faulty_register.is_some_and(|name| register(ours.span) == Some(name))
+        })
+    }
+
+    fn about_the_run(&self, input: &LlcInput, code: &'static Code, message: String) -> Diagnostic {
+        Diagnostic {
+            code,
+            severity: code.severity,
+            span: translate::first_line(&self.text, input.part),
+            message,
+            related: Vec::new(),
+            function: None,
+            expected: input.expects_failure && code.severity == Severity::Error,
+        }
+    }
+}
+
+/// Finds out whether `llc` can be run at all, by having it load an empty file.
+pub(crate) fn try_program(llc: &Path, timeout: Duration) -> Result<(), String> {
+    match load::load(llc, &[], "", &limits(timeout, Cancellation::default())) {
+        Err(error @ Error::CannotRun(_)) => Err(error.about(llc.display())),
+        _ => Ok(()),
+    }
+}
+
+fn limits(time: Duration, cancellation: Cancellation) -> Limits {
+    Limits { time, output_bytes: MAX_OUTPUT_BYTES, cancellation }
+}
