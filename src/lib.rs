@@ -15,6 +15,7 @@ mod model;
 mod server;
 mod syntax;
 mod tables;
+mod targets;
 mod tools;
 
 /// Runs the command line of this process and returns its exit status.

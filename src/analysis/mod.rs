@@ -1,24 +1,25 @@
 //! Side tables over a resolved function. They describe it and judge nothing.
 
-pub(crate) mod amdgpu_encoding;
 pub(crate) mod banks;
 mod cfg;
 pub(crate) mod constants;
 pub(crate) mod copies;
 pub(crate) mod decoding;
 mod dominators;
+pub(crate) mod exits;
 mod grouped;
 pub(crate) mod loops;
+pub(crate) mod operand_types;
 pub(crate) mod phis;
-pub(crate) mod spirv_types;
+pub(crate) mod reserved;
+mod target;
 pub(crate) mod uniformity;
 mod uses;
-pub(crate) mod ve_addresses;
-pub(crate) mod x86_addresses;
 
 pub(crate) use cfg::{Cfg, probabilities};
 pub(crate) use dominators::Dominators;
 pub(crate) use grouped::Grouped;
+pub(crate) use target::TargetAnalysis;
 pub(crate) use uses::Uses;
 
 /// How far a fact about a register can be trusted.

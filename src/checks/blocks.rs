@@ -116,7 +116,7 @@ fn check_landing_pads(ctx: &mut Context<'_>, block: BlockId) {
     // The dispatch block of setjmp-based exceptions reaches them all.
     let may_dispatch = function.blocks[block].has_ir_block
         && (personality.ends_with("sj0")
-            || matches!(function.env.target.name(), "ARM" | "VE")
+            || function.env.conventions.may_use_setjmp_exceptions
             || function.env.may_have_option("exception-model"));
     if !may_dispatch && !FUNCLET_PERSONALITIES.contains(&personality.trim_start_matches('#')) {
         let index = function.blocks[block]
@@ -149,7 +149,7 @@ fn check_live_ins(ctx: &mut Context<'_>, block: BlockId) {
             "is not a register"
         } else if !takes_any
             && function.env.target.is_allocatable(register)
-            && ctx.rules.reserved(function, register) == Reserved::Never
+            && ctx.reservations.get(function, register) == Reserved::Never
         {
             "is allocatable, so in a function with PHIs it can be live only into the entry block or a landing pad"
         } else {

@@ -4,16 +4,17 @@
 //! - There are no other successors, apart from landing pads and inline asm's targets.
 //! - A block ends in a barrier exactly if it ends in a jump.
 
-use super::exits::{self, Exit};
 use super::{Context, codes};
+use crate::analysis::exits::{self, Exit};
 use crate::model::{BlockId, Fault, Place, Remedy};
 use crate::tables::InstrFlags;
 
 pub(super) fn check(ctx: &mut Context<'_>, block: BlockId) {
     let (function, cfg) = (ctx.function, ctx.cfg);
     let data = &function.blocks[block];
+    let Some(shapes) = &ctx.inputs.analysis.branches else { return };
     let Some(exit @ Exit { conditional, jump }) =
-        exits::analyze(function, block).filter(|_| data.edges_are_known)
+        exits::analyze(function, block, shapes).filter(|_| data.edges_are_known)
     else {
         return;
     };

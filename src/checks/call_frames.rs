@@ -147,7 +147,7 @@ fn check_protector(ctx: &mut Context<'_>) {
         return;
     };
     let protector = &frame.objects[id];
-    let grows_up = matches!(env.target.name(), "AMDGPU" | "NVPTX" | "R600");
+    let grows_up = env.conventions.stack_grows_up;
     let end =
         |object: &crate::model::StackObject| i128::from(object.offset) + i128::from(object.size);
     let mut locals = frame.objects.iter_enumerated().filter(|&(other, object)| {

@@ -12,7 +12,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::regions::{RegionId, Regions, WHOLE_FUNCTION};
 use super::{Context, codes};
-use crate::analysis::Dominators;
 use crate::analysis::loops::{CycleId, Loops};
 use crate::model::{BlockId, Fault, Instr, InstrAttributes, InstrId, Place, inline_asm};
 use crate::tables::InstrFlags;
@@ -119,8 +118,7 @@ fn definition_problem(
 
 fn check_regions(ctx: &mut Context<'_>, tokens: &FxHashMap<InstrId, InstrId>) {
     let (function, cfg) = (ctx.function, ctx.cfg);
-    let dominators = Dominators::new(cfg, function.blocks.len());
-    let loops = Loops::new(cfg, function.blocks.len());
+    let (dominators, loops) = ((ctx.inputs.dominators)(), (ctx.inputs.loops)());
     let mut hearts = FxHashSet::default();
     let (mut regions, mut region_of) = (Regions::new(), FxHashMap::default());
     // The innermost open region on entry to each block, once a predecessor has been seen.
@@ -136,7 +134,7 @@ fn check_regions(ctx: &mut Context<'_>, tokens: &FxHashMap<InstrId, InstrId>) {
                     }
                     Some(&region) if regions.contains(region, open) => {
                         open = region;
-                        cycle_problem(&loops, instr, home, &mut hearts)
+                        cycle_problem(loops, instr, home, &mut hearts)
                     }
                     _ => Some("this token's region ended when an outer token was used"),
                 };

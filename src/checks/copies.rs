@@ -5,26 +5,29 @@ mod pipeline;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::analysis::copies::{explain, machine, virtual_move};
+use super::{Context, TargetChecks};
+use crate::analysis::copies::{
+    self, CopyRules, PhysicalCopy, Refusal, explain, machine, virtual_move,
+};
 use crate::base::{Severity, declare_codes};
 use crate::model::read::codes::VIRTUAL_REGISTER_AS_PHYSICAL;
 use crate::model::{Fault, Function, Instr, InstrId, Place, RegFlags};
-use crate::tables::copies::{self, PhysicalCopy, Refusal};
 
 declare_codes! {
     IMPOSSIBLE_COPY: Warning = "impossible-copy";
 }
 
-pub(super) fn check(function: &Function, faults: &mut Vec<Fault>) {
+pub(super) fn check(ctx: &mut Context<'_>) {
+    let (function, rules, faults) = (ctx.function, &ctx.inputs.analysis.copies, &mut ctx.faults);
     let env = &function.env;
     let Some(opcode) = env.target.opcode("COPY").filter(|_| env.knows_subtarget()) else { return };
     let copies =
         function.all_instrs().filter(|instr| instr.opcode == Some(opcode) && is_real_move(*instr));
-    if copies::keeps_virtual_registers(env.target) {
-        check_classes(copies, faults);
+    if rules.keeps_virtual_registers() {
+        check_classes(rules, copies, faults);
     } else {
-        check_allocation(function, copies.clone(), faults);
-        check_physical(function, copies, faults);
+        check_allocation(function, ctx.inputs.checks, copies.clone(), faults);
+        check_physical(function, rules, copies, faults);
     }
 }
 
@@ -42,6 +45,7 @@ fn is_real_move(copy: Instr<'_>) -> bool {
 /// The cause is one, so only the function's first virtual copy is reported.
 fn check_allocation<'f>(
     function: &'f Function,
+    target: &TargetChecks,
     copies: impl Iterator<Item = Instr<'f>>,
     faults: &mut Vec<Fault>,
 ) {
@@ -49,7 +53,7 @@ fn check_allocation<'f>(
     if function.properties.no_vregs {
         return;
     }
-    let Some(reached) = pipeline::needs_allocation(&function.env) else { return };
+    let Some(reached) = pipeline::needs_allocation(&function.env, target) else { return };
     let mut registers = copies.flat_map(|copy| copy.registers().take(2));
     let Some((operand, vreg)) = registers.find_map(|(id, each)| Some((id, each.vreg()?))) else {
         return;
@@ -66,17 +70,22 @@ fn check_allocation<'f>(
     faults.push(fault);
 }
 
-fn check_classes<'f>(copies: impl Iterator<Item = Instr<'f>>, faults: &mut Vec<Fault>) {
+fn check_classes<'f>(
+    rules: &CopyRules,
+    copies: impl Iterator<Item = Instr<'f>>,
+    faults: &mut Vec<Fault>,
+) {
     for copy in copies {
         let class = |index| copy.function.vregs[copy.vreg(index)?].certain_class();
         if class(0).zip(class(1)).is_some_and(|(dest, source)| dest != source) {
-            report_if_impossible(copy, virtual_move(copy).err(), faults);
+            report_if_impossible(copy, virtual_move(copy, rules).err(), faults);
         }
     }
 }
 
 fn check_physical<'f>(
     function: &'f Function,
+    rules: &CopyRules,
     copies: impl Iterator<Item = Instr<'f>>,
     faults: &mut Vec<Fault>,
 ) {
@@ -91,8 +100,9 @@ fn check_physical<'f>(
         if classes.0 == classes.1 || fine.contains(&classes) {
             continue;
         }
-        // Until registers are allocated, a pass can still mend a copy to AMDGPU's `$m0`.
-        if !function.properties.no_vregs && target.register_name(dest) == "m0" {
+        if !function.properties.no_vregs
+            && rules.mended_destinations.contains(&target.register_name(dest))
+        {
             continue;
         }
         // The target's verifier rules may have rejected it already.
@@ -107,7 +117,11 @@ fn check_physical<'f>(
             source_is_renamable: false,
             implicit: &[],
         };
-        match copies::expand(lazy_machine.get_or_insert_with(|| machine(function)), request, None) {
+        match copies::expand(
+            lazy_machine.get_or_insert_with(|| machine(function, rules)),
+            request,
+            None,
+        ) {
             Err(refusal @ Refusal::Impossible(_)) => {
                 report_if_impossible(copy, Some(refusal), faults)
             }

@@ -3,7 +3,7 @@
 //! [`check`] visits a function as the verifier does: its blocks, their instructions, and those
 //! instructions' operands, then what needs the whole function. Each module opens with the rules it
 //! enforces and names their counterpart in LLVM. A check never reports on an instruction that is
-//! not sound, nor on a register whose class or type is in doubt.
+//! not resolved, nor on a register whose class or type is in doubt.
 
 pub(crate) mod banks;
 mod blocks;
@@ -14,7 +14,6 @@ mod convergence;
 mod copies;
 mod copy_operands;
 mod debug_numbers;
-mod exits;
 mod generic;
 mod inline_asm;
 mod liveness;
@@ -25,34 +24,49 @@ mod redefinitions;
 mod registers;
 pub(crate) mod run_line;
 pub(crate) mod single_value_phis;
-pub(crate) mod spirv_types;
-pub(crate) mod targets;
+mod target;
+pub(crate) mod verdict;
 
 use rustc_hash::FxHashMap;
 
-use self::targets::TargetRules;
-use crate::analysis::Cfg;
+pub(crate) use self::target::{
+    CONSTANT_BUS, IMMEDIATE_OUT_OF_RANGE, REGISTER_ALIGNMENT, TARGET_RULE, TargetChecks, Verifier,
+};
+use crate::analysis::loops::Loops;
+use crate::analysis::reserved::Reservations;
+use crate::analysis::{Cfg, Dominators, TargetAnalysis};
 use crate::base::Code;
 use crate::model::{Fault, Function, Instr, Reg};
-use crate::tables::{PhysReg, Reserved};
+use crate::tables::{RegClass, Section};
 
 /// Whether a code rests on opcodes' descriptions, which change between versions.
 pub(crate) fn rests_on_tables(code: &'static Code) -> bool {
     let own = [codes::OPERAND_COUNT, codes::OPERAND_KIND, codes::WRONG_REGISTER_CLASS];
-    own.contains(&code) || targets::RESTING_ON_TABLES.contains(&code)
+    own.contains(&code) || target::RESTING_ON_TABLES.contains(&code)
 }
 
-/// Whether this function keeps `register` from the allocator.
-pub(crate) fn reserved(function: &Function, register: PhysReg) -> Reserved {
-    TargetRules::new(function).reserved(function, register)
+/// What the checks read besides the function.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'f> {
+    pub analysis: &'f TargetAnalysis,
+    pub checks: &'f TargetChecks,
+    pub cfg: &'f Cfg,
+    /// Most functions need neither of these, so they are built when they are first asked for.
+    pub dominators: &'f dyn Fn() -> &'f Dominators,
+    pub loops: &'f dyn Fn() -> &'f Loops,
 }
 
-pub(crate) fn check(function: &Function, cfg: &Cfg) -> Vec<Fault> {
+pub(crate) fn check<'f>(function: &'f Function, inputs: Inputs<'f>) -> Vec<Fault> {
+    // Without that section, no operand has a class and no feature is on.
+    let verifier =
+        inputs.checks.verifier.filter(|_| function.env.target.knows(Section::Subtargets));
     let starts_with_phi = |block| function.instrs_in(block).next().is_some_and(Instr::is_phi);
     let mut ctx = Context {
         function,
-        cfg,
-        rules: TargetRules::new(function),
+        cfg: inputs.cfg,
+        inputs,
+        verifier: verifier.map(|new| new(function)),
+        reservations: Reservations::new(function, &inputs.analysis.registers),
         generic_opcodes: function.env.llvm.generic().opcodes().len(),
         has_phi: function.blocks.indices().any(starts_with_phi),
         faults: Vec::new(),
@@ -74,7 +88,7 @@ pub(crate) fn check(function: &Function, cfg: &Cfg) -> Vec<Fault> {
         convergence::check(&mut ctx);
         debug_numbers::check(&mut ctx);
     }
-    copies::check(function, &mut ctx.faults);
+    copies::check(&mut ctx);
     ctx.faults
 }
 
@@ -93,18 +107,22 @@ fn check_instr(ctx: &mut Context<'_>, instr: Instr<'_>) {
         _ if instr.is_inline_asm() => inline_asm::check(ctx, instr),
         _ => pseudos::check(instr),
     });
-    if let Err(fault) = result.and_then(|()| ctx.rules.check_instr(instr)) {
+    if let Err(fault) =
+        result.and_then(|()| ctx.verifier.as_ref().map_or(Ok(()), |it| it.check(instr)))
+    {
         ctx.faults.push(*fault);
     }
 }
 
 /// The first fault of an instruction. It is boxed to keep the usual, empty result small.
-type Verdict = Result<(), Box<Fault>>;
+pub(crate) type Verdict = Result<(), Box<Fault>>;
 
 struct Context<'f> {
     function: &'f Function,
     cfg: &'f Cfg,
-    rules: TargetRules,
+    inputs: Inputs<'f>,
+    verifier: Option<Box<dyn Verifier>>,
+    reservations: Reservations,
     /// The opcodes below this number are those that every target has.
     generic_opcodes: usize,
     has_phi: bool,
@@ -113,6 +131,12 @@ struct Context<'f> {
 }
 
 impl Context<'_> {
+    /// `getRegClass`: the class that explicit operand `index` must be in.
+    fn operand_class(&self, instr: Instr<'_>, index: usize) -> Option<RegClass> {
+        let class = instr.function.env.subtarget.operand_class(instr.opcode?, index)?;
+        self.verifier.as_ref().map_or(Some(class), |it| it.adjust_class(instr, index, class))
+    }
+
     /// Reports a fault that every mention of `subject` would repeat. The later ones become related
     /// places of the first. `topic` tells such faults apart.
     #[cold]

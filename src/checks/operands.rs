@@ -57,9 +57,9 @@ pub(super) fn check_shape(instr: Instr<'_>, desc: InstrDesc) -> Verdict {
 }
 
 fn takes_no_register(instr: Instr<'_>, info: OperandInfo) -> bool {
-    // M68k's PC-relative addresses can have an index register.
     info.kind() == Expected::Immediate
-        || (info.kind() == Expected::PcRel && instr.function.env.target.name() != "M68k")
+        || (info.kind() == Expected::PcRel
+            && !instr.function.env.conventions.indexes_pc_relative_addresses)
 }
 
 fn check_count(instr: Instr<'_>, desc: InstrDesc) -> Verdict {

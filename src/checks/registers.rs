@@ -22,7 +22,7 @@ pub(super) fn check(ctx: &mut Context<'_>, instr: Instr<'_>, desc: InstrDesc) ->
     for (id, register) in instr.registers() {
         let index = id.index() - instr.operand_ids.start.index();
         let wanted = if has_classes && index < desc.operand_count() {
-            ctx.rules.operand_class(instr, index)
+            ctx.operand_class(instr, index)
         } else {
             None
         };
@@ -80,7 +80,7 @@ fn check_flags(
             if register.has(RegFlags::RENAMABLE)
                 && instr.desc().is_some_and(|desc| desc.allows_renaming(register.is_def()))
                 && function.env.knows_subtarget()
-                && ctx.rules.reserved(function, physical) == Reserved::Always =>
+                && ctx.reservations.get(function, physical) == Reserved::Always =>
         {
             ("renamable", "is not for a reserved register")
         }

@@ -1,10 +1,11 @@
 //! The passes that a RUN line names. llc says nothing about one that is not in its pipeline.
 
+use super::TargetChecks;
 use crate::base::{declare_codes, did_you_mean, nearest};
 use crate::model::{Environment, Fault, Remedy};
 use crate::syntax::quoted;
 use crate::syntax::run_lines::{LlcCall, LlcOption};
-use crate::tables::Section;
+use crate::tables::{Section, Target};
 
 declare_codes! {
     UNKNOWN_PASS: Hint = "unknown-pass";
@@ -14,7 +15,11 @@ declare_codes! {
 const PIPELINE_LIMITS: [&str; 4] = ["start-before", "start-after", "stop-before", "stop-after"];
 
 /// The faults' places are spans of the file.
-pub(crate) fn check(call: &LlcCall, env: &Environment) -> Vec<Fault> {
+pub(crate) fn check(
+    call: &LlcCall,
+    env: &Environment,
+    checks_of: impl Fn(Target) -> &'static TargetChecks,
+) -> Vec<Fault> {
     // Each RUN line may have a target of its own.
     let value = |name| call.option(name).map(|option| &*option.value);
     let triple =
@@ -27,12 +32,12 @@ pub(crate) fn check(call: &LlcCall, env: &Environment) -> Vec<Fault> {
         let names = option.value.split(',').take(if is_limit { 1 } else { usize::MAX });
         names.filter(|_| is_limit || option.name == "run-pass").find_map(|name| {
             let respell = |right: &str| option.value.replacen(name, right, 1);
-            let own = isel_pass(target.name());
+            let own = checks_of(target).isel_pass;
             // The cheap tests come first: the last one opens every target's tables.
             if name.ends_with("-isel")
                 && name != own
                 && name != "finalize-isel"
-                && env.llvm.targets().any(|other| isel_pass(other.name()) == name)
+                && env.llvm.targets().any(|other| checks_of(other).isel_pass == name)
             {
                 let message = format!(
                     "`{name}` is another target's pass, which llc ignores here; for {} use `{own}`",
@@ -62,31 +67,4 @@ pub(crate) fn check(call: &LlcCall, env: &Environment) -> Vec<Fault> {
         })
     };
     call.options.iter().filter_map(check_option).collect()
-}
-
-/// The pass with which a backend selects instructions, or the one after it if that has no name.
-fn isel_pass(backend: &str) -> &'static str {
-    match backend {
-        "AArch64" => "aarch64-isel",
-        "AMDGPU" | "R600" => "amdgpu-isel",
-        "ARM" => "arm-isel",
-        "AVR" => "avr-isel",
-        "BPF" => "bpf-isel",
-        "Hexagon" => "hexagon-isel",
-        "Lanai" => "lanai-isel",
-        "LoongArch" => "loongarch-isel",
-        "M68k" => "m68k-isel",
-        "Mips" => "mips-isel",
-        "MSP430" => "msp430-isel",
-        "NVPTX" => "nvptx-isel",
-        "PowerPC" => "ppc-isel",
-        "RISCV" => "riscv-isel",
-        "Sparc" => "sparc-isel",
-        "SystemZ" => "systemz-isel",
-        "VE" => "ve-isel",
-        "WebAssembly" => "wasm-isel",
-        "X86" => "x86-isel",
-        "XCore" => "xcore-isel",
-        _ => "finalize-isel",
-    }
 }

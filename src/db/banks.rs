@@ -1,6 +1,6 @@
 //! The queries for register banks.
 
-use super::{Db, Unit, cfg, function, uniformity, uses};
+use super::{Db, Unit, backend, cfg, function, uniformity, uses};
 use crate::analysis::banks::{self, Predictions};
 use crate::analysis::{Basis, Fact};
 use crate::checks;
@@ -27,13 +27,14 @@ pub(crate) fn fact<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) -> Option<
 #[salsa::tracked]
 fn predictions<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Predictions> {
     let (function, uses) = (function(db, unit), uses(db, unit));
-    if banks::selects_by_uniformity(&function.env) {
+    let rules = backend(db, unit).analysis.banks.as_ref()?;
+    if let Some(pass) = rules.by_uniformity.as_ref().filter(|it| (it.is_asked_for)(&function.env)) {
         let uniformity = uniformity::uniformity(db, unit).as_ref()?;
-        return Some(Predictions::by_uniformity(function, uses, uniformity));
+        return Some(Predictions::by_uniformity(function, uses, uniformity, pass));
     }
-    Predictions::new(function, cfg(db, unit), uses)
+    Some(Predictions::new(function, cfg(db, unit), uses, rules))
 }
 
 pub(super) fn faults<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
-    checks::banks::check(function(db, unit))
+    checks::banks::check(function(db, unit), &backend(db, unit).checks)
 }

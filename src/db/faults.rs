@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use super::{Db, Unit, banks, cfg, function, reading, spirv_types};
+use super::{Db, Unit, backend, banks, cfg, dominators, function, loops, reading, spirv_types};
 use crate::base::{Severity, Span, declare_codes, panic_message};
 use crate::checks;
 use crate::model::read::{MOST_FAULTS, codes};
@@ -85,7 +85,15 @@ fn rests_on_tables(fault: &Fault) -> bool {
 
 #[salsa::tracked(returns(deref))]
 fn checked<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
-    let mut faults = checks::check(function(db, unit), cfg(db, unit));
+    let backend = backend(db, unit);
+    let inputs = checks::Inputs {
+        analysis: &backend.analysis,
+        checks: &backend.checks,
+        cfg: cfg(db, unit),
+        dominators: &|| dominators(db, unit),
+        loops: &|| loops(db, unit),
+    };
+    let mut faults = checks::check(function(db, unit), inputs);
     faults.extend(banks::faults(db, unit));
     faults.extend(spirv_types::faults(db, unit));
     faults.extend(checks::single_value_phis::check(function(db, unit), cfg(db, unit)));

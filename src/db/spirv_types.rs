@@ -2,17 +2,16 @@
 
 use super::{Db, Section, Unit, function, ir_module};
 use crate::analysis::Fact;
-use crate::analysis::spirv_types::{IrSummary, SpirvTypes, applies_to};
-use crate::checks;
 use crate::model::{Fault, VReg};
+use crate::targets::spirv::types::{IrSummary, SpirvTypes};
+use crate::targets::spirv::{applies_to, verifier};
 
 pub(crate) fn fact<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) -> Option<Fact> {
     spirv_types(db, unit)?.fact(function(db, unit), vreg)
 }
 
 pub(super) fn faults<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
-    spirv_types(db, unit)
-        .map_or_else(Vec::new, |types| checks::spirv_types::check(function(db, unit), types))
+    spirv_types(db, unit).map_or_else(Vec::new, |types| verifier::check(function(db, unit), types))
 }
 
 /// Nothing on any other target.

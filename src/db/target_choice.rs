@@ -80,24 +80,12 @@ impl TargetRequest {
     /// The target as `llvm` would spell it.
     pub(super) fn choice_for(&self, llvm: Llvm) -> TargetChoice {
         let mut choice = self.choice.clone();
-        let (architecture, rest) = self
-            .choice
-            .triple
-            .split_at(self.choice.triple.find('-').unwrap_or(self.choice.triple.len()));
         if let Some(march) = &self.march {
-            let named = llvm.triple_for_march(march).unwrap_or(march);
-            // `-march=arm` leaves `armv7` as it is.
-            if !(named == "arm" || named == "thumb") || !architecture.starts_with(named) {
-                choice.triple = format!("{named}{rest}");
-            }
-        } else if let Some(version) = architecture
-            .strip_prefix("amdgpu")
-            .filter(|_| llvm.target_for_triple(architecture).is_none())
-        {
-            // After LLVM 22, `amdgpu9.0a` is `amdgcn` with the CPU `gfx90a`.
-            choice.triple = format!("amdgcn{rest}");
-            if choice.cpu.is_empty() && !version.is_empty() {
-                choice.cpu = format!("gfx{}", version.replace('.', ""));
+            choice.triple = llvm.triple_with_march(&choice.triple, march);
+        } else if let Some((triple, cpu)) = llvm.respell_newer_triple(&choice.triple) {
+            choice.triple = triple;
+            if choice.cpu.is_empty() {
+                choice.cpu = cpu;
             }
         }
         choice

@@ -1,12 +1,13 @@
 //! The queries for uniformity.
 
-use super::{Db, Unit, cfg, dominators, function, loops, uses};
+use super::{Db, Unit, backend, cfg, dominators, function, loops, uses};
 use crate::analysis::Fact;
-use crate::analysis::uniformity::{Inputs, Uniformity, applies_to};
+use crate::analysis::uniformity::{Inputs, Uniformity};
 use crate::model::VReg;
 
 pub(crate) fn fact<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) -> Option<Fact> {
-    uniformity(db, unit).as_ref()?.fact(function(db, unit), vreg)
+    let sources = backend(db, unit).analysis.divergence.as_ref()?;
+    uniformity(db, unit).as_ref()?.fact(function(db, unit), vreg, sources)
 }
 
 pub(crate) fn is_divergent<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) -> bool {
@@ -15,14 +16,12 @@ pub(crate) fn is_divergent<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) ->
 
 #[salsa::tracked]
 pub(super) fn uniformity<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Uniformity> {
-    let function = function(db, unit);
-    applies_to(function).then(|| {
-        let inputs = Inputs {
-            cfg: cfg(db, unit),
-            dominators: dominators(db, unit),
-            loops: loops(db, unit),
-            uses: uses(db, unit),
-        };
-        Uniformity::new(function, inputs)
-    })
+    let inputs = Inputs {
+        sources: backend(db, unit).analysis.divergence.as_ref()?,
+        cfg: cfg(db, unit),
+        dominators: dominators(db, unit),
+        loops: loops(db, unit),
+        uses: uses(db, unit),
+    };
+    Some(Uniformity::new(function(db, unit), inputs))
 }

@@ -9,6 +9,7 @@ use crate::analysis::{Cfg, Dominators, Uses};
 use crate::model::Function;
 use crate::model::read::{self, Reading, RestOfFile, Scope};
 use crate::syntax::ir::{Globals, IrFunction};
+use crate::targets::{self, Backend};
 
 #[salsa::tracked]
 pub(crate) struct Unit<'db> {
@@ -64,6 +65,11 @@ impl RestOfFile for Surroundings<'_> {
 #[salsa::tracked(returns(deref))]
 pub(crate) fn function<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Arc<Function> {
     Arc::clone(&reading(db, unit).function)
+}
+
+/// All that is hand-written for the function's target.
+pub(crate) fn backend<'db>(db: &'db dyn Db, unit: Unit<'db>) -> &'static Backend {
+    targets::of(function(db, unit).env.target)
 }
 
 #[salsa::tracked]

@@ -8,6 +8,7 @@ use crate::base::Severity;
 use crate::model::Environment;
 use crate::syntax::{Dialect, Versions};
 use crate::tables::Llvm;
+use crate::targets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum VersionSource {
@@ -69,7 +70,12 @@ pub(crate) fn environment<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Arc<Enviro
         first: bundled[bundled.len() - 1].version(),
         last: bundled[0].version(),
     });
-    Arc::new(Environment::new(llvm, Dialect { version, tried }, request.choice_for(llvm)))
+    Arc::new(Environment::new(
+        llvm,
+        Dialect { version, tried },
+        request.choice_for(llvm),
+        |target| &targets::of(target).conventions,
+    ))
 }
 
 /// The newest setup with the fewest errors.

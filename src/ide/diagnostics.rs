@@ -11,6 +11,7 @@ use crate::model::{Fault, Place};
 use crate::syntax::ir::GlobalKind;
 use crate::syntax::run_lines::LlcCall;
 use crate::syntax::{documents, quoted};
+use crate::targets;
 
 declare_codes! {
     LIMIT_REACHED: Warning = "limit-reached";
@@ -155,8 +156,10 @@ fn section_faults<'s>(snapshot: &'s Snapshot, section: Section<'s>) -> Vec<Fault
     let db = &snapshot.db;
     let env = db::environment(db, db::chosen_setup(db, section));
     let calls = snapshot.run_lines().calls_for(section.part(db).as_deref());
-    let mut faults: Vec<_> =
-        calls.into_iter().flat_map(|call| run_line::check(call, env)).collect();
+    let mut faults: Vec<_> = calls
+        .into_iter()
+        .flat_map(|call| run_line::check(call, env, |target| &targets::of(target).checks))
+        .collect();
     if let Some(module) = section.module_text(db) {
         let (text, span) =
             (snapshot.text(), Span::new(0, module.len()).shifted(section.module_offset(db)));

@@ -6,6 +6,7 @@ use crate::analysis::{Basis, Fact, decoding, probabilities};
 use crate::base::{IdRange, Span};
 use crate::db;
 use crate::model::{Instr, InstrId, OperandId, VReg};
+use crate::targets;
 
 /// Which kinds of hint are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,8 +80,12 @@ impl Hinter<'_, '_> {
                 self.definition(id, vreg);
             }
         }
-        for decoded in
-            self.options.decoded_numbers.then(|| decoding::decode(instr)).into_iter().flatten()
+        for decoded in self
+            .options
+            .decoded_numbers
+            .then(|| decoding::decode(instr, &targets::of(instr.function.env.target).analysis))
+            .into_iter()
+            .flatten()
         {
             let Some(end) =
                 instr.operand_ids.get(*decoded.operands.end()).map(|last| self.end_of(last))

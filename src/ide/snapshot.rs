@@ -123,7 +123,7 @@ impl<'s> FunctionView<'s> {
     }
 
     pub(super) fn mentions(&self) -> Vec<Mention<'s>> {
-        mentions(self.text, &self.map.yaml, self.function.env.target.name())
+        mentions(self.text, &self.map.yaml, self.function.env.conventions.function_info)
     }
 }
 

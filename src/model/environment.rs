@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::DataLayout;
+use super::{Conventions, DataLayout};
 use crate::syntax::ir::IrFunction;
 use crate::syntax::{Change, Dialect, Release, Versions};
 use crate::tables::{Llvm, Subtarget, Target};
@@ -42,6 +42,7 @@ pub(crate) struct Environment {
     /// [`Llvm::generic`] if the target is unknown.
     pub target: Target,
     pub subtarget: Subtarget,
+    pub conventions: &'static Conventions,
     /// llc always uses the target's, whatever the module says.
     pub layout: Option<DataLayout>,
     /// A newer LLVM may have a CPU that these tables lack.
@@ -49,17 +50,29 @@ pub(crate) struct Environment {
 }
 
 impl Environment {
-    pub fn new(llvm: Llvm, dialect: Dialect, mut choice: TargetChoice) -> Environment {
+    pub fn new(
+        llvm: Llvm,
+        dialect: Dialect,
+        mut choice: TargetChoice,
+        conventions_of: impl FnOnce(Target) -> &'static Conventions,
+    ) -> Environment {
         choice.forget_overlong_names();
         let target = llvm.target_for_triple(&choice.triple).unwrap_or(llvm.generic());
         let subtarget = Subtarget::new(target, &choice.triple, &choice.cpu, &choice.features);
         let knows_cpu =
             matches!(&*choice.cpu, "" | "generic") || target.cpus().any(|cpu| cpu == choice.cpu);
-        let mut env =
-            Environment { llvm, dialect, choice, target, subtarget, layout: None, knows_cpu };
-        // These options change the width of pointers, in ways that the tables do not record.
-        let has_other_pointers = env.may_have_option("nvptx-short-ptr")
-            || (target.name() == "Mips" && env.may_have_option("target-abi"));
+        let conventions = conventions_of(target);
+        let mut env = Environment {
+            llvm,
+            dialect,
+            choice,
+            target,
+            subtarget,
+            conventions,
+            layout: None,
+            knows_cpu,
+        };
+        let has_other_pointers = (conventions.may_resize_pointers)(&env);
         if env.knows_target() && !env.choice.is_triple_guessed && !has_other_pointers {
             env.layout = env.subtarget.data_layout().map(DataLayout::parse);
         }
@@ -80,7 +93,7 @@ impl Environment {
             features: features.trim_matches(',').into(),
             ..self.choice.clone()
         };
-        Arc::new(Environment::new(self.llvm, self.dialect, choice))
+        Arc::new(Environment::new(self.llvm, self.dialect, choice, |_| self.conventions))
     }
 
     /// The LLVM version whose rules apply. It is newer than the tables in a checkout that has not

@@ -7,6 +7,7 @@
 //! What could not be read is marked, never guessed: see [`Instr::is_resolved`],
 //! [`Block::edges_are_known`], [`VirtualRegister::is_tainted`] and [`Function::header_is_resolved`].
 
+mod conventions;
 mod data_layout;
 mod environment;
 mod fault;
@@ -19,6 +20,7 @@ mod operand;
 pub(crate) mod read;
 mod source_map;
 
+pub(crate) use conventions::{Conventions, Mnemonic};
 pub(crate) use data_layout::DataLayout;
 pub(crate) use environment::{Environment, TargetChoice};
 pub(crate) use fault::{Fault, Place, Remedy};

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use super::lexer::{Kind, Token, tokens, unquote};
-use super::schema::{self, Numbered, Reference, Shape};
+use super::schema::{self, Field, Numbered, Reference, Shape};
 use super::yaml::{Node, NodeKind, Yaml};
 use super::{body_lines, lines};
 use crate::base::Span;
@@ -32,9 +32,14 @@ pub(crate) struct Mention<'t> {
     pub is_declaration: bool,
 }
 
-/// The mentions in a function's document, in order. `backend` names its target.
-pub(crate) fn mentions<'t>(text: &'t str, yaml: &Yaml, backend: &str) -> Vec<Mention<'t>> {
-    let mut finder = Finder { text, backend, found: Vec::new() };
+/// The mentions in a function's document, in order. `function_info` is the
+/// target's keys under `machineFunctionInfo`.
+pub(crate) fn mentions<'t>(
+    text: &'t str,
+    yaml: &Yaml,
+    function_info: &'static [Field],
+) -> Vec<Mention<'t>> {
+    let mut finder = Finder { text, function_info, found: Vec::new() };
     finder.node(yaml.root(), Shape::Map(schema::FUNCTION));
     finder.found
 }
@@ -80,13 +85,13 @@ fn token_mentions(text: &str, token: Token) -> [Option<Mention<'_>>; 2] {
     ]
 }
 
-struct Finder<'t, 'b> {
+struct Finder<'t> {
     text: &'t str,
-    backend: &'b str,
+    function_info: &'static [Field],
     found: Vec<Mention<'t>>,
 }
 
-impl<'t> Finder<'t, '_> {
+impl<'t> Finder<'t> {
     fn node(&mut self, node: Node<'_>, shape: Shape) {
         let text = self.text;
         if let (Shape::Body, NodeKind::BlockScalar { indent, .. }) = (shape, node.kind()) {
@@ -94,9 +99,7 @@ impl<'t> Finder<'t, '_> {
             return self.found.extend(lines.flat_map(|line| mentions_in(text, line)));
         }
         match (shape, node.scalar(text)) {
-            (Shape::TargetInfo, _) => {
-                self.node(node, Shape::Map(schema::target_info(self.backend)))
-            }
+            (Shape::TargetInfo, _) => self.node(node, Shape::Map(self.function_info)),
             (Shape::Map(fields), _) => {
                 for child in node.children() {
                     for field in fields.iter().filter(|field| field.key == &text[child.key()]) {

@@ -6,7 +6,6 @@
 
 mod bundled;
 mod classes;
-pub(crate) mod copies;
 pub(crate) mod format;
 mod ids;
 pub(crate) mod import;

@@ -1,6 +1,39 @@
 //! Reads target triples as loosely as llc does.
 
+use super::Llvm;
 use super::format::Names;
+
+impl Llvm {
+    /// The triple once `-march` has replaced its architecture.
+    pub fn triple_with_march(self, triple: &str, march: &str) -> String {
+        let (architecture, rest) = split_architecture(triple);
+        let named = self.triple_for_march(march).unwrap_or(march);
+        // `-march=arm` leaves `armv7` as it is.
+        if matches!(named, "arm" | "thumb") && architecture.starts_with(named) {
+            return triple.into();
+        }
+        format!("{named}{rest}")
+    }
+
+    /// The triple and CPU that stand here for a triple of a later LLVM: `amdgpu9.0a` is `amdgcn`
+    /// with `gfx90a`. The CPU may be empty.
+    pub fn respell_newer_triple(self, triple: &str) -> Option<(String, String)> {
+        let (architecture, rest) = split_architecture(triple);
+        let version = architecture
+            .strip_prefix("amdgpu")
+            .filter(|_| self.target_for_triple(architecture).is_none())?;
+        let cpu = if version.is_empty() {
+            String::new()
+        } else {
+            format!("gfx{}", version.replace('.', ""))
+        };
+        Some((format!("amdgcn{rest}"), cpu))
+    }
+}
+
+fn split_architecture(triple: &str) -> (&str, &str) {
+    triple.split_at(triple.find('-').unwrap_or(triple.len()))
+}
 
 /// Finds the triple's architecture among the spellings that an LLVM accepted.
 pub(super) fn find_spelling(spellings: &Names, triple: &str) -> Option<usize> {

@@ -1,5 +1,5 @@
-//! Whether a value is a floating-point one. Its type does not say, so AArch64, RISC-V and X86 all
-//! look at the instructions next to it.
+//! Whether a value is a floating-point one. Its type does not say, so most targets look at
+//! the instructions next to it.
 
 use std::cell::Cell;
 
@@ -9,7 +9,7 @@ use crate::model::{GenericOpcode as Op, Instr};
 /// Whether the opcode's operands and result are all floating-point values, by the list that LLVM
 /// consults when it picks banks.
 #[rustfmt::skip]
-pub(super) fn is_float_opcode(opcode: Op) -> bool {
+pub(crate) fn is_float_opcode(opcode: Op) -> bool {
     matches!(
         opcode,
         Op::G_FABS | Op::G_FACOS | Op::G_FADD | Op::G_FASIN | Op::G_FATAN | Op::G_FATAN2
@@ -25,17 +25,17 @@ pub(super) fn is_float_opcode(opcode: Op) -> bool {
 }
 
 /// Whether `name` is one of the words of `list`.
-pub(super) fn is_among(name: &str, list: &str) -> bool {
+pub(crate) fn is_among(name: &str, list: &str) -> bool {
     list.split(' ').any(|word| word == name)
 }
 
-pub(super) const FLOAT_OPERATION: Why = Why::Opcode("gives a floating-point value");
-pub(super) const INTEGER_OPERATION: Why = Why::Opcode("gives an integer or a pointer");
-pub(super) const NO_FLOAT_USER: Why = Why::Plain("nothing next to it needs a floating-point value");
-pub(super) const VECTOR: Why = Why::Type("is a vector");
+pub(crate) const FLOAT_OPERATION: Why = Why::Opcode("gives a floating-point value");
+pub(crate) const INTEGER_OPERATION: Why = Why::Opcode("gives an integer or a pointer");
+pub(crate) const NO_FLOAT_USER: Why = Why::Plain("nothing next to it needs a floating-point value");
+pub(crate) const VECTOR: Why = Why::Type("is a vector");
 
 /// What a target takes for signs of a floating-point value.
-pub(super) struct Signs {
+pub(crate) struct Signs {
     /// A copy into this bank is one.
     pub bank: &'static str,
     pub looks_through_phis: bool,
@@ -45,7 +45,7 @@ pub(super) struct Signs {
 }
 
 /// One question about an instruction's neighbours.
-pub(super) struct Search<'s, 'f> {
+pub(crate) struct Search<'s, 'f> {
     selector: &'s Selector<'f>,
     signs: &'s Signs,
     /// Many values may lead to the same wide phi, so each question may look only so far.

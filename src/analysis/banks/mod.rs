@@ -1,19 +1,12 @@
 //! The register bank of each register: written, implied by its class, or predicted.
 //!
 //! Prediction retraces RegBankSelect's fast mode, which visits the blocks in reverse postorder and
-//! picks each result's bank from what it has picked so far. Each target's rules have a file.
+//! picks each result's bank from what it has picked so far.
 
-mod aarch64;
-mod amdgpu;
-mod amdgpu_by_uniformity;
-mod floats;
+pub(crate) mod floats;
 mod predict;
-mod riscv;
-#[cfg(test)]
-mod tests;
-mod x86;
 
-pub(crate) use predict::{Predictions, selects_by_uniformity};
+pub(crate) use predict::{BankRules, ByUniformity, Choice, Predictions, Selector, Why};
 
 use crate::model::{Constraint, Environment, Function, Reg, VReg};
 use crate::syntax::Llt;

@@ -2,7 +2,6 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{aarch64, amdgpu, amdgpu_by_uniformity, riscv, x86};
 use crate::analysis::uniformity::Uniformity;
 use crate::analysis::{Basis, Cfg, Fact, Uses};
 use crate::model::{
@@ -16,10 +15,10 @@ use crate::tables::Bank;
 pub(crate) struct Predictions(IndexVec<VReg, Option<Choice>>);
 
 /// A bank, by its name in MIR, and why it is picked.
-pub(super) type Choice = (&'static str, Why);
+pub(crate) type Choice = (&'static str, Why);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Why {
+pub(crate) enum Why {
     /// It takes the bank of this operand.
     Like(Reg),
     /// This operand's bank rules the others out.
@@ -37,28 +36,23 @@ pub(super) enum Why {
 const MOST_RESULTS: usize = 256;
 const MOST_USERS: usize = 256;
 
-/// A target's rule: the bank for the result at this operand index, which has this type.
-type Rule = fn(&Selector<'_>, Instr<'_>, usize, Llt) -> Option<Choice>;
+/// How a target picks banks.
+pub(crate) struct BankRules {
+    /// The bank for the result at this operand index, which has this type.
+    pub choose: fn(&Selector<'_>, Instr<'_>, usize, Llt) -> Option<Choice>,
+    pub by_uniformity: Option<ByUniformity>,
+}
 
-/// Whether the RUN line asks for `amdgpu-regbankselect` in place of `regbankselect`.
-pub(crate) fn selects_by_uniformity(env: &Environment) -> bool {
-    let asks = |(name, value): &(String, String)| match &**name {
-        "new-reg-bank-select" => !matches!(&**value, "0" | "false"),
-        _ => value.contains("amdgpu-regbankselect"),
-    };
-    env.target.name() == "AMDGPU" && env.llc_options().iter().any(asks)
+/// A pass of the target's own that goes by uniformity, and may run in place of `regbankselect`.
+pub(crate) struct ByUniformity {
+    pub is_asked_for: fn(&Environment) -> bool,
+    /// The last argument says whether the register is divergent.
+    pub choose: fn(Instr<'_>, VReg, Llt, &Uses, bool) -> Choice,
 }
 
 impl Predictions {
-    /// As `regbankselect` would choose. Nothing for a target whose rules we do not have.
-    pub fn new(function: &Function, cfg: &Cfg, uses: &Uses) -> Option<Predictions> {
-        let rule: Rule = match function.env.target.name() {
-            "AArch64" => aarch64::choose,
-            "AMDGPU" => amdgpu::choose,
-            "RISCV" => riscv::choose,
-            "X86" => x86::choose,
-            _ => return None,
-        };
+    /// As `regbankselect` would choose.
+    pub fn new(function: &Function, cfg: &Cfg, uses: &Uses, rules: &BankRules) -> Predictions {
         let choices = index_vec![None; function.vregs.len()];
         let mut selector = Selector { function, uses, choices };
         let unreachable = function.blocks.indices().filter(|&block| !cfg.is_reachable(block));
@@ -69,21 +63,24 @@ impl Predictions {
                     Op::G_ASSERT_SEXT | Op::G_ASSERT_ZEXT | Op::G_ASSERT_ALIGN => {
                         selector.like(instr, 1)
                     }
-                    _ => rule(&selector, instr, index, ty),
+                    _ => (rules.choose)(&selector, instr, index, ty),
                 };
             }
         }
-        Some(Predictions(selector.choices))
+        Predictions(selector.choices)
     }
 
-    /// As `amdgpu-regbankselect` would choose.
-    pub fn by_uniformity(function: &Function, uses: &Uses, uniformity: &Uniformity) -> Predictions {
+    pub fn by_uniformity(
+        function: &Function,
+        uses: &Uses,
+        uniformity: &Uniformity,
+        pass: &ByUniformity,
+    ) -> Predictions {
         let mut choices = index_vec![None; function.vregs.len()];
         for instr in function.all_instrs() {
             for (_, vreg, ty) in unassigned_results(instr) {
                 let is_divergent = uniformity.is_divergent(vreg);
-                choices[vreg] =
-                    Some(amdgpu_by_uniformity::choose(instr, vreg, ty, uses, is_divergent));
+                choices[vreg] = Some((pass.choose)(instr, vreg, ty, uses, is_divergent));
             }
         }
         Predictions(choices)
@@ -130,7 +127,7 @@ fn unassigned_results(instr: Instr<'_>) -> impl Iterator<Item = (usize, VReg, Ll
 }
 
 /// The choices so far.
-pub(super) struct Selector<'f> {
+pub(crate) struct Selector<'f> {
     pub function: &'f Function,
     uses: &'f Uses,
     choices: IndexVec<VReg, Option<Choice>>,

@@ -1,4 +1,4 @@
-//! Which values are the same in all lanes of an AMDGPU wave: the counterpart of LLVM's
+//! Which values are the same in all lanes of a GPU's wave: the counterpart of LLVM's
 //! `MachineUniformityAnalysis`.
 //!
 //! Divergence starts at the [`sources`] and spreads to the users of a value. Once it reaches a
@@ -9,11 +9,9 @@
 mod joins;
 mod sources;
 mod spread;
-#[cfg(test)]
-mod tests;
 mod wording;
 
-pub(crate) use sources::Source;
+pub(crate) use sources::{Behaviour, Divergence, Source};
 
 use index_vec::IndexVec;
 
@@ -60,15 +58,11 @@ enum Cause {
 /// What the analysis reads besides the function.
 #[derive(Clone, Copy)]
 pub(crate) struct Inputs<'a> {
+    pub sources: &'a Divergence,
     pub cfg: &'a Cfg,
     pub dominators: &'a Dominators,
     pub loops: &'a Loops,
     pub uses: &'a Uses,
-}
-
-/// Only AMDGPU tells LLVM which of its machine instructions diverge.
-pub(crate) fn applies_to(function: &Function) -> bool {
-    function.env.target.name() == "AMDGPU"
 }
 
 impl Uniformity {

@@ -1,10 +1,14 @@
-//! The AMDGPU instructions whose uniformity does not follow from their operands.
+//! What a target says about where divergence starts and stops.
 
-use crate::analysis::amdgpu_encoding::Encoding;
-use crate::analysis::banks;
-use crate::model::{Function, GenericOpcode as Op, Instr, Reg, VReg};
-use crate::syntax::Change;
-use crate::tables::{Bank, InstrFlags, IntrinsicUniformity, PhysReg};
+use crate::model::{Function, Instr, Reg, VReg};
+use crate::tables::PhysReg;
+
+pub(crate) struct Divergence {
+    /// `getInstructionUniformity`
+    pub behaviour: fn(Instr<'_>) -> Behaviour,
+    /// Whether the register has room for only one value, whatever defines it (`isUniformReg`).
+    pub is_scalar: fn(&Function, VReg) -> bool,
+}
 
 /// Why an instruction gives each lane its own result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,112 +25,8 @@ pub(crate) enum Source {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Behaviour {
+pub(crate) enum Behaviour {
     Divergent(Source),
     AlwaysUniform,
     LikeOperands,
-}
-
-const FLAT_SPACE: u32 = 0;
-const PRIVATE_SPACE: u32 = 5;
-
-#[derive(Clone, Copy)]
-pub(super) struct Sources<'f> {
-    function: &'f Function,
-    sgpr: Option<Bank>,
-}
-
-impl<'f> Sources<'f> {
-    pub fn new(function: &'f Function) -> Sources<'f> {
-        Sources { function, sgpr: function.env.target.bank("sgpr") }
-    }
-
-    /// A scalar register has room for only one value, whatever defines it.
-    pub fn is_scalar(self, vreg: VReg) -> bool {
-        banks::of_virtual(self.function, vreg).is_some_and(|bank| Some(bank) == self.sgpr)
-    }
-
-    pub fn behaviour(self, instr: Instr<'_>) -> Behaviour {
-        let is = |family| Encoding::of(instr).intersects(family);
-        match instr.name {
-            _ if is(Encoding::NEVER_UNIFORM) => Behaviour::Divergent(Source::Opcode),
-            "V_READLANE_B32" | "V_READFIRSTLANE_B32" | "SI_RESTORE_S32_FROM_VGPR" => {
-                Behaviour::AlwaysUniform
-            }
-            "COPY" | "WWM_COPY" => match instr.reg(1).and_then(|source| source.physical()) {
-                Some(source) if self.has_lanes(Reg::Physical(source)) => {
-                    Behaviour::Divergent(Source::CopyOf(source))
-                }
-                Some(_) => Behaviour::AlwaysUniform,
-                None => Behaviour::LikeOperands,
-            },
-            _ if instr.is(InstrFlags::PRE_ISEL_OPCODE) => self.generic(instr),
-            _ if is(Encoding::ATOMIC) => Behaviour::Divergent(Source::Atomic),
-            _ if is(Encoding::FLAT) && instr.is(InstrFlags::MAY_LOAD) => load(instr),
-            _ => {
-                let read = instr.registers().filter(|(_, operand)| operand.reads());
-                match read.map(|(_, operand)| operand.reg).find(|&reg| self.has_lanes(reg)) {
-                    Some(reg) => Behaviour::Divergent(Source::VectorOperand(reg)),
-                    None => Behaviour::LikeOperands,
-                }
-            }
-        }
-    }
-
-    fn generic(self, instr: Instr<'_>) -> Behaviour {
-        let env = &self.function.env;
-        match instr.generic {
-            Op::G_LOAD => load(instr),
-            Op::G_SEXTLOAD | Op::G_ZEXTLOAD
-                if env.chosen_release_has(Change::AmdgpuExtendingLoadsDivergent) =>
-            {
-                load(instr)
-            }
-            Op::G_ADDRSPACE_CAST => self.address_cast(instr, 1),
-            opcode if opcode.calls_intrinsic() => {
-                let Some(intrinsic) = instr.intrinsic().and_then(|name| env.llvm.intrinsic(name))
-                else {
-                    return Behaviour::LikeOperands;
-                };
-                match env.target.intrinsic_uniformity(intrinsic) {
-                    _ if intrinsic.name() == "llvm.amdgcn.addrspacecast.nonnull" => {
-                        self.address_cast(instr, 2)
-                    }
-                    IntrinsicUniformity::Divergent => Behaviour::Divergent(Source::Intrinsic),
-                    IntrinsicUniformity::AlwaysUniform => Behaviour::AlwaysUniform,
-                    IntrinsicUniformity::Default => Behaviour::LikeOperands,
-                }
-            }
-            _ if instr.name.contains("_ATOMIC") => Behaviour::Divergent(Source::Atomic),
-            _ => Behaviour::LikeOperands,
-        }
-    }
-
-    /// Where private memory has flat addresses, they include the lane's number.
-    fn address_cast(self, instr: Instr<'_>, source: usize) -> Behaviour {
-        let space = |index| instr.ty(index)?.address_space();
-        if (space(source), space(0)) == (Some(PRIVATE_SPACE), Some(FLAT_SPACE))
-            && self.function.env.subtarget.has_feature("globally-addressable-scratch")
-        {
-            return Behaviour::Divergent(Source::AddressCast);
-        }
-        Behaviour::LikeOperands
-    }
-
-    fn has_lanes(self, reg: Reg) -> bool {
-        banks::of_register(self.function, reg).is_some_and(|bank| Some(bank) != self.sgpr)
-    }
-}
-
-fn load(instr: Instr<'_>) -> Behaviour {
-    let mut spaces = instr
-        .memory()
-        .iter()
-        .map(|memory| memory.address_space.or_else(|| instr.ty(1)?.address_space()));
-    if instr.memory().is_empty()
-        || spaces.any(|space| matches!(space, Some(FLAT_SPACE | PRIVATE_SPACE)))
-    {
-        return Behaviour::Divergent(Source::PrivateLoad);
-    }
-    Behaviour::LikeOperands
 }

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use index_vec::{IndexVec, index_vec};
 
-use super::sources::{Behaviour, Sources};
-use super::{Cause, Causes, Inputs, joins};
+use super::{Behaviour, Cause, Causes, Inputs, joins};
 use crate::analysis::loops::CycleId;
 use crate::analysis::phis;
 use crate::model::{BlockId, Function, Instr, InstrId, VReg};
@@ -17,7 +16,6 @@ pub(super) fn spread(function: &Function, inputs: Inputs<'_>) -> (Causes, bool) 
     let mut spread = Spread {
         function,
         inputs,
-        sources: Sources::new(function),
         causes: index_vec![None; function.vregs.len()],
         is_settled: index_vec![false; function.instrs.len()],
         has_divergent_branch: index_vec![false; blocks],
@@ -30,7 +28,7 @@ pub(super) fn spread(function: &Function, inputs: Inputs<'_>) -> (Causes, bool) 
         budget: 2_000_000 + 16 * (blocks + function.instrs.len()),
     };
     for instr in function.all_instrs() {
-        match spread.sources.behaviour(instr) {
+        match (inputs.sources.behaviour)(instr) {
             Behaviour::Divergent(source) => spread.mark(instr, Cause::Source(source)),
             Behaviour::AlwaysUniform => spread.is_settled[instr.id] = true,
             Behaviour::LikeOperands => {}
@@ -50,7 +48,6 @@ pub(super) fn spread(function: &Function, inputs: Inputs<'_>) -> (Causes, bool) 
 struct Spread<'a> {
     function: &'a Function,
     inputs: Inputs<'a>,
-    sources: Sources<'a>,
     causes: Causes,
     /// It has been marked, or can never be.
     is_settled: IndexVec<InstrId, bool>,
@@ -84,7 +81,9 @@ impl Spread<'_> {
             return;
         }
         for result in results(instr) {
-            if self.causes[result].is_none() && !self.sources.is_scalar(result) {
+            if self.causes[result].is_none()
+                && !(self.inputs.sources.is_scalar)(self.function, result)
+            {
                 self.causes[result] = Some((instr.id, cause));
                 self.values.push_back(result);
             }

@@ -1,7 +1,6 @@
 //! Puts a verdict's cause into words.
 
-use super::sources::{Behaviour, Sources};
-use super::{Cause, Source, Uniformity};
+use super::{Behaviour, Cause, Divergence, Source, Uniformity};
 use crate::analysis::Fact;
 use crate::analysis::phis;
 use crate::model::{Function, Instr, Reg, VReg};
@@ -9,11 +8,11 @@ use crate::tables::InstrFlags;
 
 impl Uniformity {
     /// Nothing for a register that has no definition.
-    pub fn fact(&self, function: &Function, vreg: VReg) -> Option<Fact> {
+    pub fn fact(&self, function: &Function, vreg: VReg, sources: &Divergence) -> Option<Fact> {
         let def = function.owner(function.vregs[vreg].first_def?);
         let (value, mut reason) = match self.causes[vreg] {
             Some((def, cause)) => ("divergent", self.why_divergent(function.instr(def), cause)),
-            None => ("uniform", why_uniform(def, vreg)),
+            None => ("uniform", why_uniform(def, vreg, sources)),
         };
         if let Some(doubt) = self.doubt {
             reason = format!("{reason} ({doubt})");
@@ -74,15 +73,15 @@ fn describe_source(def: Instr<'_>, source: Source) -> String {
     }
 }
 
-fn why_uniform(def: Instr<'_>, vreg: VReg) -> String {
-    let (function, sources) = (def.function, Sources::new(def.function));
-    if sources.is_scalar(vreg) {
+fn why_uniform(def: Instr<'_>, vreg: VReg, sources: &Divergence) -> String {
+    let function = def.function;
+    if (sources.is_scalar)(function, vreg) {
         return "a scalar register holds one value for the whole wave".into();
     }
     if has_many_results(def) {
         return "nothing makes it differ between lanes".into();
     }
-    if sources.behaviour(def) == Behaviour::AlwaysUniform || def.is(InstrFlags::TERMINATOR) {
+    if (sources.behaviour)(def) == Behaviour::AlwaysUniform || def.is(InstrFlags::TERMINATOR) {
         return match def.reg(1).filter(|_| def.name == "COPY") {
             Some(source) => format!("copied from `{}`", function.reg_name(source.reg)),
             None => format!("`{}` gives one result for the whole wave", maker(def)),

@@ -1,6 +1,7 @@
 //! Whether a RUN line takes virtual registers into a pass that cannot cope with them. Where the
 //! order of the passes is not certain, the answer is no.
 
+use crate::checks::TargetChecks;
 use crate::model::Environment;
 
 pub(super) struct Reached<'e> {
@@ -9,47 +10,54 @@ pub(super) struct Reached<'e> {
     pub option: &'static str,
 }
 
-pub(super) fn needs_allocation(env: &Environment) -> Option<Reached<'_>> {
-    in_list(env, "run-pass")
-        .or_else(|| in_list(env, "passes"))
-        .or_else(|| in_pipeline(env, "start-before"))
-        .or_else(|| in_pipeline(env, "start-after"))
+pub(super) fn needs_allocation<'e>(
+    env: &'e Environment,
+    target: &TargetChecks,
+) -> Option<Reached<'e>> {
+    in_list(env, target, "run-pass")
+        .or_else(|| in_list(env, target, "passes"))
+        .or_else(|| in_pipeline(env, target, "start-before"))
+        .or_else(|| in_pipeline(env, target, "start-after"))
 }
 
-/// The passes that crash on a virtual copy, or miscompile it. Some do nothing on other targets.
-fn breaks(pass: &str, backend: &str) -> bool {
+/// The passes that crash on a virtual copy, or miscompile it.
+fn breaks(pass: &str, target: &TargetChecks) -> bool {
     match pass {
         "postrapseudos" | "post-ra-pseudos" | "machine-cp" | PRINTER => true,
-        "shrink-wrap" => matches!(backend, "AArch64" | "ARM" | "PowerPC" | "RISCV" | "X86"),
-        "postmisched" => matches!(backend, "AArch64" | "AMDGPU" | "PowerPC"),
-        "post-RA-sched" => matches!(backend, "AArch64" | "ARM"),
-        "break-false-deps" => matches!(backend, "ARM" | "X86"),
-        _ => pass.ends_with("-execution-domain-fix"),
+        _ => {
+            target.passes_needing_allocation.contains(&pass)
+                || pass.ends_with("-execution-domain-fix")
+        }
     }
 }
 
 /// The passes after which a virtual copy may be gone.
-fn may_mend(pass: &str, backend: &str) -> bool {
+fn may_mend(pass: &str, target: &TargetChecks) -> bool {
     match pass {
         "virtregrewriter" | "virt-reg-rewriter" | "regallocfast" => true,
         "register-coalescer" | "dead-mi-elimination" | "peephole-opt" | "machine-cse" => true,
-        // It scavenges registers for those that live within one block.
-        "prologepilog" | "prolog-epilog" => backend != "X86",
+        "prologepilog" | "prolog-epilog" => target.scavenges_registers,
         _ => false,
     }
 }
 
-fn first_breaking<'e>(env: &Environment, passes: impl Iterator<Item = &'e str>) -> Option<&'e str> {
-    let backend = env.target.name();
-    passes.take_while(|pass| !may_mend(pass, backend)).find(|pass| breaks(pass, backend))
+fn first_breaking<'e>(
+    target: &TargetChecks,
+    passes: impl Iterator<Item = &'e str>,
+) -> Option<&'e str> {
+    passes.take_while(|pass| !may_mend(pass, target)).find(|pass| breaks(pass, target))
 }
 
-fn in_list<'e>(env: &'e Environment, option: &'static str) -> Option<Reached<'e>> {
+fn in_list<'e>(
+    env: &'e Environment,
+    target: &TargetChecks,
+    option: &'static str,
+) -> Option<Reached<'e>> {
     let lists = env.llc_options().iter().filter(|each| each.0 == option);
     // `require<name>` and the like only mention a pass.
     let names = lists.flat_map(|list| list.1.split([',', '(', ')']));
     let passes = names.filter_map(|name| name.split('<').next());
-    Some(Reached { pass: first_breaking(env, passes)?, option })
+    Some(Reached { pass: first_breaking(target, passes)?, option })
 }
 
 const PRINTER: &str = "asm-printer";
@@ -84,17 +92,16 @@ const AFTER_ALLOCATION: [(&str, bool); 26] = [
     (PRINTER, true),
 ];
 
-fn in_pipeline(env: &Environment, option: &'static str) -> Option<Reached<'static>> {
+fn in_pipeline(
+    env: &Environment,
+    target: &TargetChecks,
+    option: &'static str,
+) -> Option<Reached<'static>> {
     let is_optimising = env.llc_option("O0").is_none() && env.llc_option("O") != Some("0");
     let runs = |&(_, at_o0): &(&str, bool)| at_o0 || is_optimising;
     let boundary = |option: &str, value: &str| {
         let (name, instance) = value.split_once(',').unwrap_or((value, "0"));
-        // These targets allocate in rounds, each with its own rewriter.
-        let earlier = match (name, env.target.name()) {
-            ("virtregrewriter", "AMDGPU") => 2,
-            ("virtregrewriter", "RISCV") => 1,
-            _ => 0,
-        };
+        let earlier = if name == "virtregrewriter" { target.allocation_rounds - 1 } else { 0 };
         let named =
             AFTER_ALLOCATION.iter().enumerate().filter(|(_, pass)| pass.0 == name && runs(pass));
         let nth = instance.parse::<usize>().ok()?.checked_sub(earlier)?;
@@ -107,5 +114,5 @@ fn in_pipeline(env: &Environment, option: &'static str) -> Option<Reached<'stati
     let end = stop.map_or(Some(AFTER_ALLOCATION.len()), |(stop, value)| boundary(stop, value))?;
     let passes =
         AFTER_ALLOCATION.get(start..end)?.iter().filter(|pass| runs(pass)).map(|pass| pass.0);
-    Some(Reached { pass: first_breaking(env, passes)?, option })
+    Some(Reached { pass: first_breaking(target, passes)?, option })
 }

@@ -112,10 +112,9 @@ pub(super) fn splat(instr: Generic<'_>) -> Step {
 /// The last operand picks a lane, and has the width that the target counts lanes in.
 pub(super) fn lane_index(instr: Generic<'_>) -> Step {
     let env = &instr.0.function.env;
-    let bits = match env.target.name() {
-        "AArch64" => 64,
-        "AMDGPU" | "R600" | "SPIRV" | "SystemZ" => 32,
-        _ => env.layout.as_ref().ok_or(Stop::Unknown)?.pointer_bits(0),
+    let bits = match env.conventions.lane_index_bits {
+        Some(bits) => bits,
+        None => env.layout.as_ref().ok_or(Stop::Unknown)?.pointer_bits(0),
     };
     let index = if instr.0.generic == Op::G_INSERT_VECTOR_ELT { 3 } else { 2 };
     instr.expect(

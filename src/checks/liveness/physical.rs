@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pristine::Pristine;
 use super::read_after_end;
+use crate::analysis::reserved::RegisterRules;
 use crate::checks::{Context, codes};
 use crate::model::{
     BlockId, Fault, Function, Instr, OperandId, OperandKind, Place, Reg, RegFlags, Remedy,
@@ -22,7 +23,7 @@ pub(super) fn check(ctx: &mut Context<'_>) {
     }
     let is_lone = |register: PhysReg| {
         !target.is_allocatable(register)
-            && ctx.rules.reserved(function, register) == Reserved::Never
+            && ctx.reservations.get(function, register) == Reserved::Never
             && target.aliases(register).is_empty()
     };
     let mut lone: Vec<PhysReg> = function
@@ -36,7 +37,7 @@ pub(super) fn check(ctx: &mut Context<'_>) {
     lone.sort_unstable();
     lone.dedup();
     let mut lacking = FxHashSet::default();
-    let mut live = LiveSet::new(function);
+    let mut live = LiveSet::new(function, &ctx.inputs.analysis.registers);
     for block in function.blocks.indices() {
         if check_block(ctx, block, &mut live) {
             lacking.extend(
@@ -124,7 +125,7 @@ fn is_excused(ctx: &Context<'_>, instr: Instr<'_>, register: PhysReg, live: &Liv
         other != register
             && target.units(register).all(|unit| target.units(other).any(|each| each == unit))
     };
-    ctx.rules.reserved(function, register) != Reserved::Never
+    ctx.reservations.get(function, register) != Reserved::Never
         || has_value(register)
         || target.sub_registers(register).any(|(_, part)| has_value(part))
         || instr
@@ -177,11 +178,11 @@ struct LiveSet {
 }
 
 impl LiveSet {
-    fn new(function: &Function) -> LiveSet {
+    fn new(function: &Function, rules: &RegisterRules) -> LiveSet {
         let target = function.env.target;
         LiveSet {
             target,
-            pristine: Pristine::new(function),
+            pristine: Pristine::new(function, rules),
             slots: vec![0; target.register_count()],
             touched: Vec::new(),
         }

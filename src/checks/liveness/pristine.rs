@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::analysis::reserved::RegisterRules;
 use crate::model::Function;
 use crate::tables::{PhysReg, Target};
 
@@ -18,7 +19,7 @@ pub(super) enum Pristine {
 }
 
 impl Pristine {
-    pub fn new(function: &Function) -> Pristine {
+    pub fn new(function: &Function, rules: &RegisterRules) -> Pristine {
         let (frame, target) = (&function.frame, function.env.target);
         match (frame.saves_are_final, function.header_is_resolved) {
             (false, false) => return Pristine::Any,
@@ -33,7 +34,7 @@ impl Pristine {
             }
             None => Pristine::Unsaved {
                 saved: with_parts(target, saved.into_iter()),
-                masks: usual_masks(function),
+                masks: usual_masks(function, rules),
             },
         }
     }
@@ -57,12 +58,11 @@ fn with_parts(target: Target, registers: impl Iterator<Item = PhysReg>) -> FxHas
 }
 
 /// Masks that cover the callee-saved registers of a function with an ordinary calling convention.
-fn usual_masks(function: &Function) -> Option<&'static [&'static str]> {
+fn usual_masks(function: &Function, rules: &RegisterRules) -> Option<&'static [&'static str]> {
     let (env, ir) = (&function.env, function.ir.as_ref()?);
     let is_convention = |word: &String| {
-        (word.contains("cc") && !matches!(&**word, "fastcc" | "arm_aapcscc" | "arm_aapcs_vfpcc"))
-            || word.contains("_pcs")
-            || word.starts_with("amdgpu_")
+        let is_ordinary = word == "fastcc" || rules.ordinary_conventions.contains(&&**word);
+        (word.contains("cc") && !is_ordinary) || word.contains("_pcs")
     };
     let is_special = ir.keywords.iter().any(is_convention)
         || ir
@@ -73,25 +73,5 @@ fn usual_masks(function: &Function) -> Option<&'static [&'static str]> {
     if is_special || !env.knows_subtarget() {
         return None;
     }
-    let has = |feature| env.subtarget.has_feature(feature);
-    let is_windows = ["win", "mingw", "uefi"]
-        .iter()
-        .any(|name| env.choice.triple.replace("darwin", "").contains(name));
-    Some(match env.target.name() {
-        "AArch64" if has("sve") || has("sme") => &["csr_aarch64_aapcs", "csr_aarch64_sve_aapcs"],
-        "AArch64" => &["csr_aarch64_aapcs"],
-        "AMDGPU" => &["csr_amdgpu_gfx90ainsts"],
-        "ARM" => &["csr_aapcs"],
-        "Hexagon" if !function.frame.may_need_pointer => &["hexagoncsr"],
-        "Mips" => &["csr_o32", "csr_o32_fp64", "csr_o32_fpxx", "csr_n32", "csr_n64"],
-        "PowerPC" => &["csr_ppc64_r2_altivec", "csr_svr432_altivec", "csr_aix32_altivec"],
-        "RISCV" => &["csr_ilp32d_lp64d_v"],
-        "X86" if function.frame.may_need_pointer => {
-            &["csr_32", "csr_win64", "csr_64ehret", "csr_32ehret"]
-        }
-        "X86" if env.layout.as_ref()?.pointer_bits(0) == 32 => &["csr_32", "csr_64"],
-        "X86" if is_windows => &["csr_win64"],
-        "X86" => &["csr_64"],
-        _ => return None,
-    })
+    (rules.callee_saved_masks)(function)
 }

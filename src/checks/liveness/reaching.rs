@@ -4,7 +4,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use super::read_after_end;
-use crate::analysis::{Dominators, Grouped};
+use crate::analysis::Grouped;
 use crate::base::Severity;
 use crate::checks::{Context, codes};
 use crate::model::{BlockId, Fault, OperandId, Place, Reg, RegFlags, VReg};
@@ -35,13 +35,12 @@ struct Failure {
     kill: Option<OperandId>,
 }
 
-struct Search<'c> {
-    ctx: &'c Context<'c>,
+struct Search<'c, 'f> {
+    ctx: &'c Context<'f>,
     /// Each mark holds only for the register beside it.
     attributes: IndexVec<BlockId, (VReg, Mark)>,
     pending: Vec<BlockId>,
     steps: usize,
-    dominators: Option<Dominators>,
 }
 
 pub(super) fn check(ctx: &mut Context<'_>, events: &[(VReg, Event)]) {
@@ -56,7 +55,7 @@ pub(super) fn check(ctx: &mut Context<'_>, events: &[(VReg, Event)]) {
     }
     let events = Grouped::new(function.vregs.len(), events.iter().copied());
     let attributes = index_vec![(VReg::from_raw(u32::MAX), Mark::Settled); function.blocks.len()];
-    let mut search = Search { ctx, attributes, pending: Vec::new(), steps: 0, dominators: None };
+    let mut search = Search { ctx, attributes, pending: Vec::new(), steps: 0 };
     let mut faults = Vec::new();
     for vreg in function.vregs.indices().filter(|&vreg| events[vreg].iter().any(is_need)) {
         let is_affordable =
@@ -74,15 +73,14 @@ pub(super) fn check(ctx: &mut Context<'_>, events: &[(VReg, Event)]) {
     ctx.faults.extend(faults);
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     /// The dominator tree pays only once the searches have proved long.
     fn is_plainly_dominated(&mut self, events: &[Event]) -> bool {
         let blocks = self.ctx.function.blocks.len();
         if self.steps < 8 * blocks {
             return false;
         }
-        let dominators =
-            self.dominators.get_or_insert_with(|| Dominators::new(self.ctx.cfg, blocks));
+        let dominators = (self.ctx.inputs.dominators)();
         let Some(home) = events
             .iter()
             .find_map(|event| if let Event::LiveOut(block) = event { Some(*block) } else { None })
@@ -191,9 +189,9 @@ fn early_read(ctx: &Context<'_>, vreg: VReg, events: &[Event]) -> Option<Fault> 
     })?;
     let name = function.vreg_name(vreg);
     let first_def = function.vregs[vreg].first_def?;
-    // Building a register from its parts reads nothing, and SPIR-V names things before defining them.
+    // Building a register from its parts reads nothing.
     let is_harmless = function.operands[read].reg()?.is_def()
-        || function.env.target.name() == "SPIRV"
+        || function.env.conventions.registers_are_ids
         || function.owner(read).is_inside_bundle();
     let fault = match dead_def(ctx, vreg) {
         _ if is_harmless => return None,

@@ -19,13 +19,14 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Action, ActionKind, Outcome, Provider, lines};
-use crate::analysis::spirv_types::{SpirvTypes, Type, TypeId, applies_to, opcodes};
 use crate::base::{Span, TextEdit};
 use crate::db;
 use crate::ide::fresh_registers::unused_numbers;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{BlockId, Instr, VReg};
 use crate::syntax::lexer::tokens;
+use crate::targets::spirv::applies_to;
+use crate::targets::spirv::types::{SpirvTypes, Type, TypeId, opcodes};
 
 inventory::submit!(Provider { name: "assign-types", rank: 40, offer, apply });
 

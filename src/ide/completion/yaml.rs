@@ -81,7 +81,7 @@ fn shape_at(view: FunctionView<'_>, path: &[&str]) -> Option<Shape> {
         let current =
             named.clone().find(|field| env.dialect.chosen_release_accepts(field.versions));
         Some(match current.or(named.clone().next())?.shape {
-            Shape::TargetInfo => Shape::Map(schema::target_info(env.target.name())),
+            Shape::TargetInfo => Shape::Map(env.conventions.function_info),
             Shape::Sequence(item) => *item,
             shape => shape,
         })

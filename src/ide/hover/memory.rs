@@ -45,7 +45,10 @@ pub(super) fn memory_operand(function: &Function, memory: &MemoryOperand) -> Car
         }),
     );
     if let Some(space) = memory.address_space.filter(|&space| space != 0) {
-        let name = address_space_name(function.env.target.name(), space)
+        let name = function
+            .env
+            .conventions
+            .address_space_name(space)
             .map_or(String::new(), |name| format!(" ({name})"));
         card.item("address space", format_args!("{space}{name}"));
     }
@@ -64,25 +67,6 @@ pub(super) fn memory_operand(function: &Function, memory: &MemoryOperand) -> Car
             .map(|each| each.0),
     );
     card
-}
-
-fn address_space_name(backend: &str, space: u32) -> Option<&'static str> {
-    let names: &[&str] = match backend {
-        "AMDGPU" => &[
-            "flat",
-            "global",
-            "region",
-            "local",
-            "constant",
-            "private",
-            "32-bit constant",
-            "buffer fat pointer",
-            "buffer resource",
-        ],
-        "NVPTX" => &["generic", "global", "", "shared", "constant", "local"],
-        _ => &[],
-    };
-    names.get(space as usize).copied().filter(|name| !name.is_empty())
 }
 
 /// A stack object, constant or jump table.

@@ -16,6 +16,7 @@ use crate::base::{Span, line_ends};
 use crate::model::{InstrId, Reg};
 use crate::syntax::mentions::{Mention, Symbol};
 use crate::syntax::schema::Numbered;
+use crate::targets;
 
 pub(crate) struct Hover {
     pub span: Span,
@@ -71,8 +72,9 @@ impl Site<'_> {
                 |class| (token, registers::class(function, class)),
             ));
         }
-        let decoded =
-            decoding::decode(instr).into_iter().find(|decoded| decoded.operands.contains(&index));
+        let decoded = decoding::decode(instr, &targets::of(instr.function.env.target).analysis)
+            .into_iter()
+            .find(|decoded| decoded.operands.contains(&index));
         let mut card = Card::default();
         match decoded {
             Some(decoded) => card.line(format_args!("{}: {}", decoded.what, code(&decoded.text))),

@@ -1,11 +1,12 @@
 use super::Site;
 use super::markdown::{Card, code};
+use crate::analysis::reserved::Reservations;
 use crate::analysis::{banks, constants};
 use crate::base::counted;
-use crate::checks;
 use crate::db;
 use crate::model::{Function, Reg, VReg};
 use crate::tables::{PhysReg, RegClass, Reserved};
+use crate::targets;
 
 pub(super) fn virtual_register(site: Site<'_>, vreg: VReg) -> Card {
     let view = site.view;
@@ -14,14 +15,13 @@ pub(super) fn virtual_register(site: Site<'_>, vreg: VReg) -> Card {
     let definition = register.first_def.map(|def| function.owner(def));
     let span = definition.map(|instr| view.map.instrs[instr.id].whole);
     let mut card = Card::showing(span.map_or(function.vreg_name(vreg), |span| &view.text[span]));
-    // SPIR-V's classes have no real size, and its banks say nothing that the class does not.
-    let is_spirv = target.name() == "SPIRV";
+    let is_id = function.env.conventions.registers_are_ids;
     if let Some(class) = register.class() {
-        let bits = function.env.subtarget.class_bits(class).filter(|_| !is_spirv);
+        let bits = function.env.subtarget.class_bits(class).filter(|_| !is_id);
         card.item("class", format_args!("{}{}", code(target.class_name(class)), size(bits)));
     }
     match db::banks::fact(view.db, view.unit, vreg) {
-        _ if is_spirv && register.bank().is_none() => {}
+        _ if is_id && register.bank().is_none() => {}
         Some(fact) => card.fact("bank", &fact),
         None if !function.env.knows_target() => {}
         None if target.banks().len() == 0 => {
@@ -89,7 +89,8 @@ pub(super) fn physical_register(function: &Function, register: PhysReg) -> Optio
         target.sub_registers(register).map(|(_, part)| part).filter(real).map(name),
     );
     card.names("part of", target.super_registers(register).filter(real).map(name));
-    match checks::reserved(function, register) {
+    let rules = &targets::of(target).analysis.registers;
+    match Reservations::new(function, rules).get(function, register) {
         _ if target.is_constant(register) => card.item("reserved", "always holds the same value"),
         Reserved::Always => card.item("reserved", "never allocated, and always counted as live"),
         Reserved::Maybe => {

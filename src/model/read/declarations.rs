@@ -5,6 +5,7 @@ use super::{Reader, codes};
 use crate::model::{Constraint, Fault, Properties, StackKind, StackObject, Text};
 use crate::syntax::Change;
 use crate::syntax::lexer::{Kind, tokens};
+use crate::syntax::schema;
 use crate::syntax::schema::Numbered;
 use crate::syntax::yaml::{Node, NodeKind};
 use crate::tables::PhysReg;
@@ -94,13 +95,17 @@ impl Reader<'_> {
                 "only a register with a class can have a preferred register",
             );
         }
-        let is_amdgpu = self.env().target.name() == "AMDGPU"
+        let may_have_flags = self.env().conventions.has_register_flags
             || self.function.vregs[vreg].constraint == Constraint::Unknown;
         if let Some(flag) = item
             .items(self.text, "flags")
-            .find(|flag| &self.text[flag.content()] == "WWM_REG" && !is_amdgpu)
+            .find(|flag| &self.text[flag.content()] == "WWM_REG" && !may_have_flags)
         {
-            self.report(codes::INVALID_VALUE, flag.span(), "only AMDGPU has register flags");
+            self.report(
+                codes::INVALID_VALUE,
+                flag.span(),
+                format!("{} has no register flags", self.env().target.name()),
+            );
         }
     }
 
@@ -156,21 +161,16 @@ impl Reader<'_> {
 
     fn check_stack_id(&mut self, node: Node<'_>) {
         let backend = self.env().target.name();
-        let is_supported = match &self.text[node.content()] {
-            "sgpr-spill" => backend == "AMDGPU",
-            "scalable-vector" => matches!(backend, "AArch64" | "RISCV"),
-            "scalable-predicate-vector" => {
-                self.require(Change::PredicateStackId, node.content());
-                backend == "AArch64"
-            }
-            "avr-align" => {
-                self.require(Change::AvrStackId, node.content());
-                backend == "AVR"
-            }
-            "wasm-local" => backend == "WebAssembly",
-            "noalloc" => backend != "RISCV",
-            _ => true,
-        };
+        let id = &self.text[node.content()];
+        match id {
+            "scalable-predicate-vector" => self.require(Change::PredicateStackId, node.content()),
+            "avr-align" => self.require(Change::AvrStackId, node.content()),
+            _ => {}
+        }
+        // The schema's check reports a name that no target has.
+        let is_supported = id == "default"
+            || !schema::STACK_IDS.contains(&id)
+            || self.env().conventions.stack_ids.contains(&id);
         if !is_supported && self.env().knows_target() {
             self.report(
                 codes::INVALID_VALUE,

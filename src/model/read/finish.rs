@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::{Reader, codes};
 use crate::base::{did_you_mean, nearest};
-use crate::model::{Constraint, Fault, OperandId, OperandKind, Place, Reg, Remedy, VReg};
+use crate::model::{Constraint, Fault, OperandId, Place, Remedy, VReg};
 use crate::syntax::lexer::unquote;
 use crate::syntax::yaml::Node;
 
 impl Reader<'_> {
     pub(super) fn finish(&mut self, root: Node<'_>) {
         let ssa_breach = self.count_defs();
-        self.narrow_wave32_condition();
+        (self.scope.env.conventions.after_loading)(&mut self.function);
         self.check_classes();
         self.properties(root, ssa_breach);
         if !self.function.properties.failed_isel {
@@ -37,29 +37,6 @@ impl Reader<'_> {
             }
         }
         breach
-    }
-
-    /// AMDGPU's opcodes declare `$vcc`, so the text must too, but on loading a function for
-    /// 32-lane waves llc turns each implicit one into `$vcc_lo` (`mirFileLoaded`).
-    fn narrow_wave32_condition(&mut self) {
-        let env = &self.scope.env;
-        if env.target.name() != "AMDGPU" || !env.subtarget.has_feature("wavefrontsize32") {
-            return;
-        }
-        let Some((wide, narrow)) = env.target.register("vcc").zip(env.target.register("vcc_lo"))
-        else {
-            return;
-        };
-        let function = &mut self.function;
-        for operand in function.operands.iter_mut() {
-            if let OperandKind::Register(register) = &mut operand.kind
-                && register.is_implicit()
-                && register.reg == Reg::Physical(wide)
-                && !function.instrs[operand.instr].name.starts_with("INLINEASM")
-            {
-                register.reg = Reg::Physical(narrow);
-            }
-        }
     }
 
     fn check_classes(&mut self) {

@@ -112,7 +112,7 @@ impl Reader<'_> {
         let env = self.env();
         let key = &self.text[entry.key()];
         // A fork's own keys are known only to its imported tables.
-        let is_target_info = std::ptr::eq(fields, schema::target_info(env.target.name()));
+        let is_target_info = std::ptr::eq(fields, env.conventions.function_info);
         if is_target_info
             && (!env.target.knows(Section::FunctionInfo)
                 || env.target.function_info_keys().any(|known| known == key))
@@ -181,7 +181,7 @@ impl Reader<'_> {
             }
             Shape::Map(fields) => self.check_map(node, fields, pending),
             Shape::TargetInfo if self.env().knows_target() => {
-                self.check_map(node, schema::target_info(self.env().target.name()), pending)
+                self.check_map(node, self.env().conventions.function_info, pending)
             }
             Shape::Reference(reference) => {
                 let may_be_empty = !field.is_required

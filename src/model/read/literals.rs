@@ -1,4 +1,4 @@
-//! Numbers: plain, typed, and AMDGPU's spelt-out ones.
+//! Numbers: plain, typed, and spelt as words.
 
 use super::Reader;
 use crate::base::Span;
@@ -94,29 +94,24 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
-    /// AMDGPU's `.id0_VALU_DEP_1_skip_NEXT_id1_NONE`, and the like for its wait counts.
+    /// A number that the target spells as a dot and a word.
     pub(super) fn mnemonic_immediate(&mut self, cursor: &mut Cursor<'t>) -> Parse<OperandKind> {
         let start = cursor.token.span;
-        let has_mnemonics = self.env().target.name() == "AMDGPU" || !self.env().knows_target();
+        let read = self.env().conventions.read_mnemonic;
         let mut name = cursor.clone();
         name.bump();
-        if !has_mnemonics || name.token.kind != Kind::Word {
+        let Some(read) = read.filter(|_| name.token.kind == Kind::Word) else {
             return cursor.expected("an operand");
-        }
+        };
         let word = name.word();
         name.bump();
         *cursor = name;
         let span = cursor.since(start);
-        if word.starts_with(char::is_uppercase) {
-            self.require(Change::SymbolicWaitCounts, span);
-            return Ok(OperandKind::Immediate(0));
+        let mnemonic = read(word).or_else(|expected| error(span, expected))?;
+        if let Some(change) = mnemonic.since {
+            self.require(change, span);
         }
-        match alu_delay(word) {
-            Some(value) => Ok(OperandKind::Immediate(value)),
-            None => {
-                error(span, "expected a delay such as `.id0_VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`")
-            }
-        }
+        Ok(OperandKind::Immediate(mnemonic.value))
     }
 }
 
@@ -153,24 +148,4 @@ fn is_exactly(literal: &str, ty: &str, letter: &str) -> bool {
     value.is_none_or(|value| {
         value.is_nan() || value.to_bits().trailing_zeros() >= 52 - fraction_bits
     })
-}
-
-fn alu_delay(word: &str) -> Option<i64> {
-    let numbered = |text: &str, names: &[(&str, i64)]| {
-        names.iter().find_map(|&(name, base)| match text.strip_prefix(name)? {
-            "" if !name.ends_with('_') => Some(base),
-            digits => Some(base + i64::from(digits.parse::<u8>().ok()?)),
-        })
-    };
-    let delay = |text| {
-        numbered(text, &[("NONE", 0), ("VALU_DEP_", 0), ("TRANS32_DEP_", 4), ("SALU_CYCLE_", 8)])
-    };
-    let rest = word.strip_prefix("id0_")?;
-    let Some((first, rest)) = rest.split_once("_skip_") else { return delay(rest) };
-    let (skip, second) = rest.split_once("_id1_")?;
-    Some(
-        delay(first)?
-            | numbered(skip, &[("SAME", 0), ("NEXT", 1), ("SKIP_", 1)])? << 4
-            | delay(second)? << 7,
-    )
 }

@@ -149,10 +149,9 @@ impl<'t> Reader<'t> {
             }
             kind => {
                 self.require(Change::ExtendedTypes, span);
-                // The other targets read `i32` and `f32` as `s32`.
-                let keeps_kinds =
-                    matches!(self.env().target.name(), "AArch64" | "AMDGPU" | "WebAssembly");
-                if !keeps_kinds && kind != Scalar::Float(FloatFormat::Brain) {
+                if !self.env().conventions.keeps_type_kinds
+                    && kind != Scalar::Float(FloatFormat::Brain)
+                {
                     ty.scalar = Scalar::Bits;
                     self.function.has_merged_type_kinds = true;
                 }

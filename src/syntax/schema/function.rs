@@ -55,7 +55,9 @@ const STACK_REFERENCE: Shape = Shape::Reference(Reference::StackObject);
 const VARIABLE: Shape = Shape::Reference(Reference::Metadata(MetadataKind::LocalVariable));
 const EXPRESSION: Shape = Shape::Reference(Reference::Metadata(MetadataKind::Expression));
 const LOCATION: Shape = Shape::Reference(Reference::Metadata(MetadataKind::Location));
-const STACK_ID: Shape = Choice(&[
+
+/// LLVM's `TargetStackID`. A target supports only some of them.
+pub(crate) const STACK_IDS: &[&str] = &[
     "default",
     "sgpr-spill",
     "scalable-vector",
@@ -63,7 +65,8 @@ const STACK_ID: Shape = Choice(&[
     "wasm-local",
     "avr-align",
     "noalloc",
-]);
+];
+const STACK_ID: Shape = Choice(STACK_IDS);
 
 const VIRTUAL_REGISTER: &[Field] = &[
     required("id", Id(Numbered::VirtualRegister)),

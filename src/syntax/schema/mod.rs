@@ -1,10 +1,8 @@
 //! The keys of a function's YAML, as data: checking, completion and navigation all read it.
 
 mod function;
-mod target_info;
 
-pub(crate) use function::FUNCTION;
-pub(crate) use target_info::target_info;
+pub(crate) use function::{FUNCTION, STACK_IDS};
 
 use super::ir::MetadataKind;
 use super::{Change, Versions};
@@ -104,7 +102,7 @@ pub(crate) enum Reference {
     Alloca,
 }
 
-const fn optional(key: &'static str, shape: Shape) -> Field {
+pub(crate) const fn optional(key: &'static str, shape: Shape) -> Field {
     Field { key, shape, is_required: false, versions: Versions::ALL }
 }
 
@@ -112,24 +110,24 @@ const fn required(key: &'static str, shape: Shape) -> Field {
     Field { is_required: true, ..optional(key, shape) }
 }
 
-const fn flag(key: &'static str) -> Field {
+pub(crate) const fn flag(key: &'static str) -> Field {
     optional(key, Shape::Boolean)
 }
 
 impl Field {
-    const fn since(self, change: Change) -> Field {
+    pub const fn since(self, change: Change) -> Field {
         let first = Versions::since(change).first;
         Field { versions: Versions { first, ..self.versions }, ..self }
     }
 
-    const fn before(self, change: Change) -> Field {
+    pub const fn before(self, change: Change) -> Field {
         let last = Versions::before(change).last;
         Field { versions: Versions { last, ..self.versions }, ..self }
     }
 }
 
-const U32: Shape = Shape::Unsigned { bits: 32 };
-const U64: Shape = Shape::Unsigned { bits: 64 };
-const I32: Shape = Shape::Signed { bits: 32 };
+pub(crate) const U32: Shape = Shape::Unsigned { bits: 32 };
+pub(crate) const U64: Shape = Shape::Unsigned { bits: 64 };
+pub(crate) const I32: Shape = Shape::Signed { bits: 32 };
 const I64: Shape = Shape::Signed { bits: 64 };
-const REGISTER: Shape = Shape::Reference(Reference::PhysicalRegister);
+pub(crate) const REGISTER: Shape = Shape::Reference(Reference::PhysicalRegister);

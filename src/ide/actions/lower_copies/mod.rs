@@ -9,11 +9,11 @@ mod spelling;
 mod virtual_registers;
 
 use super::{Action, Outcome, lines};
-use crate::analysis::copies::explain;
+use crate::analysis::copies::{CopyRules, explain};
 use crate::base::{Span, TextEdit};
 use crate::ide::{FunctionView, Snapshot};
-use crate::model::{Instr, Reg, RegFlags};
-use crate::tables::copies::{keeps_virtual_registers, overrides_trivial_copies};
+use crate::model::{Function, Instr, Reg, RegFlags};
+use crate::targets;
 
 pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
     let mut scopes = vec![(range, "the selection")];
@@ -68,6 +68,10 @@ fn copies_in(view: FunctionView<'_>, range: Span) -> impl Iterator<Item = Instr<
         .filter(move |instr| instr.name == "COPY" && reach(instr).meets(range))
 }
 
+fn rules(function: &Function) -> &'static CopyRules {
+    &targets::of(function.env.target).analysis.copies
+}
+
 fn lower_in(snapshot: &Snapshot, range: Span) -> Outcome {
     let mut outcome = Outcome::default();
     for view in snapshot.functions_in(range) {
@@ -76,7 +80,7 @@ fn lower_in(snapshot: &Snapshot, range: Span) -> Outcome {
         if copies.is_empty() {
             continue;
         }
-        if keeps_virtual_registers(view.function.env.target) {
+        if rules(view.function).keeps_virtual_registers() {
             virtual_registers::lower(&mut lowering, &copies);
         } else {
             physical::lower(&mut lowering, &copies);
@@ -108,14 +112,14 @@ fn fate(copy: Instr<'_>) -> Result<Fate, String> {
         return Err("llc does not lower a COPY in a bundle".into());
     }
     let first_virtual = copy.registers().find_map(|(_, register)| register.vreg());
-    if let Some(vreg) = first_virtual.filter(|_| !keeps_virtual_registers(env.target)) {
+    if let Some(vreg) = first_virtual.filter(|_| !rules(copy.function).keeps_virtual_registers()) {
         return Err(format!(
             "`{}` is virtual and would be converted to an MCRegister; allocate registers first",
             copy.function.vreg_name(vreg)
         ));
     }
     let has_implicit = copy.operands().len() > 2;
-    if overrides_trivial_copies(env.target, has_implicit) {
+    if (rules(copy.function).overrides)(copy) {
         return Err(format!("{}'s own rules for this COPY are not known", env.target.name()));
     }
     let is_dead = copy.registers().all(|(_, each)| !each.is_def() || each.has(RegFlags::DEAD));

@@ -2,12 +2,11 @@
 //! decide those of the next.
 
 use super::{Fate, Lowering, explain, fate, lines, spelling};
-use crate::analysis::copies::machine;
+use crate::analysis::copies::{
+    self, Expansion, Flags, Instruction, Machine, Operand, PhysicalCopy, Surroundings, machine,
+};
 use crate::model::{BlockId, Function, Instr, InstrId, OperandKind, Reg, RegFlags};
 use crate::tables::PhysReg;
-use crate::tables::copies::{
-    self, Expansion, Flags, Instruction, Machine, Operand, PhysicalCopy, Surroundings,
-};
 
 /// Each copy may scan its whole block, so longer blocks are not looked into.
 const LONGEST_SCANNED_BLOCK: usize = 2000;
@@ -16,8 +15,8 @@ const MOST_SCANNED_MOVES: usize = 2 * LONGEST_SCANNED_BLOCK;
 
 pub(super) fn lower(lowering: &mut Lowering<'_>, copies: &[Instr<'_>]) {
     let function = lowering.view.function;
-    let machine = machine(function);
-    let looks_around = copies::needs_surroundings(&machine.subtarget);
+    let machine = machine(function, super::rules(function));
+    let looks_around = (machine.rules.needs_surroundings)(&machine.subtarget);
     for copies in copies.chunk_by(|a, b| a.block == b.block) {
         let block = Some(copies[0].block)
             .filter(|_| looks_around)

@@ -1,9 +1,9 @@
 //! Writes moves as llc prints them.
 
+use crate::analysis::copies::{Flags, Instruction, Operand};
 use crate::base::Span;
 use crate::syntax::lexer::{Kind, tokens};
 use crate::tables::Target;
-use crate::tables::copies::{Flags, Instruction, Operand};
 
 pub(super) fn instruction(target: Target, instruction: &Instruction) -> String {
     let desc = target.instr(instruction.opcode);

@@ -2,15 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Fate, Lowering, explain, fate};
-use crate::analysis::copies::virtual_move;
+use super::{Fate, Lowering, explain, fate, rules};
+use crate::analysis::copies::{VirtualCopies, virtual_move};
 use crate::base::{Span, TextEdit};
 use crate::ide::FunctionView;
 use crate::model::{Instr, OperandId, Reg, RegFlags, VReg};
 
 pub(super) fn lower(lowering: &mut Lowering<'_>, copies: &[Instr<'_>]) {
     let view = lowering.view;
-    let has_moves = view.function.env.target.name() != "SPIRV";
+    let has_moves = !matches!(rules(view.function).virtual_copies, Some(VirtualCopies::Merged));
     let mut merged = Merged::default();
     let mut removed = FxHashSet::default();
     for &copy in copies {
@@ -43,7 +43,7 @@ pub(super) fn lower(lowering: &mut Lowering<'_>, copies: &[Instr<'_>]) {
 
 fn spell_move(view: FunctionView<'_>, copy: Instr<'_>) -> Result<String, String> {
     let (function, target) = (view.function, view.function.env.target);
-    let opcode = virtual_move(copy).map_err(|refusal| explain(copy, refusal))?;
+    let opcode = virtual_move(copy, rules(function)).map_err(|refusal| explain(copy, refusal))?;
     let desc = target.instr(opcode);
     let own = |keyword, registers: &'static [_]| {
         registers
@@ -94,7 +94,7 @@ fn keeps_class(view: FunctionView<'_>, copy: Instr<'_>) -> Result<(), String> {
     Ok(())
 }
 
-/// SPIR-V has no move: a copy's source takes the place of its destination.
+/// Where there is no move, a copy's source takes the place of its destination.
 #[derive(Default)]
 struct Merged {
     sources: FxHashMap<VReg, VReg>,

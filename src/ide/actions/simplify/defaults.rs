@@ -46,7 +46,7 @@ impl Pruner<'_> {
         let fields = match parent {
             Shape::Sequence(item) => return Some((None, *item)),
             Shape::Map(fields) => fields,
-            Shape::TargetInfo => schema::target_info(env.target.name()),
+            Shape::TargetInfo => env.conventions.function_info,
             _ => return None,
         };
         // In an argument's description even a zero says something.

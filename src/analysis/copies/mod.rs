@@ -1,0 +1,151 @@
+//! What each target turns a `COPY` into: LLVM's `copyPhysReg`, as plain data in and out.
+//!
+//! An expansion is exactly that of the LLVM version and subtarget, or there is none. Copies that
+//! are dead, undefined or from a register to itself never get this far.
+
+mod instruction;
+mod request;
+
+pub(crate) use instruction::{Flags, Instruction, Operand, def, imm, read, undef};
+pub(crate) use request::{Machine, PhysicalCopy, Request, Surroundings};
+
+use crate::model::{Function, Instr, Reg};
+use crate::syntax::{Change, Release};
+use crate::tables::{Opcode, PhysReg, RegClass, Subtarget};
+
+/// How a target lowers copies.
+pub(crate) struct CopyRules {
+    /// Emits the moves to the first register from the second.
+    pub expand: Option<Expand>,
+    /// Its moves change with nearly every release, so they are given only for known releases.
+    pub changes_often: bool,
+    /// Whether an expansion can depend on the instructions around the copy.
+    pub needs_surroundings: fn(&Subtarget) -> bool,
+    /// Whether it does something of its own with this copy, even if that would be a `KILL` or be
+    /// erased (`expandPostRAPseudo`).
+    pub overrides: fn(Instr<'_>) -> bool,
+    /// Until registers are allocated, a pass can still mend a copy to one of these.
+    pub mended_destinations: &'static [&'static str],
+    /// For a target that never allocates registers.
+    pub virtual_copies: Option<VirtualCopies>,
+}
+
+type Expand = fn(&mut Request<'_>, PhysReg, PhysReg) -> Result<(), Refusal>;
+
+pub(crate) enum VirtualCopies {
+    /// There is no move: the source takes the place of the destination.
+    Merged,
+    Moved {
+        /// The move to the first class from the second.
+        opcode: fn(&Subtarget, Release, RegClass, RegClass) -> Result<Opcode, Refusal>,
+        /// One of its few physical registers is copied as a member of its minimal class.
+        moves_physical: bool,
+    },
+}
+
+impl CopyRules {
+    pub const DEFAULT: CopyRules = CopyRules {
+        expand: None,
+        changes_often: false,
+        needs_surroundings: |_| false,
+        overrides: |_| false,
+        mended_destinations: &[],
+        virtual_copies: None,
+    };
+
+    pub fn keeps_virtual_registers(&self) -> bool {
+        self.virtual_copies.is_some()
+    }
+}
+
+/// Why a copy has no expansion, in a clause that can follow a colon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Refusal {
+    /// llc has none either: it stops, crashes or emits a wrong instruction.
+    Impossible(&'static str),
+    /// llc may cope, but we cannot tell how.
+    Unknown(&'static str),
+}
+
+pub(crate) const NO_INSTRUCTION: Refusal =
+    Refusal::Impossible("no instruction moves between such registers");
+pub(crate) const DIFFERENT_WIDTHS: Refusal = Refusal::Impossible("their widths differ");
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Expansion {
+    pub moves: Vec<Instruction>,
+    /// The operands that must lose their `killed`, because a move now reads the register: each as
+    /// an index into [`Surroundings::before`] and one into that instruction's operands.
+    pub revived: Vec<(usize, usize)>,
+}
+
+pub(crate) fn expand(
+    machine: &Machine<'_>,
+    copy: PhysicalCopy<'_>,
+    surroundings: Option<&Surroundings<'_>>,
+) -> Result<Expansion, Refusal> {
+    let Machine { rules, release, .. } = *machine;
+    let expand = rules.expand.ok_or(Refusal::Unknown("this target's moves are not known"))?;
+    let is_known = release.has(Change::EarliestKnownCopies) && !release.has(Change::UnknownCopies);
+    if rules.changes_often && !is_known {
+        return Err(Refusal::Unknown("this target's moves are known only for LLVM 21 and 22"));
+    }
+    let mut request = Request::new(machine, copy, surroundings);
+    expand(&mut request, copy.dest, copy.source)?;
+    request.finish()
+}
+
+/// The move for a copy on a target that keeps virtual registers.
+pub(crate) fn virtual_move(copy: Instr<'_>, rules: &CopyRules) -> Result<Opcode, Refusal> {
+    let Some(VirtualCopies::Moved { opcode, moves_physical }) = rules.virtual_copies else {
+        return Err(Refusal::Unknown("this target has no move between virtual registers"));
+    };
+    let env = &copy.function.env;
+    let class = |index| match copy.reg(index)?.reg {
+        Reg::Virtual(vreg) => copy.function.vregs[vreg].class(),
+        Reg::Physical(register) => env.target.minimal_class(register).filter(|_| moves_physical),
+        Reg::None | Reg::Unknown => None,
+    };
+    let (dest, source) =
+        class(0).zip(class(1)).ok_or(Refusal::Unknown("both need a register class"))?;
+    opcode(&env.subtarget, env.chosen_release(), dest, source)
+}
+
+/// What the expansion of the function's physical copies depends on.
+pub(crate) fn machine<'f>(function: &'f Function, rules: &'f CopyRules) -> Machine<'f> {
+    let (env, ir) = (&function.env, function.ir.as_deref());
+    let tuned = |cpu| Subtarget::new(env.target, &env.choice.triple, cpu, &env.choice.features);
+    Machine {
+        rules,
+        subtarget: env.subtarget,
+        tuning: ir.and_then(|ir| ir.attribute("tune-cpu")).map_or(env.subtarget, tuned),
+        knows_features: env.knows_subtarget(),
+        release: env.chosen_release(),
+        keywords: ir.map_or(&[], |ir| &ir.keywords),
+        attributes: ir.map_or(&[], |ir| &ir.attributes),
+        llc_options: env.llc_options(),
+        function_info: function
+            .target_info
+            .iter()
+            .map(|&(key, value)| (&function[key], &function[value]))
+            .collect(),
+    }
+}
+
+pub(crate) fn explain(copy: Instr<'_>, refusal: Refusal) -> String {
+    let function = copy.function;
+    let describe = |index| {
+        let name = function.reg_name(copy.reg(index).map_or(Reg::None, |register| register.reg));
+        match copy.vreg(index).and_then(|vreg| function.vregs[vreg].class()) {
+            Some(class) => format!("`{name}:{}`", function.env.target.class_name(class)),
+            None => format!("`{name}`"),
+        }
+    };
+    let (dest, source) = (describe(0), describe(1));
+    match refusal {
+        Refusal::Impossible(why) => {
+            format!("llc cannot lower a copy from {source} to {dest}: {why}")
+        }
+        Refusal::Unknown(why) => format!("the copy from {source} to {dest} is not lowered: {why}"),
+    }
+}

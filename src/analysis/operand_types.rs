@@ -1,0 +1,68 @@
+//! What the tables declare about an instruction's operands.
+//!
+//! A backend's numbers for its operand types change with every release, so each type is recognised
+//! by a well-known operand that has it.
+
+use std::sync::{Mutex, PoisonError};
+
+use crate::model::Instr;
+use crate::tables::{OperandInfo, OperandKind, RegClass, Target};
+
+/// The operands that an instruction's opcode declares.
+pub(crate) fn declared(instr: Instr<'_>) -> &'static [OperandInfo] {
+    instr.desc().map_or(&[], |desc| desc.operands())
+}
+
+/// The class that the tables give an operand.
+pub(crate) fn declared_class(instr: Instr<'_>, index: usize) -> Option<RegClass> {
+    instr.function.env.subtarget.operand_class(instr.opcode?, index)
+}
+
+/// What the backend's own operand types mean, by their numbers in one version's tables.
+#[derive(Clone, Copy)]
+pub(crate) struct OperandTypes<T: 'static>(&'static [Option<T>]);
+
+/// Finding them takes longer than checking a small function, so it is done once for each key.
+pub(crate) struct OperandTypeCache<K, T: 'static>(Mutex<Vec<(Target, K, OperandTypes<T>)>>);
+
+impl<K: PartialEq, T: Copy> OperandTypeCache<K, T> {
+    pub const fn new() -> Self {
+        OperandTypeCache(Mutex::new(Vec::new()))
+    }
+
+    /// `variant` is what `examples` depend on besides the tables; see [`OperandTypes::new`] for those.
+    pub fn get(
+        &self,
+        target: Target,
+        variant: K,
+        examples: impl IntoIterator<Item = (&'static str, usize, T)>,
+    ) -> OperandTypes<T> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match known.iter().find(|entry| entry.0 == target && entry.1 == variant) {
+            Some(entry) => entry.2,
+            None => known.push_mut((target, variant, OperandTypes::new(target, examples))).2,
+        }
+    }
+}
+
+impl<T: Copy> OperandTypes<T> {
+    /// Each example is an opcode, the index of one of its operands, and the meaning of that
+    /// operand's type. Where two examples have one type, the first counts.
+    fn new(target: Target, examples: impl IntoIterator<Item = (&'static str, usize, T)>) -> Self {
+        let mut meanings = Vec::new();
+        for (opcode, index, meaning) in examples {
+            let info = target.opcode(opcode).and_then(|it| target.instr(it).operands().get(index));
+            let is_own = |info: &&OperandInfo| info.kind() == OperandKind::Target;
+            if let Some(info) = info.filter(is_own) {
+                let number = usize::from(info.operand_type());
+                meanings.resize(meanings.len().max(number + 1), None);
+                meanings[number].get_or_insert(meaning);
+            }
+        }
+        OperandTypes(meanings.leak())
+    }
+
+    pub fn of(&self, info: OperandInfo) -> Option<T> {
+        *self.0.get(usize::from(info.operand_type()))?
+    }
+}

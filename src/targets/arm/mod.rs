@@ -1,0 +1,62 @@
+//! ARM and Thumb.
+
+mod operands;
+mod verifier;
+
+pub(super) use self::operands::CONDITIONS;
+use super::Backend;
+use crate::analysis::TargetAnalysis;
+use crate::analysis::copies::CopyRules;
+use crate::analysis::exits::{AfterJump, BranchShapes, Role};
+use crate::analysis::reserved::{FramePointers, RegisterRules};
+use crate::checks::TargetChecks;
+use crate::model::{Conventions, Instr};
+use crate::syntax::schema::{Field, flag};
+
+pub(super) const BACKEND: Backend = Backend {
+    conventions: Conventions {
+        function_info: FUNCTION_INFO,
+        may_use_setjmp_exceptions: true,
+        ..Conventions::DEFAULT
+    },
+    analysis: TargetAnalysis {
+        branches: Some(BranchShapes {
+            looks_into_bundles: true,
+            after_jump: AfterJump::Anything,
+            ..BranchShapes::new(branch_role)
+        }),
+        registers: REGISTERS,
+        copies: CopyRules { overrides: |copy| copy.operands().len() > 2, ..CopyRules::DEFAULT },
+        decode: operands::decode,
+        ..TargetAnalysis::DEFAULT
+    },
+    checks: TargetChecks {
+        verifier: Some(|_| Box::new(verifier::Arm)),
+        isel_pass: "arm-isel",
+        passes_needing_allocation: &["shrink-wrap", "post-RA-sched", "break-false-deps"],
+        ..TargetChecks::DEFAULT
+    },
+};
+
+const FUNCTION_INFO: &[Field] = &[flag("isLRSpilled")];
+
+const REGISTERS: RegisterRules = RegisterRules {
+    // The platform decides whether these are reserved.
+    doubted: |function, _| {
+        if function.env.knows_subtarget() { vec![] } else { vec!["r7", "r9", "r11"] }
+    },
+    frame_pointers: FramePointers::Usual { base_pointers: &["r6"] },
+    // The fast instruction selector needs it.
+    frame_pointer_options: &["O", "O0", "fast-isel", "optnone"],
+    callee_saved_masks: |_| Some(&["csr_aapcs"]),
+    ordinary_conventions: &["arm_aapcscc", "arm_aapcs_vfpcc"],
+    ..RegisterRules::DEFAULT
+};
+
+fn branch_role(instr: Instr<'_>) -> Option<Role> {
+    const ALWAYS: i64 = 14;
+    match instr.name {
+        "t2B" | "tB" if instr.imm(1) != Some(ALWAYS) => None,
+        name => Role::by_name(name, &["B", "tB", "t2B"], &["Bcc", "tBcc", "t2Bcc"]),
+    }
+}

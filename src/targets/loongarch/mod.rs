@@ -1,0 +1,26 @@
+//! LoongArch.
+
+use super::Backend;
+use crate::analysis::TargetAnalysis;
+use crate::analysis::exits::{AfterJump, BranchShapes, Role};
+use crate::analysis::reserved::{FramePointers, RegisterRules};
+use crate::checks::TargetChecks;
+use crate::model::Conventions;
+
+pub(super) const BACKEND: Backend = Backend {
+    conventions: Conventions::DEFAULT,
+    analysis: TargetAnalysis {
+        branches: Some(BranchShapes {
+            after_jump: AfterJump::Nothing,
+            ..BranchShapes::new(Role::by_flags)
+        }),
+        registers: REGISTERS,
+        ..TargetAnalysis::DEFAULT
+    },
+    checks: TargetChecks { isel_pass: "loongarch-isel", ..TargetChecks::DEFAULT },
+};
+
+const REGISTERS: RegisterRules = RegisterRules {
+    frame_pointers: FramePointers::Usual { base_pointers: &["r31"] },
+    ..RegisterRules::DEFAULT
+};

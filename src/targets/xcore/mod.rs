@@ -1,0 +1,9 @@
+//! XCore.
+
+use super::Backend;
+use crate::checks::TargetChecks;
+
+pub(super) const BACKEND: Backend = Backend {
+    checks: TargetChecks { isel_pass: "xcore-isel", ..TargetChecks::DEFAULT },
+    ..Backend::DEFAULT
+};
