@@ -42,7 +42,7 @@ pub fn ir(text: &str) {
 }
 
 pub fn run_lines(text: &str) {
-    let run_lines = syntax::run_lines::parse(text);
+    let run_lines = syntax::lit::parse(text);
     for call in &run_lines.calls {
         assert_within(text, call.options.iter().map(|option| option.span).chain([call.span]));
     }

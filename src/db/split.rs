@@ -10,7 +10,7 @@ use crate::base::Span;
 use crate::syntax::block_addresses::{self, BlockAddress};
 use crate::syntax::documents;
 use crate::syntax::ir::{self, GlobalKind, Globals, Module};
-use crate::syntax::run_lines::{self as lit, RunLines};
+use crate::syntax::lit::{self, RunLines};
 
 /// What llc reads as one input: the file, or a part of it that `split-file` cuts out.
 #[salsa::tracked]

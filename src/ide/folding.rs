@@ -1,10 +1,10 @@
 //! What can be folded: the IR module and its functions, machine functions, their long YAML values
 //! and blocks, and runs of CHECK or RUN lines.
 
-use super::check_lines::Directive;
 use super::{FunctionView, ModuleView, Snapshot};
 use crate::base::Span;
 use crate::syntax::lines;
+use crate::syntax::lit::Directive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Fold {

@@ -10,9 +10,9 @@ pub(crate) mod documents;
 pub(crate) mod ir;
 pub(crate) mod lexer;
 mod lines;
+pub(crate) mod lit;
 mod llt;
 pub(crate) mod mentions;
-pub(crate) mod run_lines;
 pub(crate) mod schema;
 pub(crate) mod yaml;
 
@@ -20,6 +20,7 @@ pub(crate) use body::{body_lines, end_of_body_line};
 pub(crate) use changes::Change;
 pub(crate) use dialect::{Dialect, Release, Versions};
 pub(crate) use lines::{Line, lines};
+pub(crate) use lit as run_lines;
 pub(crate) use llt::{FloatFormat, Llt, Scalar};
 
 use crate::base::Span;

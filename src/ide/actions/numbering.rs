@@ -7,8 +7,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::Span;
-use crate::ide::check_lines::checks;
 use crate::ide::{FunctionView, Snapshot};
+use crate::syntax::lit::checks;
 use crate::syntax::mentions::{Mention, Symbol};
 use crate::syntax::schema::Numbered;
 

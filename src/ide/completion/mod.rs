@@ -9,9 +9,10 @@ mod yaml;
 
 use super::Snapshot;
 use super::at_cursor::AtCursor;
-use super::check_lines::Directive;
+
 use crate::base::{Span, line_at};
 use crate::syntax::lexer::is_name_byte;
+use crate::syntax::lit::Directive;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Completions {

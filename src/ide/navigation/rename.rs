@@ -5,9 +5,10 @@
 use super::occurrences::{self, Entity, Occurrence, Role};
 use crate::base::{Span, TextEdit};
 use crate::ide::actions::entries;
-use crate::ide::check_lines::{self, Directive};
+use crate::ide::check_lines;
 use crate::ide::{FunctionView, Snapshot};
 use crate::syntax::lexer::{Kind, is_name_byte, tokens};
+use crate::syntax::lit::{self, Directive};
 use crate::syntax::mentions::{Symbol, mentions_in};
 use crate::syntax::quoted;
 use crate::syntax::schema::Numbered;
@@ -36,7 +37,7 @@ pub(crate) fn rename(
     let text = snapshot.text();
     let checks = match &old.owner {
         Some(function) => check_lines::checks_of(snapshot, function),
-        None => check_lines::checks(text).collect(),
+        None => lit::checks(text).collect(),
     };
     let mut edits = Vec::new();
     match (&old.symbol, snapshot.function_at(offset)) {

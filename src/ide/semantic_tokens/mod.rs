@@ -5,8 +5,8 @@ mod module;
 mod yaml;
 
 use super::Snapshot;
-use super::check_lines::Directive;
 use crate::base::{Span, line_at};
+use crate::syntax::lit::Directive;
 use crate::syntax::{Line, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

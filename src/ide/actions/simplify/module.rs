@@ -5,11 +5,11 @@ use rustc_hash::FxHashSet;
 use super::run_line::keep_target;
 use crate::base::{Span, TextEdit, line_at};
 use crate::ide::actions::{Refusal, has_reading_errors, lines};
-use crate::ide::check_lines::checks;
 use crate::ide::{FunctionView, ModuleView, Snapshot};
 use crate::model::{MemoryId, Pointee};
 use crate::syntax::ir::{GlobalKind, IrFunction};
 use crate::syntax::lexer::{Kind, Token, tokens};
+use crate::syntax::lit::checks;
 use crate::syntax::mentions::Symbol;
 
 /// Nothing if there is no module. The names of stack objects are for the caller to remove.

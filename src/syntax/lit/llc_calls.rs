@@ -2,8 +2,10 @@
 
 use memchr::memmem;
 
-use super::Line;
+use super::sed::placeholders;
+use super::shell::{Word, split_words};
 use crate::base::Span;
+use crate::syntax::Line;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RunLines {
@@ -141,45 +143,6 @@ pub(crate) fn parse(text: &str) -> RunLines {
     run_lines
 }
 
-struct Word {
-    text: String,
-    span: Span,
-    /// What follows the first `=`, within any quotes.
-    value_span: Span,
-}
-
-/// Splits as a shell would, with `|`, `;` and `&&` as words of their own. No shell-words crate
-/// gives positions.
-fn split_words(command: &str, text: &str, words: &mut Vec<Word>) {
-    let mut rest = command.trim_start();
-    while !rest.is_empty() && !rest.starts_with('#') {
-        let mut word = String::new();
-        let mut quote = None;
-        let mut len = rest.len();
-        for (at, next) in rest.char_indices() {
-            let separates = matches!(next, '|' | ';');
-            match quote {
-                Some(open) if next == open => quote = None,
-                None if next == '\'' || next == '"' => quote = Some(next),
-                None if next.is_whitespace() || (separates && at > 0) => {
-                    len = at;
-                    break;
-                }
-                None if separates => {
-                    (word, len) = (next.into(), 1);
-                    break;
-                }
-                _ => word.push(next),
-            }
-        }
-        let written = &rest[..len];
-        let value = written.split_once('=').map_or(written, |(_, value)| value);
-        let value_span = Span::of(value.trim_matches(['\'', '"']), text);
-        words.push(Word { text: word, span: Span::of(written, text), value_span });
-        rest = rest[len..].trim_start();
-    }
-}
-
 impl RunLines {
     /// What is not read may be any call of llc on this file.
     fn with_unread_command(mut self, span: Span) -> RunLines {
@@ -258,19 +221,6 @@ fn has_unknown_substitution(word: &str) -> bool {
             Some(rest) => rest.starts_with(char::is_alphabetic),
             None => true,
         }
-    })
-}
-
-/// The longest literal run in the pattern of each `s/pattern/text/` or `/pattern/d` in a script.
-fn placeholders(script: &str) -> impl Iterator<Item = String> {
-    script.split(';').filter_map(|command| {
-        let command = command.trim_start();
-        let rest = command.strip_prefix('s').or(command.starts_with('/').then_some(command))?;
-        let delimiter = rest.chars().next().filter(char::is_ascii_punctuation)?;
-        let (pattern, _) = rest[1..].split_once(delimiter)?;
-        let literal =
-            pattern.split(|c| r".*+?[](){}|^$\".contains(c)).max_by_key(|run| run.len())?;
-        (!literal.trim().is_empty()).then(|| literal.into())
     })
 }
 
