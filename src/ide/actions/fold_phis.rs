@@ -19,7 +19,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Action, Outcome, Provider, Refusal, lines};
+use super::{Action, Outcome, Provider, Refusal, lines, register_syntax};
 use crate::analysis::phis::only_value;
 use crate::base::{Span, TextEdit};
 use crate::checks::single_value_phis::SINGLE_VALUE_PHI;
@@ -159,9 +159,11 @@ impl<'s> Folding<'s> {
     }
 
     fn can_stand_for(&self, value: VReg, result: VReg) -> bool {
-        let FunctionView { db, unit, function, map, text, .. } = self.view;
+        let FunctionView { db, unit, function, .. } = self.view;
         let (new, old) = (&function.vregs[value], &function.vregs[result]);
-        let repeats_class = |&operand: &OperandId| text[map.operands[operand].whole].contains(':');
+        let repeats_class = |&operand: &OperandId| {
+            register_syntax(self.view, operand).is_some_and(|it| it.class.is_some())
+        };
         let is_narrower = |(new, old)| {
             function.env.target.has_subclass_eq(old, new)
                 && !db::uses(db, unit).uses[result].iter().any(repeats_class)

@@ -2,9 +2,9 @@
 //! file's or one function's. An `instr` is an instruction's `InstrSpans::whole`.
 
 use crate::base::{Span, TextEdit, line_at};
-use crate::model::OperandSpans;
+use crate::syntax::body::RegisterSyntax;
 use crate::syntax::end_of_body_line;
-use crate::syntax::lexer::{Kind, tokens};
+use crate::syntax::lexer::tokens;
 
 /// The line end of the line at `offset`, or of the one before it if the text ends there.
 pub(super) fn line_ending(text: &str, offset: u32) -> &'static str {
@@ -96,7 +96,8 @@ fn inner_comments(text: &str, instr: Span) -> impl Iterator<Item = &str> {
 
 /// Deletes a flag such as `killed` from an operand.
 pub(super) fn delete_flag(text: &str, operand: Span, flag: &str) -> Option<TextEdit> {
-    let word = tokens(text, operand).filter(|token| &text[token.span] == flag).last()?.span;
+    let register = RegisterSyntax::parse(text, operand)?;
+    let word = register.flag_spans(text).filter(|&written| &text[written] == flag).last()?;
     let rest = text[word.end as usize..].trim_start_matches(BLANKS);
     Some(TextEdit::delete(Span::new(word.start as usize, text.len() - rest.len())))
 }
@@ -114,11 +115,10 @@ pub(super) fn delete_item(text: &str, item: Span) -> TextEdit {
     })
 }
 
-/// Where a register operand's `:class` is or would go: after its name and any sub-register.
-pub(super) fn class_offset(text: &str, operand: OperandSpans) -> u32 {
-    let mut rest = tokens(text, Span { start: operand.token.end, end: operand.whole.end });
-    let sub = rest.next().filter(|dot| dot.kind == Kind::Punctuation(b'.')).and(rest.next());
-    sub.map_or(operand.token, |sub| sub.span).end
+/// Gives a register operand a `:class`, unless it has one.
+pub(super) fn add_class(register: RegisterSyntax, class: &str) -> Option<TextEdit> {
+    let end = register.name_and_sub_register().end;
+    register.class.is_none().then(|| TextEdit::insert(end, format!(":{class}")))
 }
 
 const BLANKS: [char; 2] = [' ', '\t'];

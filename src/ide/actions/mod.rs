@@ -22,6 +22,8 @@ pub(crate) use action::{Action, ActionKind, Outcome, Refusal};
 use super::{FileId, FunctionView, Host, Snapshot};
 use crate::base::{Severity, Span, apply_edits};
 use crate::db;
+use crate::model::OperandId;
+use crate::syntax::body::RegisterSyntax;
 
 /// The actions for a cursor or selection. Editors ask at every move of the cursor, so those about
 /// a whole function or file are offered only if the user `is_asking`.
@@ -84,4 +86,9 @@ impl Provider {
 /// Whether some of a function's text could not be read, so that rewriting it could lose something.
 fn has_reading_errors(view: FunctionView<'_>) -> bool {
     db::reading(view.db, view.unit).faults.iter().any(|fault| fault.severity == Severity::Error)
+}
+
+/// The parts of a register operand, as written.
+fn register_syntax(view: FunctionView<'_>, operand: OperandId) -> Option<RegisterSyntax> {
+    RegisterSyntax::parse(view.text, view.map.operands.get(operand)?.whole)
 }

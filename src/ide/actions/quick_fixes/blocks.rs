@@ -21,7 +21,7 @@ pub(super) fn add_live_in(
     }
     let name = function.reg_name(Reg::Physical(register));
     let edit = match spans.live_in_lists.last() {
-        Some(&list) => append(view.text, list, &name),
+        Some(&list) => append(list, &spans.live_ins, &name),
         None => add_header_line(view, block, &format!("liveins: {name}")),
     };
     // A flags register must also be live out of each predecessor, which is not for us to arrange.
@@ -34,7 +34,8 @@ pub(super) fn add_live_in(
 
 pub(super) fn add_successor(view: FunctionView<'_>, from: BlockId, to: BlockId) -> Option<Fix> {
     let name = view.function.block_name(to);
-    let edit = append(view.text, *view.map.blocks[from].successor_lists.last()?, &name);
+    let spans = &view.map.blocks[from];
+    let edit = append(*spans.successor_lists.last()?, &spans.successors, &name);
     let fix = Fix::safe(format!("Add `{name}` to the successors"), [edit]);
     // Beside written weights, llc may give the new edge a probability of zero.
     let successors = &view.function.blocks[from].successors;
@@ -59,11 +60,10 @@ pub(super) fn remove_successor(
     Some(fix.safe_only_if(is_repeat && !has_weights))
 }
 
-fn append(text: &str, list: Span, item: &str) -> TextEdit {
-    TextEdit::insert(
-        list.end,
-        format!("{}{item}", if text[list].ends_with(':') { " " } else { ", " }),
-    )
+/// `items` are those of all the block's lists of this kind, of which `list` is the last.
+fn append(list: Span, items: &[Span], item: &str) -> TextEdit {
+    let has_items = items.last().is_some_and(|last| list.touches(last.start));
+    TextEdit::insert(list.end, format!("{}{item}", if has_items { ", " } else { " " }))
 }
 
 /// Adds a line after the block's label and lists.

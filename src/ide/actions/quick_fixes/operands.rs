@@ -1,12 +1,12 @@
 //! Fixes to an instruction's operands.
 
 use super::Fix;
-use crate::base::{Span, TextEdit};
+use crate::base::TextEdit;
 use crate::ide::FunctionView;
-use crate::ide::actions::lines;
+use crate::ide::actions::{lines, register_syntax};
 use crate::model::{GenericOpcode as Op, Instr, InstrId, OperandId, RegFlags};
 use crate::syntax::Llt;
-use crate::syntax::lexer::{Kind, tokens};
+use crate::syntax::body::InstrSyntax;
 use crate::tables::{InstrFlags, RegClass};
 
 pub(super) fn add_implicit(view: FunctionView<'_>, instr: InstrId, missing: &[String]) -> Fix {
@@ -18,9 +18,7 @@ pub(super) fn add_implicit(view: FunctionView<'_>, instr: InstrId, missing: &[St
     let edit = match last.filter(|&end| end > spans.opcode.end) {
         Some(end) => TextEdit::insert(end, format!(", {list}")),
         None => {
-            let has_trailer = tokens(view.text, Span { start: spans.opcode.end, ..spans.whole })
-                .next()
-                .is_some_and(|next| next.kind == Kind::Word);
+            let has_trailer = !InstrSyntax::parse(view.text, spans.whole).trailers.is_empty();
             TextEdit::insert(
                 spans.opcode.end,
                 format!(" {list}{}", if has_trailer { "," } else { "" }),
@@ -79,9 +77,12 @@ pub(super) fn insert_copy(
     if instr.is_bundled() || is_def_with_no_room || register.has(RegFlags::UNDEF | RegFlags::DEAD) {
         return None;
     }
-    let spans = view.map.operands[operand];
-    let mut old = Span { start: spans.token.start, end: spans.whole.end };
-    old.end = text[old].find("(tied-def").map_or(old.end, |at| old.start + at as u32);
+    let written = register_syntax(view, operand)?;
+    // A `(tied-def N)` stays with the instruction.
+    let old = written.name.span.to(match written.tied_def {
+        Some(_) => written.class.unwrap_or(written.name_and_sub_register()),
+        None => written.whole,
+    });
     let (new, class_name) = (format!("%{fresh}"), function.env.target.class_name(class));
     let edits = if register.is_def() {
         let copy = lines::insert_after(

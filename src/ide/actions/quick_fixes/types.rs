@@ -1,13 +1,12 @@
 //! Fixes that write a register's type, class or bank.
 
 use super::Fix;
-use crate::base::{Span, TextEdit};
+use crate::base::TextEdit;
 use crate::db;
 use crate::ide::FunctionView;
-use crate::ide::actions::lines;
+use crate::ide::actions::{lines, register_syntax};
 use crate::model::{Constraint, GenericOpcode as Op, Instr, OperandId, OperandKind, VReg};
 use crate::syntax::Llt;
-use crate::syntax::lexer::{Kind, tokens};
 use crate::tables::{InstrFlags, OperandKind as Expected, RegClass};
 
 pub(super) fn add_type(view: FunctionView<'_>, def: OperandId, known: Option<Llt>) -> Option<Fix> {
@@ -36,27 +35,14 @@ pub(super) fn add_class(view: FunctionView<'_>, vreg: VReg) -> Option<Fix> {
             infer_type(view, vreg).map(|(ty, is_certain)| (format!("_({ty})"), is_certain))?
         }
     };
-    let edit = TextEdit::insert(
-        lines::class_offset(view.text, view.map.operands[def]),
-        format!(":{annotation}"),
-    );
+    let edit = lines::add_class(register_syntax(view, def)?, &annotation)?;
     Some(Fix::safe(format!("Declare `{name}:{annotation}`"), [edit]).safe_only_if(is_certain))
 }
 
 /// Rewrites every place that gives `vreg` a bank or `_`.
 pub(super) fn set_bank(view: FunctionView<'_>, vreg: VReg, bank: &str) -> Fix {
     let (text, name) = (view.text, view.function.vreg_name(vreg));
-    let inline = mentions(view, vreg).filter_map(|(id, _, _)| {
-        let after = Span {
-            start: lines::class_offset(text, view.map.operands[id]),
-            ..view.map.operands[id].whole
-        };
-        let mut rest = tokens(text, after);
-        rest.next()
-            .filter(|colon| colon.kind == Kind::Punctuation(b':'))
-            .and(rest.next())
-            .map(|token| token.span)
-    });
+    let inline = mentions(view, vreg).filter_map(|(id, _, _)| register_syntax(view, id)?.class);
     let entries = view.map.yaml.root().items(text, "registers");
     let listed = entries
         .filter(|entry| entry.get(text, "id").is_some_and(|id| text[id.content()] == name[1..]));

@@ -4,7 +4,7 @@ use crate::base::{Span, TextEdit};
 use crate::db;
 use crate::ide::FunctionView;
 use crate::ide::actions::numbering::{CheckedNumbers, loading_order};
-use crate::ide::actions::{Refusal, entries, lines};
+use crate::ide::actions::{Refusal, entries, lines, register_syntax};
 use crate::ide::check_lines::checks;
 
 #[derive(Default)]
@@ -43,12 +43,8 @@ pub(super) fn inline(view: FunctionView<'_>, checked: &CheckedNumbers) -> Result
             continue;
         }
         inlined.entries.push(entry.span());
-        let offsets = sites.iter().map(|&site| lines::class_offset(text, view.map.operands[site]));
-        let bare = offsets.filter(|&offset| {
-            !text[offset as usize..].trim_start_matches(' ').starts_with(':')
-                || text[offset as usize..].trim_start_matches(' ').starts_with("::")
-        });
-        inlined.edits.extend(bare.map(|offset| TextEdit::insert(offset, format!(":{class}"))));
+        let written = sites.iter().filter_map(|&site| register_syntax(view, site));
+        inlined.edits.extend(written.filter_map(|register| lines::add_class(register, class)));
     }
     let is_kept = |span: Span| {
         let at = inlined.entries.partition_point(|entry| entry.end < span.end);
