@@ -1,7 +1,8 @@
 //! Every difference between LLVM's releases that mir-lsp knows of, with the first release to have it.
 //!
-//! Code asks for a change by name and never compares release numbers. A release newer than this
-//! table behaves like its last.
+//! Code and comments name a change and never a release's number, so a new release needs only its
+//! rows here and its file in `tables/bundled/`. A release newer than this table behaves like its
+//! last.
 
 macro_rules! changes {
     ($($(#[$doc:meta])* $name:ident = $release:literal,)*) => {
@@ -109,13 +110,14 @@ changes! {
     CopySizeFromType = 22,
     /// `G_SMIN` and its kin refuse pointers.
     NoPointerMinMax = 22,
-    /// Inline asm's side effects have a seventh bit.
+    /// The verifier accepts inline asm that is marked `unwind`.
     InlineAsmUnwindBit = 22,
     /// Any block of a function without PHIs can have allocatable live-ins.
     LiveInsWithoutPhis = 23,
     /// A scalable vector can have a fixed subvector.
     FixedSubvectorOfScalable = 23,
-    /// A sub-register operand can be fitted from its own class, not only the largest legal one.
+    /// A sub-register operand is checked against its register's own class, not against the
+    /// largest legal superclass.
     SubRegisterFitsOwnClass = 23,
 
     // AArch64.
@@ -163,9 +165,9 @@ changes! {
     AmdgpuWideRegisterIndex = 22,
     /// A copy to an AGPR that reuses a VGPR clears that VGPR's `killed` flags.
     AmdgpuAgprCopyClearsKills = 22,
-    /// Bank selection no longer takes a load with no IR value for uniform.
+    /// Bank selection no longer assumes that a load with no IR value is uniform.
     AmdgpuStackLoadsDivergent = 22,
-    /// An extending load is a source of divergence, as `G_LOAD` is.
+    /// `G_SEXTLOAD` and `G_ZEXTLOAD` are sources of divergence, as `G_LOAD` is.
     AmdgpuExtendingLoadsDivergent = 22,
     /// `machineFunctionInfo` no longer has `noSignedZerosFPMath`.
     AmdgpuNoSignedZerosKeyGone = 23,

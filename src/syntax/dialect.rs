@@ -31,6 +31,7 @@ impl Versions {
     }
 }
 
+/// The release that a file is read as, and whether the user pinned it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Dialect {
     pub version: u32,
@@ -54,7 +55,7 @@ impl Dialect {
                 .is_some_and(|tried| versions.first > tried.last || versions.last < tried.first)
     }
 
-    /// Why this dialect lacks `what`.
+    /// The message for `what`, which `versions` accept and the chosen release does not.
     pub fn refusal(self, what: &str, versions: Versions) -> String {
         let version = self.version;
         if version < versions.first {

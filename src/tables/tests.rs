@@ -15,8 +15,13 @@ fn operand_class(subtarget: Subtarget, opcode: &str, index: usize) -> &'static s
 }
 
 #[test]
+fn the_bundled_releases_are_consecutive_and_newest_first() {
+    let versions: Vec<_> = Llvm::bundled().iter().map(|llvm| llvm.version()).collect();
+    assert!(versions.iter().copied().eq((21..=versions[0]).rev()), "{versions:?}");
+}
+
+#[test]
 fn every_name_is_found_again() {
-    assert_eq!(Llvm::bundled().iter().map(|llvm| llvm.version()).collect::<Vec<_>>(), [22, 21]);
     for target in Llvm::bundled().iter().flat_map(|llvm| llvm.targets()) {
         assert!(target.opcodes().all(|id| target.opcode(target.opcode_name(id)) == Some(id)));
         assert!(target.registers().all(|id| target.register(target.register_name(id)) == Some(id)));

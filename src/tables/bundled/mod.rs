@@ -1,4 +1,4 @@
-//! The tables inside the binary, which `build.rs` has unpacked.
+//! The tables inside the binary, which `build.rs` has unpacked: every `.zst` file in this folder.
 
 #[cfg(target_endian = "big")]
 compile_error!("the bundled tables are little-endian");
@@ -12,7 +12,7 @@ macro_rules! embed {
     };
 }
 
-static FILES: [&Aligned<[u8]>; 2] = [embed!("llvm-22.tables"), embed!("llvm-21.tables")];
+static FILES: &[&Aligned<[u8]>] = include!(concat!(env!("OUT_DIR"), "/bundled_files.rs"));
 
 /// Newest first.
 pub(super) fn files() -> impl Iterator<Item = &'static [u8]> {
