@@ -2,8 +2,11 @@
 //!
 //! A line that must get a diagnostic ends in `; error: CODE` (or `#`, `warning:`, `hint:`), with
 //! `, ` between several. Missing and surplus diagnostics both fail.
+//!
+//! A fixture with diagnostics also has a `.snap` file beside it, which pins their ranges and
+//! messages. `INSTA_UPDATE=always cargo test --test it fixtures` rewrites those files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::support::{Diagnostic, assert_none, check_files, files_under, read, repository};
 
@@ -18,6 +21,64 @@ pub fn all() -> Vec<PathBuf> {
 #[test]
 fn each_fixture_gets_exactly_the_diagnostics_in_its_comments() {
     assert_none(&mismatches(&[], &all()));
+}
+
+#[test]
+fn ranges_and_messages_are_those_in_the_snapshots() {
+    let fixtures = all();
+    let found = check_files(&[], &fixtures);
+    let (mut used, mut problems) = (Vec::new(), Vec::new());
+    for path in &fixtures {
+        let text = read(path);
+        let found = found.iter().filter(|found| path == &found.file);
+        let rendered: String = found.map(|found| render(found, &text)).collect();
+        if rendered.is_empty() {
+            continue;
+        }
+        used.push(path.with_extension("snap"));
+        if std::panic::catch_unwind(|| assert_snapshot_beside(path, &rendered)).is_err() {
+            problems.push(format!("the snapshot of {path:?} differs"));
+        }
+    }
+    let unused = files_under("fixtures", "snap").into_iter().filter(|path| !used.contains(path));
+    problems.extend(unused.map(|path| format!("{path:?} pins nothing: delete it")));
+    assert_none(&problems);
+}
+
+fn assert_snapshot_beside(fixture: &Path, rendered: &str) {
+    insta::with_settings!({
+        snapshot_path => fixture.parent().unwrap(),
+        prepend_module_to_snapshot => false,
+        omit_expression => true,
+    }, {
+        insta::assert_snapshot!(fixture.file_stem().unwrap().to_str().unwrap(), rendered);
+    });
+}
+
+/// Quotes lines instead of numbering them, so that a new line in a fixture moves no other entry.
+fn render(found: &Diagnostic, text: &str) -> String {
+    let Diagnostic { severity, code, message, .. } = found;
+    let mut rendered = format!("{severity}[{code}]: {message}\n");
+    for number in found.line..=found.end_line {
+        let line = text.lines().nth(number - 1).unwrap_or_default();
+        let start = if number == found.line { found.column } else { 1 };
+        let end = if number == found.end_line { found.end_column } else { line.len() + 1 };
+        rendered += &underlined(line, start, &"^".repeat(end - start));
+    }
+    for related in &found.related {
+        let line = text.lines().nth(related.line - 1).unwrap_or_default();
+        rendered += &underlined(line, related.column, &format!("- {}", related.message));
+    }
+    rendered + "\n"
+}
+
+/// An empty range is shown as `<`.
+fn underlined(line: &str, column: usize, mark: &str) -> String {
+    format!(
+        "  |{line}\n  |{}{}\n",
+        " ".repeat(column - 1),
+        if mark.is_empty() { "<" } else { mark }
+    )
 }
 
 /// Where `check`, given `flags`, disagrees with the comments in `fixtures`.
