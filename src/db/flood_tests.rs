@@ -1,8 +1,10 @@
-//! Inputs that repeat one thing so often that quadratic time or memory would never finish.
+//! The limits on inputs that repeat one thing very often. That the work on such inputs is linear is
+//! tested in `tests/it/large_functions.rs`.
 
 use super::limits::MAX_PARTS;
 use super::*;
 use crate::base::Severity;
+use crate::model::read::MOST_FAULTS;
 
 const RUN: &str = "# RUN: llc -mtriple=x86_64 -emit-call-site-info %s\n";
 const BODY: &str = "body: |\n  bb.0:\n    ";
@@ -16,8 +18,8 @@ fn with_sections<T>(text: String, ask: impl FnOnce(&Database, &[Section<'_>]) ->
 }
 
 /// The severities of what reading finds in a file's only function.
-fn faults(module: &str, keys: &str) -> Vec<Severity> {
-    let text = format!("{RUN}--- |\n  define void @f() {module}\n---\nname: f\n{keys}\n");
+fn faults(keys: &str) -> Vec<Severity> {
+    let text = format!("{RUN}--- |\n  define void @f() {{}}\n---\nname: f\n{keys}\n");
     with_sections(text, |db, sections| {
         let unit = units(db, chosen_setup(db, sections[0]))[0];
         reading(db, unit).faults.iter().map(|fault| fault.severity).collect()
@@ -42,23 +44,9 @@ fn faults_are_capped_wherever_they_come_from() {
             many("%stack.0.a,")
         ),
     ] {
-        let count = faults("{}", &keys).len();
-        assert!(0 < count && count < MANY / 2, "{count} in {}", &keys[..30]);
+        let count = faults(&keys).len();
+        assert!(0 < count && count <= MOST_FAULTS, "{count} in {}", &keys[..30]);
     }
-}
-
-#[test]
-fn long_lists_are_read_once() {
-    let groups = format!("{} {{}} attributes #0 = {{ {} }}", many("#0 "), many("cold "));
-    assert_eq!(faults(&groups, ""), []);
-    assert_eq!(faults(&format!("{{ {} }}", many("call ")), ""), []);
-    assert_eq!(
-        faults("{}", &format!("machineFunctionInfo: {{ {}: [{}] }}", many("kk"), many("a,"))).len(),
-        1
-    );
-    let sites = format!("callSites: [{}]\n", many("{ bb: 0, offset: 0 },"));
-    let call = "CALL64pcrel32 @f, implicit $rsp, implicit $ssp";
-    assert_eq!(faults("{}", &format!("{sites}{BODY}{call}\n{}", many("    NOOP\n"))), []);
 }
 
 #[test]
@@ -85,5 +73,5 @@ fn a_file_that_is_too_dense_is_refused() {
 
 #[test]
 fn a_bare_dollar_sign_is_one_warning_for_a_function() {
-    assert_eq!(faults("{}", &format!("{BODY}NOOP {} 1", many("$, "))), [Severity::Warning]);
+    assert_eq!(faults(&format!("{BODY}NOOP {} 1", many("$, "))), [Severity::Warning]);
 }
