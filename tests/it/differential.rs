@@ -1,29 +1,36 @@
-//! Compares our errors with llc's verdict, on our examples and on what llc itself prints.
+//! Compares our errors and their places with those of each bundled release's llc, on our examples
+//! and on what llc itself prints.
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::support::{self, assert_none, check_files, llc, llc_load, read, repository};
+use crate::support::{self, Llc, LlcFault, assert_none, check_files, read, repository};
 use crate::{fixtures, pages};
 
 #[test]
-#[ignore = "needs llc-22"]
+#[ignore = "needs the llc of each bundled release"]
 fn llc_agrees_about_the_fixtures() {
-    assert_none(&disagreements(&fixtures::all()));
+    assert_agreement(&fixtures::all());
 }
 
 #[test]
-#[ignore = "needs llc-22"]
+#[ignore = "needs the llc of each bundled release"]
 fn llc_agrees_about_the_examples_in_the_docs() {
     let folder = tempfile::tempdir().unwrap();
     let files: Vec<_> = pages::examples(&folder).into_iter().map(|example| example.path).collect();
-    assert_none(&disagreements(&files));
+    assert_agreement(&files);
 }
 
-/// The files in which we, reading them as LLVM 22, find an error and llc does not, or the reverse.
-fn disagreements(files: &[PathBuf]) -> Vec<String> {
-    let found = check_files(&["--llvm=22"], files);
+#[track_caller]
+fn assert_agreement(files: &[PathBuf]) {
+    let problems = Llc::all().into_iter().flat_map(|llc| disagreements(llc, files));
+    assert_none(&problems.collect::<Vec<_>>());
+}
+
+/// Our errors in files that `llc` accepts, and its faults that have no error of ours at their place.
+fn disagreements(llc: Llc, files: &[PathBuf]) -> Vec<String> {
+    let found = check_files(&[&llc.pin()], files);
     let judge = |path: &PathBuf| {
         let found: Vec<_> = found.iter().filter(|found| path == &found.file).collect();
         let text = read(path);
@@ -31,18 +38,19 @@ fn disagreements(files: &[PathBuf]) -> Vec<String> {
         {
             return None;
         }
-        let theirs = llc_load(&text);
-        Some(match (found.iter().find(|found| found.is_error()), theirs.succeeded()) {
-            (Some(error), true) => Some(format!("llc accepts {error}")),
-            (None, false) => {
-                Some(format!("llc rejects {}: {}", path.display(), reason(&theirs.stderr)))
-            }
-            _ => None,
-        })
+        let faults = llc.faults(&text);
+        if faults.is_empty() {
+            let errors = found.iter().filter(|found| found.is_error());
+            return Some(errors.map(|error| format!("{llc} accepts {error}")).collect::<Vec<_>>());
+        }
+        let is_missed =
+            |fault: &&LlcFault| !found.iter().any(|found| fault.is_reported_by(found, &text));
+        let missed = faults.iter().filter(is_missed).filter(|_| llc.knows_cpu_of(&text));
+        Some(missed.map(|fault| format!("{llc} alone finds {fault:?} in {path:?}")).collect())
     };
     let verdicts: Vec<_> = files.par_iter().filter_map(judge).collect();
-    assert!(verdicts.len() * 10 >= files.len() * 8, "llc judged only {} files", verdicts.len());
-    verdicts.into_iter().flatten().collect()
+    assert!(verdicts.len() * 10 >= files.len() * 8, "{llc} judged only {} files", verdicts.len());
+    verdicts.concat()
 }
 
 /// With these we claim nothing about the file.
@@ -53,11 +61,6 @@ fn is_loaded_whole(text: &str) -> bool {
     let is_rewritten = |line: &str| line.contains(" split-file ") || line.contains(" sed ");
     !text.lines().any(|line| line.contains("RUN:") && is_rewritten(line))
         && (!support::target_flags(text).is_empty() || text.contains("target triple"))
-}
-
-fn reason(stderr: &str) -> &str {
-    let is_reason = |line: &&str| line.contains("error: ") || line.contains("Bad machine code");
-    stderr.lines().find(is_reason).unwrap_or("it crashes")
 }
 
 const SELECTION_DAG: &[&str] = &[
@@ -100,31 +103,38 @@ const PLANS: &[Plan] = &[
 ];
 
 #[test]
-#[ignore = "needs llc-22"]
+#[ignore = "needs the llc of each bundled release"]
 fn what_llc_prints_gets_no_error_unless_llc_rejects_it_too() {
-    let folder = tempfile::tempdir().unwrap();
     let mut jobs = Vec::new();
     for &(target, modules, stages) in PLANS {
         for stage in stages.concat() {
             jobs.extend(modules.iter().map(|&module| (target, stage, module)));
         }
     }
-    let print = |&(target, stage, module): &_| print_mir(folder.path(), target, stage, module);
-    let files: Vec<_> = jobs.par_iter().map(print).collect();
-    let mut errors = check_files(&["--llvm=22"], &files);
-    errors.retain(|found| found.is_error() || CANNOT_TELL.contains(&&*found.code));
-    errors.dedup_by(|one, other| one.file == other.file);
-    // llc cannot read back all that it prints.
-    let (ours_alone, shared): (Vec<_>, Vec<_>) =
-        errors.par_iter().partition(|error| llc_load(&read(error.file.as_ref())).succeeded());
-    assert_none(&ours_alone.iter().map(|error| format!("llc accepts {error}")).collect::<Vec<_>>());
-    assert!(shared.len() * 5 < files.len(), "llc rejects {} of its own files", shared.len());
+    let mut problems = Vec::new();
+    for llc in Llc::all() {
+        let folder = tempfile::tempdir().unwrap();
+        let print =
+            |&(target, stage, module): &_| print_mir(llc, folder.path(), target, stage, module);
+        let files: Vec<_> = jobs.par_iter().map(print).collect();
+        let mut errors = check_files(&[&llc.pin()], &files);
+        errors.extend(check_files(&[], &files));
+        errors.retain(|found| found.is_error() || CANNOT_TELL.contains(&&*found.code));
+        errors.sort_by(|one, other| one.file.cmp(&other.file));
+        errors.dedup_by(|one, other| one.file == other.file);
+        // llc cannot read back all that it prints.
+        let (ours_alone, shared): (Vec<_>, Vec<_>) =
+            errors.par_iter().partition(|error| llc.faults(&read(error.file.as_ref())).is_empty());
+        problems.extend(ours_alone.iter().map(|error| format!("{llc} accepts {error}")));
+        assert!(shared.len() * 5 < files.len(), "{llc} rejects {} of its own files", shared.len());
+    }
+    assert_none(&problems);
 }
 
-fn print_mir(folder: &Path, target: &str, stage: &str, module: &str) -> PathBuf {
+fn print_mir(llc: Llc, folder: &Path, target: &str, stage: &str, module: &str) -> PathBuf {
     let flags: Vec<_> = target.split(' ').chain(stage.split(' ')).collect();
-    let printed = llc(&flags, read(&repository(&format!("fixtures/ir/{module}.ll"))));
-    assert!(printed.succeeded(), "llc {target} {stage} fails on {module}.ll: {}", printed.stderr);
+    let printed = llc.run(&flags, &read(&repository(&format!("fixtures/ir/{module}.ll"))));
+    assert!(printed.succeeded(), "{llc} {target} {stage} fails on {module}.ll: {}", printed.stderr);
     let values = flags.iter().filter_map(|flag| Some(flag.split_once('=')?.1));
     let path = folder.join(format!("{module}.{}.mir", values.collect::<Vec<_>>().join(".")));
     std::fs::write(&path, format!("# RUN: llc {target} -run-pass=none %s\n{}", printed.stdout))

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::support::{Diagnostic, assert_none, check, files_under, llc_load, read};
+use crate::support::{Diagnostic, Llc, assert_none, check, check_files, files_under, read};
 
 /// The diagnostics of a function whose only instruction is `instr`.
 fn check_instr(flags: &[&str], instr: &str) -> Vec<Diagnostic> {
@@ -17,8 +17,9 @@ fn assert_reports(flags: &[&str], instr: &str, token: &str, message: &str) {
     assert_eq!(found, [(instr.rfind(token).unwrap() + 5, message)]);
 }
 
-fn has_error(flags: &[&str], instr: &str) -> bool {
-    check_instr(flags, instr).iter().any(Diagnostic::is_error)
+/// The codes of the errors.
+fn errors(flags: &[&str], instr: &str) -> Vec<String> {
+    check_instr(flags, instr).into_iter().filter(Diagnostic::is_error).map(|it| it.code).collect()
 }
 
 #[test]
@@ -53,22 +54,24 @@ fn a_message_is_on_the_operand_and_says_what_was_expected() {
 #[test]
 fn a_rule_about_the_cpu_is_silent_when_the_cpu_is_unknown() {
     let instr = "$vgpr0 = V_AND_B32_e64 $sgpr0, $sgpr1, implicit $exec";
-    assert!(has_error(&["--triple=amdgcn", "--cpu=gfx900"], instr));
-    assert!(!has_error(&["--triple=amdgcn", "--cpu=gfx9999"], instr));
-    assert!(!has_error(&[], instr));
+    assert_eq!(errors(&["--triple=amdgcn", "--cpu=gfx900"], instr), ["constant-bus"]);
+    assert_eq!(errors(&["--triple=amdgcn", "--cpu=gfx9999"], instr), [""; 0]);
+    assert_eq!(errors(&[], instr), [""; 0]);
 }
 
 #[test]
 fn a_rule_applies_from_the_version_that_brought_it() {
     let instrs = [
-        ("--triple=amdgcn", "$sgpr0 = S_LOAD_DWORD_IMM $sgpr2_sgpr3, 0, 2048"),
-        ("--triple=aarch64", "$d0 = MOVIv2s_msl 1, 8"),
-        ("--triple=riscv64", "$x10 = SLLI $x11, &g"),
-        ("--triple=riscv64", "$v0 = PseudoVMCLR_M_B1 32, 0"),
+        ("--triple=amdgcn", "$sgpr0 = S_LOAD_DWORD_IMM $sgpr2_sgpr3, 0, 2048", "2048"),
+        ("--triple=aarch64", "$d0 = MOVIv2s_msl 1, 8", "8"),
+        ("--triple=riscv64", "$x10 = SLLI $x11, &g", "&g"),
+        ("--triple=riscv64", "$v0 = PseudoVMCLR_M_B1 32, 0", "32"),
     ];
-    for (triple, instr) in instrs {
-        assert!(!has_error(&[triple, "--llvm=21"], instr), "{instr}");
-        assert!(has_error(&[triple, "--llvm=22"], instr), "{instr}");
+    for (triple, instr, token) in instrs {
+        assert_eq!(errors(&[triple, "--llvm=21"], instr), [""; 0], "{instr}");
+        let found = check_instr(&[triple, "--llvm=22"], instr);
+        let found: Vec<_> = found.iter().map(|it| (it.is_error(), it.column)).collect();
+        assert_eq!(found, [(true, instr.rfind(token).unwrap() + 5)], "{instr}");
     }
 }
 
@@ -88,31 +91,32 @@ fn operand_types_are_found_whatever_their_numbers() {
     }
 }
 
-/// llc only says that a file is wrong, so each faulty line is tried without the others.
+/// llc stops at the first faulty line, so each is tried with the others left blank.
 #[test]
 #[ignore = "needs llc-22"]
 fn llc_rejects_each_marked_line_and_no_other() {
+    let llc = Llc(22);
     let is_marked = |line: &str| line.contains("; error: ") || line.contains("# error: ");
     let mut problems = Vec::new();
     for path in
         [files_under("fixtures/targets", "mir"), files_under("fixtures/lines", "mir")].concat()
     {
-        let text = read(&path);
+        let (text, found) = (read(&path), check_files(&[&llc.pin()], &[&path]));
         let keeping = |kept: Option<usize>| -> String {
-            let lines = text.split_inclusive('\n').enumerate();
-            lines
-                .filter(|&(index, line)| !is_marked(line) || kept == Some(index))
-                .map(|it| it.1)
-                .collect()
+            let lines = (1..).zip(text.split_inclusive('\n'));
+            let is_blanked = |number, line| is_marked(line) && kept != Some(number);
+            lines.map(|(number, line)| if is_blanked(number, line) { "\n" } else { line }).collect()
         };
-        let clean = llc_load(&keeping(None));
-        if !clean.succeeded() {
-            problems.push(format!("llc rejects the rest of {}: {}", path.display(), clean.stderr));
+        if let Some(fault) = llc.faults(&keeping(None)).first() {
+            problems.push(format!("{llc} rejects the rest of {path:?}: {fault:?}"));
         }
-        let marked: Vec<_> = text.lines().enumerate().filter(|(_, line)| is_marked(line)).collect();
-        let accepted =
-            marked.par_iter().filter(|(index, _)| llc_load(&keeping(Some(*index))).succeeded());
-        problems.par_extend(accepted.map(|(_, line)| format!("llc accepts {}", line.trim())));
+        let marked: Vec<_> = (1..).zip(text.lines()).filter(|(_, line)| is_marked(line)).collect();
+        problems.par_extend(marked.par_iter().filter_map(|&(number, line)| {
+            let faults = llc.faults(&keeping(Some(number)));
+            let is_shared = |found| faults.iter().any(|fault| fault.is_reported_by(found, &text));
+            let agrees = found.iter().filter(|found| found.line == number).any(is_shared);
+            (!agrees).then(|| format!("{llc} finds {faults:?} for {}", line.trim()))
+        }));
     }
     assert_none(&problems);
 }

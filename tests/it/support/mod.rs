@@ -1,5 +1,6 @@
 //! Runs `mir-lsp` and llc for the other modules.
 
+mod llc;
 pub mod lsp;
 
 use std::ffi::OsStr;
@@ -9,8 +10,7 @@ use std::process::{Command, Stdio};
 
 use serde::Deserialize;
 
-/// The llc that the tests compare with. It must be on the `PATH`.
-pub const LLC: &str = "llc-22";
+pub use self::llc::{LLC, Llc, LlcFault, llc, llc_load, target_flags};
 
 /// How a program ended.
 #[derive(Debug)]
@@ -117,46 +117,10 @@ pub fn check_files(flags: &[&str], files: &[impl AsRef<OsStr>]) -> Vec<Diagnosti
 
 #[track_caller]
 fn checked(finished: Finished) -> Vec<Diagnostic> {
-    let is_sound = matches!(finished.status, Some(0 | 1)) && !finished.stderr.contains("panicked");
-    assert!(is_sound, "check ended with {:?}: {}", finished.status, finished.stderr);
+    let has_finished =
+        matches!(finished.status, Some(0 | 1)) && !finished.stderr.contains("panicked");
+    assert!(has_finished, "check ended with {:?}: {}", finished.status, finished.stderr);
     finished.diagnostics()
-}
-
-/// Runs llc on `stdin`, with its result on standard output. MIR needs `-x=mir` among the flags.
-#[track_caller]
-pub fn llc(flags: &[impl AsRef<OsStr>], stdin: impl AsRef<[u8]>) -> Finished {
-    let mut command = Command::new(LLC);
-    command.args(flags).arg("-o=-").env("LLVM_DISABLE_SYMBOLIZATION", "1");
-    run(command.current_dir(env!("CARGO_TARGET_TMPDIR")), stdin)
-}
-
-/// Has llc load and verify `mir` for the target of its first RUN line, and print it again.
-#[track_caller]
-pub fn llc_load(mir: &str) -> Finished {
-    let flags = [target_flags(mir), vec!["-x=mir".into(), "-run-pass=none".into()]].concat();
-    llc(&flags, mir)
-}
-
-/// The options of the first RUN line that say what the target is and how MIR is read.
-pub fn target_flags(mir: &str) -> Vec<String> {
-    const WITH_VALUE: &[&str] =
-        &["mtriple", "march", "mcpu", "mattr", "target-abi", "frame-pointer"];
-    const SWITCHES: &[&str] = &["emit-call-site-info", "debug-entry-values"];
-    let commands: Vec<_> =
-        mir.lines().filter_map(|line| Some(line.split_once("RUN:")?.1)).collect();
-    let commands = commands.join("\n").replace("\\\n", " ");
-    let command = commands.lines().find(|command| command.contains("llc")).unwrap_or_default();
-    let mut words = command.split_whitespace().take_while(|&word| word != "|");
-    let mut flags = Vec::new();
-    while let Some(word) = words.next() {
-        let name = word.trim_start_matches('-').split('=').next().unwrap_or_default();
-        if WITH_VALUE.contains(&name) && !word.contains('=') {
-            flags.push(format!("{word}={}", words.next().unwrap_or_default()));
-        } else if WITH_VALUE.contains(&name) || SWITCHES.contains(&name) {
-            flags.push(word.to_owned());
-        }
-    }
-    flags
 }
 
 /// A path in the repository.
