@@ -14,6 +14,7 @@ mod convergence;
 mod copies;
 mod copy_operands;
 mod debug_numbers;
+pub(crate) mod file;
 mod generic;
 mod inline_asm;
 mod liveness;

@@ -3,8 +3,8 @@
 use super::TargetChecks;
 use crate::base::{declare_codes, did_you_mean, nearest};
 use crate::model::{Environment, Fault, Remedy};
+use crate::syntax::lit::{LlcCall, LlcOption};
 use crate::syntax::quoted;
-use crate::syntax::run_lines::{LlcCall, LlcOption};
 use crate::tables::{Section, Target};
 
 declare_codes! {

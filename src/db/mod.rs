@@ -7,6 +7,7 @@
 
 pub(crate) mod banks;
 mod faults;
+mod file_faults;
 #[cfg(test)]
 mod flood_tests;
 mod guess;
@@ -21,6 +22,7 @@ mod unit;
 mod version_choice;
 
 pub(crate) use faults::{Located, RelatedPlace, located_faults};
+pub(crate) use file_faults::{module_faults, naming_faults, run_line_faults};
 #[cfg(test)]
 pub(crate) use limits::MAX_FUNCTIONS;
 pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS};

@@ -27,6 +27,10 @@ pub(crate) struct Section<'db> {
     #[tracked]
     #[returns(copy)]
     pub module_offset: u32,
+    /// How far the lines of the module must be indented.
+    #[tracked]
+    #[returns(copy)]
+    pub module_indent: usize,
     #[tracked]
     #[returns(deref)]
     pub functions: Vec<FunctionText<'db>>,
@@ -63,7 +67,7 @@ pub(crate) fn sections(db: &dyn Db, file: File) -> Vec<Section<'_>> {
         Ok(parts) => parts.into_iter().map(|part| section(db, file, part)).collect(),
         Err(limit) => {
             let whole = Span::new(0, text.len());
-            vec![Section::new(db, file, None, whole, None, 0, Vec::new(), Some(limit))]
+            vec![Section::new(db, file, None, whole, None, 0, 0, Vec::new(), Some(limit))]
         }
     }
 }
@@ -130,6 +134,7 @@ fn section<'db>(db: &'db dyn Db, file: File, part: Part<'_>) -> Section<'db> {
         part.span,
         module_text,
         module_offset,
+        part.module.map_or(0, |span| documents::module_indent(text, span)),
         functions.collect(),
         None,
     )

@@ -3,7 +3,7 @@
 use super::guess::guessed_triple;
 use super::{Db, Section, ir_module, run_lines};
 use crate::model::TargetChoice;
-use crate::syntax::run_lines::LlcCall;
+use crate::syntax::lit::LlcCall;
 use crate::tables::Llvm;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -26,7 +26,7 @@ body: |
 ...
 ";
 
-/// The queries on functions that run again once `old` has become `new`, as `query(function)`.
+/// The queries that run again once `old` has become `new`. One on a function has its name after it.
 fn reruns(old: &str, new: &str) -> Vec<String> {
     let executed = Arc::new(Mutex::new(Vec::new()));
     let log = Arc::clone(&executed);
@@ -39,7 +39,11 @@ fn reruns(old: &str, new: &str) -> Vec<String> {
     };
     let file = File::new(&db, TEXT.into(), Settings::default(), None, Catalog::default());
     let check = |db: &Database| -> Vec<_> {
-        let units = units(db, chosen_setup(db, sections(db, file)[0]));
+        let section = sections(db, file)[0];
+        let setup = chosen_setup(db, section);
+        assert!(run_line_faults(db, setup).is_empty() && module_faults(db, section).is_empty());
+        assert!(naming_faults(db, section).is_empty());
+        let units = units(db, setup);
         assert!(units.iter().all(|&unit| located_faults(db, unit).is_empty()));
         let name = |unit: &Unit<'_>| unit.source(db).name(db).clone().unwrap();
         units.iter().map(|unit| (salsa::plumbing::AsId::as_id(unit), name(unit))).collect()
@@ -50,41 +54,58 @@ fn reruns(old: &str, new: &str) -> Vec<String> {
     file.set_text(&mut db).to(TEXT.replace(old, new));
     let names = check(&db);
     let executed = executed.lock().unwrap();
-    let on_functions = executed.iter().filter_map(|key| {
-        let (_, name) = names.iter().find(|(id, _)| *id == key.key_index())?;
-        Some(format!("{}({name})", db.ingredient_debug_name(key.ingredient_index())))
-    });
-    let mut queries: Vec<_> = on_functions.collect();
+    let describe = |key: &salsa::DatabaseKeyIndex| {
+        let query = db.ingredient_debug_name(key.ingredient_index());
+        match names.iter().find(|(id, _)| *id == key.key_index()) {
+            Some((_, name)) => format!("{query}({name})"),
+            None => query.into_owned(),
+        }
+    };
+    let mut queries: Vec<_> = executed.iter().map(describe).collect();
     queries.sort();
     queries
 }
 
+/// Those of `queries` that are not on the function named `a`.
+fn outside_a(queries: &[String]) -> Vec<&str> {
+    queries.iter().map(String::as_str).filter(|query| !query.ends_with("(a)")).collect()
+}
+
 #[test]
-fn an_edit_reruns_only_its_own_function() {
+fn an_edit_reruns_only_its_own_function_and_the_split() {
     let queries = reruns("$x0, 1", "$x0, 100");
     assert!(queries.contains(&"checked(a)".to_owned()), "{queries:?}");
-    assert!(queries.iter().all(|query| query.ends_with("(a)")), "{queries:?}");
+    assert_eq!(outside_a(&queries), ["run_lines", "sections"]);
 }
 
 #[test]
 fn an_edit_to_a_comment_reruns_no_analysis() {
     assert_eq!(
         reruns("about a", "more about a"),
-        ["function(a)", "located_faults(a)", "reading(a)"]
+        ["function(a)", "located_faults(a)", "reading(a)", "run_lines", "sections"]
     );
 }
 
 #[test]
 fn an_edit_before_the_functions_reruns_none_of_them() {
-    assert_eq!(reruns("# RUN", "# A comment.\n# RUN"), [""; 0]);
+    assert_eq!(reruns("--- |", "# A comment.\n--- |"), ["run_lines", "sections"]);
+}
+
+#[test]
+fn moving_a_run_line_reruns_only_what_reads_it() {
+    assert_eq!(
+        reruns("# RUN", "# A comment.\n# RUN"),
+        ["run_line_faults", "run_lines", "sections", "target_request"]
+    );
 }
 
 #[test]
 fn an_edit_to_one_ir_function_reads_only_its_machine_function_again() {
-    let queries = reruns("@b()", "@b(ptr %p)");
-    assert!(
-        queries.contains(&"reading(b)".to_owned()) && !queries.contains(&"reading(a)".to_owned()),
-        "{queries:?}"
+    let queries = reruns("@a()", "@a(ptr %p)");
+    assert!(queries.contains(&"reading(a)".to_owned()), "{queries:?}");
+    assert_eq!(
+        outside_a(&queries),
+        ["globals", "ir_function(b)", "ir_module", "module_faults", "run_lines", "sections"]
     );
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::Span;
 use crate::ide::{FunctionView, Snapshot};
-pub(super) use crate::syntax::lit::{Directive, checks};
+use crate::syntax::lit::{Directive, checks};
 
 /// The checks in the function's body, those that follow a label with its name, and those without
 /// a label that stand before its body.

@@ -3,8 +3,8 @@ use crate::base::Span;
 use crate::db::{self, Database, Db, File, Located, Section, Unit};
 use crate::model::{Environment, Function, Place, SourceMap};
 use crate::syntax::ir::Module;
+use crate::syntax::lit::RunLines;
 use crate::syntax::mentions::{Mention, mentions};
-use crate::syntax::run_lines::RunLines;
 
 /// One file as it was at some moment. Work on it unwinds with `salsa::Cancelled` once the file
 /// changes.

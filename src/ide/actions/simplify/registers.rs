@@ -5,7 +5,7 @@ use crate::db;
 use crate::ide::FunctionView;
 use crate::ide::actions::numbering::{CheckedNumbers, loading_order};
 use crate::ide::actions::{Refusal, entries, lines, register_syntax};
-use crate::ide::check_lines::checks;
+use crate::syntax::lit::checks;
 
 #[derive(Default)]
 pub(super) struct Inlined {
