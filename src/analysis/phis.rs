@@ -1,4 +1,4 @@
-//! Phis that choose between nothing.
+//! Phis whose incoming values are all the same.
 
 use crate::model::{GenericOpcode as Op, Instr, OperandId, RegFlags, VReg};
 

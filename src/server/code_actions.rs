@@ -51,7 +51,9 @@ pub(super) fn offer(view: &View, params: &CodeActionParams) -> CodeActionRespons
             let origin = Origin { uri, edition, range, is_asking, index };
             item.data = serde_json::to_value(origin).ok();
         } else {
-            fill(&mut item, view, action.build(&view.snapshot), &mut room);
+            let outcome = action.build(&view.snapshot);
+            item.title = action.partial_title(&outcome).unwrap_or(item.title);
+            fill(&mut item, view, outcome, &mut room);
         }
         let is_enabled = item.edit.is_some() || item.data.is_some();
         if is_enabled || (item.disabled.is_some() && view.support.disabled_actions) {

@@ -7,7 +7,7 @@ mod instruction;
 mod request;
 
 pub(crate) use instruction::{Flags, Instruction, Operand, def, imm, read, undef};
-pub(crate) use request::{Machine, PhysicalCopy, Request, Surroundings};
+pub(crate) use request::{Machine, PhysicalCopy, Request, RestOfBlock};
 
 use crate::model::{Function, Instr, Reg};
 use crate::syntax::{Change, Release};
@@ -20,7 +20,7 @@ pub(crate) struct CopyRules {
     /// Its moves change with nearly every release, so they are given only for known releases.
     pub changes_often: bool,
     /// Whether an expansion can depend on the instructions around the copy.
-    pub needs_surroundings: fn(&Subtarget) -> bool,
+    pub needs_rest_of_block: fn(&Subtarget) -> bool,
     /// Whether it does something of its own with this copy, even if that would be a `KILL` or be
     /// erased (`expandPostRAPseudo`).
     pub overrides: fn(Instr<'_>) -> bool,
@@ -47,7 +47,7 @@ impl CopyRules {
     pub const DEFAULT: CopyRules = CopyRules {
         expand: None,
         changes_often: false,
-        needs_surroundings: |_| false,
+        needs_rest_of_block: |_| false,
         overrides: |_| false,
         mended_destinations: &[],
         virtual_copies: None,
@@ -75,14 +75,14 @@ pub(crate) const DIFFERENT_WIDTHS: Refusal = Refusal::Impossible("their widths d
 pub(crate) struct Expansion {
     pub moves: Vec<Instruction>,
     /// The operands that must lose their `killed`, because a move now reads the register: each as
-    /// an index into [`Surroundings::before`] and one into that instruction's operands.
+    /// an index into [`RestOfBlock::before`] and one into that instruction's operands.
     pub revived: Vec<(usize, usize)>,
 }
 
 pub(crate) fn expand(
     machine: &Machine<'_>,
     copy: PhysicalCopy<'_>,
-    surroundings: Option<&Surroundings<'_>>,
+    rest_of_block: Option<&RestOfBlock<'_>>,
 ) -> Result<Expansion, Refusal> {
     let Machine { rules, release, .. } = *machine;
     let expand = rules.expand.ok_or(Refusal::Unknown("this target's moves are not known"))?;
@@ -90,7 +90,7 @@ pub(crate) fn expand(
     if rules.changes_often && !is_known {
         return Err(Refusal::Unknown("this target's moves are known only for LLVM 21 and 22"));
     }
-    let mut request = Request::new(machine, copy, surroundings);
+    let mut request = Request::new(machine, copy, rest_of_block);
     expand(&mut request, copy.dest, copy.source)?;
     request.finish()
 }

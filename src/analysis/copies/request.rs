@@ -50,7 +50,7 @@ pub(crate) struct PhysicalCopy<'a> {
 }
 
 /// The rest of the copy's block. A bundle appears as its first instruction.
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct RestOfBlock<'a> {
     /// With the copies among them lowered, as far as they will be.
     pub before: &'a [Instruction],
     pub after: &'a [Instruction],
@@ -65,7 +65,7 @@ pub(crate) struct Request<'a> {
     pub target: &'a Subtarget,
     pub copy: PhysicalCopy<'a>,
     pub expansion: Expansion,
-    surroundings: Option<&'a Surroundings<'a>>,
+    rest_of_block: Option<&'a RestOfBlock<'a>>,
     asked_for_feature: Cell<bool>,
 }
 
@@ -77,14 +77,14 @@ impl<'a> Request<'a> {
     pub fn new(
         machine: &'a Machine<'a>,
         copy: PhysicalCopy<'a>,
-        surroundings: Option<&'a Surroundings<'a>>,
+        rest_of_block: Option<&'a RestOfBlock<'a>>,
     ) -> Request<'a> {
         let (target, expansion) = (&machine.subtarget, Expansion::default());
-        Request { machine, target, copy, expansion, surroundings, asked_for_feature: false.into() }
+        Request { machine, target, copy, expansion, rest_of_block, asked_for_feature: false.into() }
     }
 
-    pub fn surroundings(&self) -> Result<&'a Surroundings<'a>, Refusal> {
-        self.surroundings.ok_or(Refusal::Unknown(
+    pub fn rest_of_block(&self) -> Result<&'a RestOfBlock<'a>, Refusal> {
+        self.rest_of_block.ok_or(Refusal::Unknown(
             "it depends on the rest of its block, which is too long or not fully understood",
         ))
     }

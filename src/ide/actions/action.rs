@@ -12,6 +12,8 @@ pub(crate) struct Action {
     /// It is a fix that keeps the meaning.
     pub is_preferred: bool,
     work: Work,
+    /// Its title when it leaves some number of places alone.
+    partial_title: Option<Box<dyn Fn(usize) -> String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,13 +32,6 @@ impl Action {
     /// An action whose edits, or reason to decline, were found along with its title.
     pub(super) fn ready(title: impl Into<String>, outcome: Outcome) -> Action {
         Action::new(title.into(), Work::Done(outcome))
-    }
-
-    pub(super) fn rewrite(
-        title: impl Into<String>,
-        edits: Result<Vec<TextEdit>, String>,
-    ) -> Action {
-        Action::ready(title, edits.map_err(|reason| (Span::default(), reason)).into())
     }
 
     /// An action that does its work only when it is chosen.
@@ -60,11 +55,22 @@ impl Action {
     }
 
     fn new(title: String, work: Work) -> Action {
-        Action { title, kind: ActionKind::Rewrite, fixes: None, is_preferred: false, work }
+        Action {
+            title,
+            kind: ActionKind::Rewrite,
+            fixes: None,
+            is_preferred: false,
+            work,
+            partial_title: None,
+        }
     }
 
     pub(super) fn of_kind(self, kind: ActionKind) -> Action {
         Action { kind, ..self }
+    }
+
+    pub(super) fn or_in_part(self, title: impl Fn(usize) -> String + 'static) -> Action {
+        Action { partial_title: Some(Box::new(title)), ..self }
     }
 
     /// Makes it a quick fix for the diagnostic with this code and span.
@@ -78,6 +84,15 @@ impl Action {
             Work::Done(outcome) => outcome.refusal(),
             Work::Deferred(_) => None,
         }
+    }
+
+    /// A more exact title, once `outcome` shows that it does only a part of its work.
+    pub fn partial_title(&self, outcome: &Outcome) -> Option<String> {
+        let is_partial = !outcome.edits.is_empty() && !outcome.declined.is_empty();
+        self.partial_title
+            .as_ref()
+            .filter(|_| is_partial)
+            .map(|title| title(outcome.declined.len()))
     }
 
     /// `snapshot` must have the text that the action was offered for.

@@ -18,13 +18,13 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Action, ActionKind, Outcome, Provider, lines};
+use super::{Action, ActionKind, Outcome, Provider, lines, register_syntax};
 use crate::base::{Span, TextEdit};
 use crate::db;
 use crate::ide::fresh_registers::unused_numbers;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{BlockId, Instr, VReg};
-use crate::syntax::lexer::tokens;
+use crate::syntax::body::InstrSyntax;
 use crate::targets::spirv::applies_to;
 use crate::targets::spirv::types::{SpirvTypes, Type, TypeId, opcodes};
 
@@ -148,8 +148,8 @@ impl<'s> Assigner<'s> {
             None => self.give_class(result, ty),
         };
         let (spans, def) = (map.instrs[instr.id], map.operands[def].whole);
-        let between = &text[Span { start: def.end, end: spans.opcode.start }];
-        let flags = between.trim_start().trim_start_matches('=').trim_start();
+        let syntax = InstrSyntax::parse(text, spans.whole);
+        let flags: String = syntax.flags.iter().flat_map(|&flag| [&text[flag], " "]).collect();
         let line =
             format!("{name}:{class}({llt}) = {flags}ASSIGN_TYPE {fresh}({llt}), {type_register}");
         self.edits.push(TextEdit::replace(def, format!("{fresh}:{class}({llt})")));
@@ -215,7 +215,7 @@ impl<'s> Assigner<'s> {
 
     /// A target instruction takes only registers with classes.
     fn give_class(&mut self, vreg: VReg, ty: TypeId) -> &'static str {
-        let FunctionView { db, unit, function, text, map, .. } = self.view;
+        let FunctionView { db, unit, function, text, .. } = self.view;
         let types = &self.known.types;
         let class = match (&types[types.component(ty)], types.lanes(ty)) {
             (Type::Pointer(..), 0) => "pid",
@@ -226,8 +226,9 @@ impl<'s> Assigner<'s> {
             _ => "vid",
         };
         for &operand in &db::uses(db, unit).uses[vreg] {
-            let blank = tokens(text, map.operands[operand].whole).find(|it| &text[it.span] == "_");
-            self.edits.extend(blank.map(|blank| TextEdit::replace(blank.span, class)));
+            let written = register_syntax(self.view, operand).and_then(|it| it.class);
+            let blank = written.filter(|&class| &text[class] == "_");
+            self.edits.extend(blank.map(|blank| TextEdit::replace(blank, class)));
         }
         self.new_classes.insert(&function.vreg_name(vreg)[1..], class);
         class

@@ -13,6 +13,8 @@ mod simplify;
 // What the actions share.
 mod action;
 pub(super) mod entries;
+#[cfg(test)]
+mod examples;
 mod line_references;
 mod lines;
 mod numbering;
@@ -42,13 +44,6 @@ pub(crate) struct Provider {
 }
 
 inventory::collect!(Provider);
-
-inventory::submit!(Provider {
-    name: "lower-copies",
-    rank: 20,
-    offer: lower_copies::offer,
-    apply: lower_copies::apply
-});
 
 impl Provider {
     /// In the order of the editor's menu.

@@ -83,7 +83,6 @@ impl RegisterSyntax {
 }
 
 /// What edits ask of a register.
-#[allow(dead_code)]
 impl RegisterSyntax {
     /// The register that `operand` starts with, such as an operand's span in the source map.
     pub fn parse(text: &str, operand: Span) -> Option<RegisterSyntax> {

@@ -42,7 +42,7 @@ pub(super) const BACKEND: Backend = Backend {
         copies: CopyRules {
             expand: Some(copies::expand),
             changes_often: true,
-            needs_surroundings: |subtarget| {
+            needs_rest_of_block: |subtarget| {
                 subtarget.has_feature("mai-insts") && !subtarget.has_feature("gfx90a-insts")
             },
             mended_destinations: &["m0"],

@@ -31,7 +31,7 @@ pub(super) const BACKEND: Backend = Backend {
         copies: CopyRules {
             expand: Some(copies::expand),
             changes_often: true,
-            needs_surroundings: |_| true,
+            needs_rest_of_block: |_| true,
             ..CopyRules::DEFAULT
         },
         banks: Some(BankRules { choose: banks::choose, by_uniformity: None }),

@@ -1,21 +1,30 @@
 //! Replaces `COPY` with the target's own moves, as `llc -run-pass=postrapseudos` does.
 //!
-//! ```text
-//! $x0 = COPY killed $x1    =>    $x0 = ORRXrr $xzr, killed $x1
+//! ```diff
+//!  # RUN: llc -mtriple=aarch64 %s
+//!  ---
+//!  name: f
+//!  body: |
+//!    bb.0:
+//! -    $x0 = COPY killed $x1
+//! +    $x0 = ORRXrr $xzr, killed $x1
 //! ```
 
 mod physical;
 mod spelling;
 mod virtual_registers;
 
-use super::{Action, Outcome, lines};
+use super::{Action, Outcome, Provider, lines};
 use crate::analysis::copies::{CopyRules, explain};
 use crate::base::{Span, TextEdit};
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{Function, Instr, Reg, RegFlags};
+use crate::syntax::body::InstrSyntax;
 use crate::targets;
 
-pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
+inventory::submit!(Provider { name: "lower-copies", rank: 20, offer, apply });
+
+fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
     let mut scopes = vec![(range, "the selection")];
     if is_asking {
         scopes.extend(
@@ -28,28 +37,27 @@ pub(super) fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Ac
     let mut actions = Vec::new();
     let mut offered = 0;
     for (scope, name) in scopes {
-        let count = snapshot.functions_in(scope).map(|view| copies_in(view, scope).count()).sum();
+        let count: usize =
+            snapshot.functions_in(scope).map(|view| copies_in(view, scope).count()).sum();
         // A wider scope with the same copies would be the same action.
         if count <= offered {
             continue;
         }
         offered = count;
-        let Outcome { edits, declined } = lower_in(snapshot, scope);
-        let title = match (count, declined.len()) {
-            (1, _) if scope == range => "Lower this COPY".into(),
-            (_, left) if left == 0 || left >= count => format!("Lower the copies in {name}"),
-            (_, left) => format!("Lower {} of the {count} copies in {name}", count - left),
-        };
-        let edits = match declined.into_iter().next() {
-            Some((_, reason)) if edits.is_empty() => Err(reason),
-            _ => Ok(edits),
-        };
-        actions.push(Action::rewrite(title, edits));
+        actions.push(if count == 1 && scope == range {
+            // One copy is quickly lowered, and the user sees at once why it cannot be.
+            Action::ready("Lower this COPY", lower_in(snapshot, scope))
+        } else {
+            Action::deferred(format!("Lower the copies in {name}"), move |it| lower_in(it, scope))
+                .or_in_part(move |left| {
+                    format!("Lower {} of the {count} copies in {name}", count.saturating_sub(left))
+                })
+        });
     }
     actions
 }
 
-pub(super) fn apply(snapshot: &Snapshot) -> Outcome {
+fn apply(snapshot: &Snapshot) -> Outcome {
     lower_in(snapshot, Span::new(0, snapshot.text().len()))
 }
 
@@ -91,15 +99,17 @@ fn lower_in(snapshot: &Snapshot, range: Span) -> Outcome {
 
 /// What llc does with a copy before it asks the target.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
+enum Treatment {
     /// Nothing is moved, but liveness changes.
-    Kill,
-    Vanish,
-    Move,
+    TurnIntoKill,
+    /// It copies a register to itself.
+    Erase,
+    /// The target chooses the moves.
+    Expand,
 }
 
 /// The error is why the copy is left alone.
-fn fate(copy: Instr<'_>) -> Result<Fate, String> {
+fn treatment(copy: Instr<'_>) -> Result<Treatment, String> {
     let env = &copy.function.env;
     if !env.knows_target() {
         return Err("the target is unknown; name one in a RUN line or the settings".into());
@@ -125,13 +135,13 @@ fn fate(copy: Instr<'_>) -> Result<Fate, String> {
     let is_dead = copy.registers().all(|(_, each)| !each.is_def() || each.has(RegFlags::DEAD));
     let is_identity = dest.reg == source.reg;
     if is_dead || source.has(RegFlags::UNDEF) || (is_identity && has_implicit) {
-        Ok(Fate::Kill)
+        Ok(Treatment::TurnIntoKill)
     } else if is_identity {
-        Ok(Fate::Vanish)
+        Ok(Treatment::Erase)
     } else if dest.reg == Reg::None || source.reg == Reg::None {
         Err("nothing can be moved to or from `$noreg`".into())
     } else {
-        Ok(Fate::Move)
+        Ok(Treatment::Expand)
     }
 }
 
@@ -158,8 +168,9 @@ impl Lowering<'_> {
     /// Each move gets the copy's debug location.
     fn replace(&mut self, copy: Instr<'_>, mut moves: Vec<String>) {
         let (text, span) = (self.view.text, self.view.map.instrs[copy.id].whole);
-        if let Some(location) = spelling::debug_location(text, span) {
-            moves.iter_mut().for_each(|line| spelling::append_trailer(line, location));
+        let trailers = InstrSyntax::parse(text, span).trailers;
+        if let Some(location) = trailers.iter().find(|it| &text[it.keyword] == "debug-location") {
+            moves.iter_mut().for_each(|line| spelling::append_trailer(line, &text[location.whole]));
         }
         self.edit(lines::replace_instr(text, span, &moves));
     }

@@ -1,9 +1,9 @@
 //! Copies between physical registers. A block's are lowered in order, since the moves of one can
 //! decide those of the next.
 
-use super::{Fate, Lowering, explain, fate, lines, spelling};
+use super::{Lowering, Treatment, explain, lines, spelling, treatment};
 use crate::analysis::copies::{
-    self, Expansion, Flags, Instruction, Machine, Operand, PhysicalCopy, Surroundings, machine,
+    self, Expansion, Flags, Instruction, Machine, Operand, PhysicalCopy, RestOfBlock, machine,
 };
 use crate::model::{BlockId, Function, Instr, InstrId, OperandKind, Reg, RegFlags};
 use crate::tables::PhysReg;
@@ -16,15 +16,19 @@ const MOST_SCANNED_MOVES: usize = 2 * LONGEST_SCANNED_BLOCK;
 pub(super) fn lower(lowering: &mut Lowering<'_>, copies: &[Instr<'_>]) {
     let function = lowering.view.function;
     let machine = machine(function, super::rules(function));
-    let looks_around = (machine.rules.needs_surroundings)(&machine.subtarget);
+    let reads_block = (machine.rules.needs_rest_of_block)(&machine.subtarget);
     for copies in copies.chunk_by(|a, b| a.block == b.block) {
         let block = Some(copies[0].block)
-            .filter(|_| looks_around)
+            .filter(|_| reads_block)
             .and_then(|block| Block::read(function, block));
         let Some(block) = block else {
             for &copy in copies {
                 let plan = plan(&machine, copy, None);
-                carry_out(lowering, copy, plan.map(|(fate, expansion)| (fate, expansion.moves)));
+                apply_plan(
+                    lowering,
+                    copy,
+                    plan.map(|(treatment, expansion)| (treatment, expansion.moves)),
+                );
             }
             continue;
         };
@@ -45,28 +49,30 @@ pub(super) fn lower(lowering: &mut Lowering<'_>, copies: &[Instr<'_>]) {
         }
         for Step { instr, plan, revived } in steps {
             revived.into_iter().for_each(|index| remove_kill(lowering, instr, index));
-            plan.into_iter().for_each(|plan| carry_out(lowering, instr, plan));
+            plan.into_iter().for_each(|plan| apply_plan(lowering, instr, plan));
         }
         for &copy in copies.iter().filter(|copy| copy.is_inside_bundle()) {
-            fate(copy).err().into_iter().for_each(|reason| lowering.decline(copy, reason));
+            treatment(copy).err().into_iter().for_each(|reason| lowering.decline(copy, reason));
         }
     }
 }
 
 /// What becomes of a copy, with its moves, or why it is left alone.
-type Plan = Result<(Fate, Vec<Instruction>), String>;
+type Plan = Result<(Treatment, Vec<Instruction>), String>;
 
 fn plan(
     machine: &Machine<'_>,
     copy: Instr<'_>,
-    surroundings: Option<&Surroundings<'_>>,
-) -> Result<(Fate, Expansion), String> {
-    let fate = fate(copy)?;
+    rest_of_block: Option<&RestOfBlock<'_>>,
+) -> Result<(Treatment, Expansion), String> {
+    let treatment = treatment(copy)?;
     let operands = operands(copy);
-    let (Fate::Move, [Operand::Register(dest, _), Operand::Register(source, flags), implicit @ ..]) =
-        (fate, &operands[..])
+    let (
+        Treatment::Expand,
+        [Operand::Register(dest, _), Operand::Register(source, flags), implicit @ ..],
+    ) = (treatment, &operands[..])
     else {
-        return Ok((fate, Expansion::default()));
+        return Ok((treatment, Expansion::default()));
     };
     let request = PhysicalCopy {
         dest: *dest,
@@ -75,14 +81,14 @@ fn plan(
         source_is_renamable: flags.contains(Flags::RENAMABLE),
         implicit,
     };
-    let expansion = copies::expand(machine, request, surroundings);
-    Ok((fate, expansion.map_err(|refusal| explain(copy, refusal))?))
+    let expansion = copies::expand(machine, request, rest_of_block);
+    Ok((treatment, expansion.map_err(|refusal| explain(copy, refusal))?))
 }
 
-fn carry_out(lowering: &mut Lowering<'_>, copy: Instr<'_>, plan: Plan) {
+fn apply_plan(lowering: &mut Lowering<'_>, copy: Instr<'_>, plan: Plan) {
     let target = copy.function.env.target;
     match plan {
-        Ok((Fate::Kill, _)) => lowering.turn_into_kill(copy),
+        Ok((Treatment::TurnIntoKill, _)) => lowering.turn_into_kill(copy),
         Ok((_, moves)) => lowering
             .replace(copy, moves.iter().map(|each| spelling::instruction(target, each)).collect()),
         Err(reason) => lowering.decline(copy, reason),
@@ -153,26 +159,27 @@ impl<'f> Block<'f> {
         for (position, &instr) in
             self.instrs.iter().take_while(|instr| instr.id <= last).enumerate()
         {
-            let surroundings = Surroundings {
+            let rest_of_block = RestOfBlock {
                 before: &before,
                 after: &self.plain[position + 1..],
                 live_outs: &self.live_outs,
                 saves_are_final: instr.function.frame.saves_are_final,
             };
             let is_wanted = instr.name == "COPY" && instr.id >= first;
-            let surroundings = (before.len() <= MOST_SCANNED_MOVES).then_some(&surroundings);
-            let plan = is_wanted.then(|| plan(machine, instr, surroundings));
+            let rest_of_block = (before.len() <= MOST_SCANNED_MOVES).then_some(&rest_of_block);
+            let plan = is_wanted.then(|| plan(machine, instr, rest_of_block));
             for &(earlier, operand) in plan.iter().flatten().flat_map(|plan| &plan.1.revived) {
                 let (step, nth) = origins[earlier];
                 steps[step].revive(nth, operand);
             }
-            let plan = plan.map(|plan| plan.map(|(fate, expansion)| (fate, expansion.moves)));
+            let plan =
+                plan.map(|plan| plan.map(|(treatment, expansion)| (treatment, expansion.moves)));
             let mut stays = self.plain[position].clone();
             match &plan {
-                Some(Ok((Fate::Move | Fate::Vanish, moves))) => {
+                Some(Ok((Treatment::Expand | Treatment::Erase, moves))) => {
                     before.extend(moves.iter().cloned())
                 }
-                Some(Ok((Fate::Kill, _))) => {
+                Some(Ok((Treatment::TurnIntoKill, _))) => {
                     stays.opcode = machine.subtarget.opcode("KILL").unwrap_or(stays.opcode);
                     before.push(stays);
                 }
@@ -187,7 +194,7 @@ impl<'f> Block<'f> {
 
 impl Step<'_> {
     fn revive(&mut self, nth_move: usize, index: usize) {
-        if let Some(Ok((Fate::Move, moves))) = &mut self.plan {
+        if let Some(Ok((Treatment::Expand, moves))) = &mut self.plan {
             let operand = &mut moves[nth_move].operands[index];
             *operand = operand.killed(false);
         } else if !self.revived.contains(&index) {

@@ -2,7 +2,7 @@
 
 use crate::analysis::copies::{Flags, Instruction, Operand};
 use crate::base::Span;
-use crate::syntax::lexer::{Kind, tokens};
+use crate::syntax::body::InstrSyntax;
 use crate::tables::Target;
 
 pub(super) fn instruction(target: Target, instruction: &Instruction) -> String {
@@ -48,16 +48,9 @@ fn operand(target: Target, operand: Operand) -> String {
     }
 }
 
-/// An instruction's `debug-location`, with its value.
-pub(super) fn debug_location(text: &str, instr: Span) -> Option<&str> {
-    let mut rest = tokens(text, instr)
-        .skip_while(|token| &text[token.span] != "debug-location")
-        .take_while(|token| !matches!(token.kind, Kind::ColonColon | Kind::End));
-    Some(&text[rest.next()?.span.to(rest.last()?.span)])
-}
-
+/// Adds a `debug-location` or the like to an instruction that has no memory operands.
 pub(super) fn append_trailer(line: &mut String, trailer: &str) {
-    let from_opcode = line.split_once(" = ").map_or(line.as_str(), |(_, rest)| rest);
-    line.push_str(if from_opcode.contains(' ') { ", " } else { " " });
+    let has_operands = !InstrSyntax::parse(line, Span::new(0, line.len())).operands.is_empty();
+    line.push_str(if has_operands { ", " } else { " " });
     line.push_str(trailer);
 }

@@ -2,11 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Fate, Lowering, explain, fate, rules};
+use super::{Lowering, Treatment, explain, rules, treatment};
 use crate::analysis::copies::{VirtualCopies, virtual_move};
-use crate::base::{Span, TextEdit};
+use crate::base::TextEdit;
 use crate::ide::FunctionView;
+use crate::ide::actions::register_syntax;
 use crate::model::{Instr, OperandId, Reg, RegFlags, VReg};
+use crate::syntax::body::RegisterSyntax;
 
 pub(super) fn lower(lowering: &mut Lowering<'_>, copies: &[Instr<'_>]) {
     let view = lowering.view;
@@ -14,14 +16,14 @@ pub(super) fn lower(lowering: &mut Lowering<'_>, copies: &[Instr<'_>]) {
     let mut merged = Merged::default();
     let mut removed = FxHashSet::default();
     for &copy in copies {
-        let moves = match fate(copy) {
-            Ok(Fate::Kill) => {
+        let moves = match treatment(copy) {
+            Ok(Treatment::TurnIntoKill) => {
                 lowering.turn_into_kill(copy);
                 continue;
             }
-            Ok(Fate::Vanish) => keeps_class(view, copy).map(|()| Vec::new()),
-            Ok(Fate::Move) if has_moves => spell_move(view, copy).map(|line| vec![line]),
-            Ok(Fate::Move) => merged.add(view, copy).map(|()| Vec::new()),
+            Ok(Treatment::Erase) => keeps_class(view, copy).map(|()| Vec::new()),
+            Ok(Treatment::Expand) if has_moves => spell_move(view, copy).map(|line| vec![line]),
+            Ok(Treatment::Expand) => merged.add(view, copy).map(|()| Vec::new()),
             Err(reason) => Err(reason),
         };
         match moves {
@@ -71,16 +73,10 @@ fn spell_move(view: FunctionView<'_>, copy: Instr<'_>) -> Result<String, String>
     Ok(format!("{dest} = {} {}", target.opcode_name(opcode), uses.join(", ")))
 }
 
-/// What follows an operand's register: `.sub`, `:class` and `(type)` or `(tied-def N)`.
-fn suffix<'s>(view: FunctionView<'s>, operand: OperandId) -> &'s str {
-    let spans = view.map.operands[operand];
-    &view.text[Span { start: spans.token.end, end: spans.whole.end }]
-}
-
 /// Declines to remove what may be the only place that gives the source its class.
 fn keeps_class(view: FunctionView<'_>, copy: Instr<'_>) -> Result<(), String> {
     let Some(source) = copy.vreg(1) else { return Ok(()) };
-    let has_class = |operand| suffix(view, operand).contains(':');
+    let has_class = |operand| register_syntax(view, operand).is_some_and(|it| it.class.is_some());
     let elsewhere =
         view.function.vregs[source].first_def.filter(|&def| view.function.owner(def).id != copy.id);
     if !elsewhere.is_some_and(has_class)
@@ -141,12 +137,11 @@ impl Merged {
 
 /// The old register's class and type must not be pinned on the new one.
 fn rename(view: FunctionView<'_>, operand: OperandId, new: VReg) -> TextEdit {
-    let (spans, suffix) = (view.map.operands[operand], suffix(view, operand));
-    let mut text = view.function.vreg_name(new).to_owned();
-    match (suffix.find('('), view.function.vregs[new].ty) {
-        (Some(open), _) if suffix.contains("tied-def") => text += &suffix[open..],
-        (Some(_), Some(ty)) => text += &format!("({ty})"),
-        _ => {}
-    }
-    TextEdit::replace(spans.token.to(spans.whole), text)
+    let (spans, written) = (view.map.operands[operand], register_syntax(view, operand));
+    let suffix = match (written, view.function.vregs[new].ty) {
+        (Some(RegisterSyntax { tied_def: Some(def), .. }), _) => format!("(tied-def {def})"),
+        (Some(RegisterSyntax { ty: Some(_), .. }), Some(ty)) => format!("({ty})"),
+        _ => String::new(),
+    };
+    TextEdit::replace(spans.token.to(spans.whole), [view.function.vreg_name(new), &suffix].concat())
 }

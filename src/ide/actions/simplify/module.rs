@@ -7,6 +7,7 @@ use crate::base::{Span, TextEdit, line_at};
 use crate::ide::actions::{Refusal, has_reading_errors, lines};
 use crate::ide::{FunctionView, ModuleView, Snapshot};
 use crate::model::{MemoryId, Pointee};
+use crate::syntax::body::{BodyLine, Statement};
 use crate::syntax::ir::{GlobalKind, IrFunction};
 use crate::syntax::lexer::{Kind, Token, tokens};
 use crate::syntax::lit::checks;
@@ -146,17 +147,23 @@ fn remove_references(
         edits.extend(memory_references(view, module, memory)?);
     }
     for block in map.blocks.iter() {
-        let line: Vec<_> =
-            tokens(text, Span { start: block.label.end, ..line_at(text, block.label.end) })
-                .collect();
-        let Some(at) = line.iter().position(|token| token.kind == Kind::IrBlock) else { continue };
-        edits.push(match &text[line[at - 1].span] {
-            "(" if line.get(at + 1).is_some_and(|next| next.kind == Kind::Punctuation(b')')) => {
-                TextEdit::delete(Span { start: block.label.end, end: line[at + 1].span.end })
+        let line = Span { start: block.label.start, ..line_at(text, block.label.end) };
+        let Some(Statement::Label(label)) =
+            BodyLine::parse(text, line).statements.into_iter().next()
+        else {
+            continue;
+        };
+        for &attribute in &label.attributes {
+            match tokens(text, attribute).position(|token| token.kind == Kind::IrBlock) {
+                None => {}
+                Some(0) if label.attributes.len() == 1 => edits.push(TextEdit::delete(Span {
+                    start: label.name.span.end,
+                    end: label.whole.end - 1,
+                })),
+                Some(0) => edits.push(lines::delete_item(text, attribute)),
+                Some(_) => return Err((attribute, "this block's address is taken".into())),
             }
-            "(" | "," => lines::delete_item(text, line[at].span),
-            _ => return Err((line[at].span, "this block's address is taken".into())),
-        });
+        }
     }
     edits.sort_by_key(|edit| edit.span);
     let mut suffixes = Vec::new();

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::copies::{
-    Flags, Instruction, Machine, Operand, Refusal, Request, Surroundings, def, read,
+    Flags, Instruction, Machine, Operand, Refusal, Request, RestOfBlock, def, read,
 };
 use crate::syntax::Change;
 use crate::tables::{PhysReg, RegUnit, Target};
@@ -15,15 +15,15 @@ const UNKNOWN_BUDGET: Refusal =
 
 /// What all the words of one copy share.
 pub(super) struct Detour<'a> {
-    surroundings: &'a Surroundings<'a>,
+    rest_of_block: &'a RestOfBlock<'a>,
     /// What is live after the copy, or named by it.
     busy: FxHashSet<RegUnit>,
 }
 
 impl<'a> Detour<'a> {
     pub fn new(request: &Request<'a>) -> Result<Detour<'a>, Refusal> {
-        let (surroundings, target) = (request.surroundings()?, request.target.target());
-        let mut busy = live_after_copy(target, surroundings);
+        let (rest_of_block, target) = (request.rest_of_block()?, request.target.target());
+        let mut busy = live_after_copy(target, rest_of_block);
         let named = request
             .copy
             .implicit
@@ -34,7 +34,7 @@ impl<'a> Detour<'a> {
             .filter_map(|operand| operand.register())
             .chain(for_whole_wave.filter_map(|name| target.register(name.strip_prefix('$')?)));
         busy.extend(registers.flat_map(|register| target.units(register)));
-        Ok(Detour { surroundings, busy })
+        Ok(Detour { rest_of_block, busy })
     }
 
     /// Moves one word, which `source` reads, into `dest`.
@@ -66,7 +66,7 @@ impl<'a> Detour<'a> {
         request: &mut Request<'_>,
         word: PhysReg,
     ) -> Result<Option<Operand>, Refusal> {
-        let (target, before) = (request.target.target(), self.surroundings.before);
+        let (target, before) = (request.target.target(), self.rest_of_block.before);
         if target.overlaps(request.copy.dest, request.copy.source) {
             return Ok(None);
         }
@@ -124,7 +124,7 @@ impl<'a> Detour<'a> {
                 continue;
             }
             if (budget.comfortable.is_none() && number >= vgprs_at(MOST_WAVES))
-                || (self.surroundings.saves_are_final && number >= FIRST_CALLEE_SAVED)
+                || (self.rest_of_block.saves_are_final && number >= FIRST_CALLEE_SAVED)
             {
                 return Err(UNKNOWN_BUDGET);
             }
@@ -134,10 +134,10 @@ impl<'a> Detour<'a> {
     }
 }
 
-fn live_after_copy(target: Target, surroundings: &Surroundings<'_>) -> FxHashSet<RegUnit> {
+fn live_after_copy(target: Target, rest_of_block: &RestOfBlock<'_>) -> FxHashSet<RegUnit> {
     let mut live: FxHashSet<_> =
-        surroundings.live_outs.iter().flat_map(|&register| target.units(register)).collect();
-    for Instruction { operands, .. } in surroundings.after.iter().rev() {
+        rest_of_block.live_outs.iter().flat_map(|&register| target.units(register)).collect();
+    for Instruction { operands, .. } in rest_of_block.after.iter().rev() {
         for &operand in operands {
             if let Operand::Mask(mask) = operand {
                 live.retain(|&unit| {

@@ -123,7 +123,7 @@ fn producer<'a>(request: &Request<'a>, lmul: u32) -> Result<Option<&'a Instructi
     let vl = request.register("vl")?;
     let has_lmul = |vtype: i64| vtype & LMUL == i64::from(lmul.ilog2());
     let (mut found, mut vtype_at_copy) = (None, None);
-    for instruction in request.surroundings()?.before.iter().rev() {
+    for instruction in request.rest_of_block()?.before.iter().rev() {
         let (name, desc) =
             (target.opcode_name(instruction.opcode), target.instr(instruction.opcode));
         let defs = || instruction.operands.iter().filter(|operand| operand.has(Flags::DEF));
