@@ -82,7 +82,7 @@ fn untyped_bits(instr: Instr<'_>, register: Reg, ty: Llt) -> Option<u32> {
     }
 }
 
-/// Since LLVM 22, a class that holds the type is enough, whatever its size. But where a class's size
+/// Since `CopySizeFromType`, a class that holds the type is enough. But where a class's size
 /// varies, so do its types, and the tables have those of one subtarget only.
 fn settles_size(instr: Instr<'_>, class: RegClass) -> bool {
     let env = &instr.function.env;

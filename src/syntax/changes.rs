@@ -90,11 +90,11 @@ changes! {
     /// The IR name after a block's or an object's number can be quoted.
     QuotedIrNames = 23,
     /// A block has `cleanup-funclet-entry`, `ehcont-target` and `max-bytes-for-alignment`.
-    MoreBlockAttributes = 23,
+    FuncletAndPaddingAttributes = 23,
     /// `bb_id` can be followed by a dot or a comma, and a clone id.
     DottedBlockIds = 23,
     /// A float can be written as an infinity, as its bits, or as an inexact decimal.
-    NewFloatLiterals = 23,
+    FloatBitsAndSpecialValues = 23,
     /// An AMDGPU wait count can be written as words.
     SymbolicWaitCounts = 23,
 
@@ -160,13 +160,13 @@ changes! {
     /// The verifier has gfx1250's rules for scaled offsets, scratch bases and 64-bit DPP.
     AmdgpuGfx1250Verified = 22,
     /// The verifier checks `op_sel` on the scalar sources of packed 32-bit floats.
-    AmdgpuPackedFloatRule = 22,
+    AmdgpuScalarOpSelVerified = 22,
     /// A register's index has ten bits.
     AmdgpuWideRegisterIndex = 22,
     /// A copy to an AGPR that reuses a VGPR clears that VGPR's `killed` flags.
     AmdgpuAgprCopyClearsKills = 22,
     /// Bank selection no longer assumes that a load with no IR value is uniform.
-    AmdgpuStackLoadsDivergent = 22,
+    AmdgpuValuelessLoadsDivergent = 22,
     /// `G_SEXTLOAD` and `G_ZEXTLOAD` are sources of divergence, as `G_LOAD` is.
     AmdgpuExtendingLoadsDivergent = 22,
     /// `machineFunctionInfo` no longer has `noSignedZerosFPMath`.
@@ -175,8 +175,8 @@ changes! {
     AmdgpuMinAgprsKey = 23,
     /// A scalar buffer load cannot scale its offset.
     AmdgpuBufferLoadsUnscaled = 23,
-    /// The verifier no longer has the rule of `AmdgpuPackedFloatRule`.
-    AmdgpuPackedFloatRuleGone = 23,
+    /// The verifier no longer has the rule of `AmdgpuScalarOpSelVerified`.
+    AmdgpuScalarOpSelUnverified = 23,
     /// Spills and `V_MOV_B64_PSEUDO` can have misaligned registers.
     AmdgpuSplitPseudosUnaligned = 23,
 
@@ -190,7 +190,7 @@ changes! {
     RiscvVectorOperandsVerified = 21,
     /// RISC-V's verifier refuses anything but a number for an immediate, and knows more of their
     /// types.
-    RiscvNumbersOnly = 22,
+    RiscvImmediatesAreNumbers = 22,
     /// RISC-V copies a register pair with one `FSGNJ_D_IN32X`.
     RiscvPairMove = 22,
     /// WebAssembly's `machineFunctionInfo` no longer has `wasmEHFuncInfo`.

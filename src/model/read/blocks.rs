@@ -200,10 +200,10 @@ impl<'t> Reader<'t> {
             "machine-block-address-taken" | "ehfunclet-entry" => {}
             "ehscope-entry" => self.require(Change::EhScopeEntryBlocks, keyword),
             "cleanup-funclet-entry" | "ehcont-target" => {
-                self.require(Change::MoreBlockAttributes, keyword)
+                self.require(Change::FuncletAndPaddingAttributes, keyword)
             }
             "max-bytes-for-alignment" => {
-                self.require(Change::MoreBlockAttributes, keyword);
+                self.require(Change::FuncletAndPaddingAttributes, keyword);
                 cursor.any_integer::<u32>("a size")?;
             }
             "align" => _ = cursor.alignment()?,

@@ -1,4 +1,4 @@
-//! The flags of inline asm, as numbers with comments or, after LLVM 22, as words.
+//! The flags of inline asm, as numbers with comments or, since `SymbolicInlineAsm`, as words.
 
 use super::{Reader, codes};
 use crate::base::Span;

@@ -62,8 +62,8 @@ impl<'t> Reader<'t> {
         let span = cursor.since(start);
         let literal = &self.text[span];
         if is_infinity || literal.starts_with('f') {
-            self.require(Change::NewFloatLiterals, span);
-        } else if !self.env().some_release_has(Change::NewFloatLiterals)
+            self.require(Change::FloatBitsAndSpecialValues, span);
+        } else if !self.env().some_release_has(Change::FloatBitsAndSpecialValues)
             && !is_exactly(literal, ty, letter)
         {
             return error(

@@ -86,7 +86,7 @@ fn load(selector: &Selector<'_>, search: &Search<'_, '_>, load: Instr<'_>) -> Ch
     }
 }
 
-/// Since LLVM 22, the integer may stay where the float was.
+/// Since `Aarch64ConversionsInFpr`, the integer may stay where the float was.
 fn to_integer(selector: &Selector<'_>, search: &Search<'_, '_>, instr: Instr<'_>) -> Choice {
     if selector.function.env.chosen_release_has(Change::Aarch64ConversionsInFpr)
         && (keeps_width(instr) || selector.has_feature("fprcvt"))

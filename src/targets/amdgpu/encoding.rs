@@ -3,7 +3,7 @@
 use crate::model::Instr;
 
 bitflags::bitflags! {
-    /// The bits of TSFlags that are the same from LLVM 19 on.
+    /// The bits of TSFlags that are the same in every supported release.
     #[derive(Clone, Copy)]
     pub(super) struct Encoding: u64 {
         const SALU = 1;

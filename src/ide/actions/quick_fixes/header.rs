@@ -30,7 +30,7 @@ pub(super) fn indent_comments(text: &str, first: Span) -> Option<Fix> {
 pub(super) fn remove_key(view: FunctionView<'_>, key: Span, is_empty: bool) -> Option<Fix> {
     let (text, name) = (view.text, &view.text[key]);
     let (map, entry) = find(view.map.yaml.root(), key)?;
-    // LLVM 22 made lists of these.
+    // `SavePointLists` made lists of these.
     if matches!(name, "savePoint" | "restorePoint") && !is_empty && entry.kind() == NodeKind::Quoted
     {
         let list = format!("[ {{ point: {} }} ]", &text[entry.span()]);

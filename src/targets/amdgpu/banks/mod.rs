@@ -258,7 +258,7 @@ fn scalar_load_obstacle(
         // We take it for an argument, and all of a kernel's are uniform.
         Pointee::IrValue(_) => is_kernel || space == Some(6),
         Pointee::Unspecified | Pointee::Stack(_) => {
-            !selector.function.env.chosen_release_has(Change::AmdgpuStackLoadsDivergent)
+            !selector.function.env.chosen_release_has(Change::AmdgpuValuelessLoadsDivergent)
         }
         Pointee::Global(_) | Pointee::IrConstant(_) | Pointee::Pseudo(_) => true,
     };

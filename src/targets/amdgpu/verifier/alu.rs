@@ -47,8 +47,8 @@ impl Amdgpu {
                 reject_operand(instr, 1, format_args!("cannot read a scalar register on {cpu}"))
             }
             "V_PK_ADD_F32" | "V_PK_MUL_F32" | "V_PK_FMA_F32"
-                if self.release.has(Change::AmdgpuPackedFloatRule)
-                    && !self.release.has(Change::AmdgpuPackedFloatRuleGone)
+                if self.release.has(Change::AmdgpuScalarOpSelVerified)
+                    && !self.release.has(Change::AmdgpuScalarOpSelUnverified)
                     && self.has(Features::GFX12_OR_LATER) =>
             {
                 let selects_half =

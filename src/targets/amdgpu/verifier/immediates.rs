@@ -52,7 +52,7 @@ pub(super) fn operand_types(target: Target) -> OperandTypes<Type> {
         ("V_DOT2_F32_BF16", 2, Source(PackedBFloat)),
         ("V_PK_MOV_B32", 2, Source(Bits32)),
         ("V_PK_ADD_F32", 2, Source(PackedFloat)),
-        // In LLVM 19, a source beside a literal has types of its own.
+        // In the oldest imports, a source beside a literal has types of its own.
         ("V_MADMK_F32", 1, Source(Bits32)),
         ("V_MADMK_F16", 1, Source(Half)),
         ("V_ADD_U16_sdwa", 2, InlineSource(Int16)),

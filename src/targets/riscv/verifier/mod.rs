@@ -70,7 +70,9 @@ impl RiscV {
             Type::VectorLength => Values::between(-1, 31).check(instr, index, "vector length"),
             Type::Relocatable(_) if is_register => expected(instr, index, "a number or a symbol"),
             Type::Relocatable(values) => values.check(instr, index, "immediate"),
-            _ if is_register || (!is_number && self.release.has(Change::RiscvNumbersOnly)) => {
+            _ if is_register
+                || (!is_number && self.release.has(Change::RiscvImmediatesAreNumbers)) =>
+            {
                 expected(instr, index, "a number")
             }
             // LLVM reads only the low 32 bits of a rounding mode.

@@ -142,7 +142,7 @@ pub(super) fn operand_types(env: &Environment) -> OperandTypes<Type> {
         BASE,
         &shifts,
         since(Change::RiscvVectorOperandsVerified, VECTOR_AND_INSN),
-        since(Change::RiscvNumbersOnly, LATER_EXTENSIONS),
+        since(Change::RiscvImmediatesAreNumbers, LATER_EXTENSIONS),
     ];
     static CACHE: OperandTypeCache<bool, Type> = OperandTypeCache::new();
     CACHE.get(env.target, is_32_bit, lists.into_iter().flatten().copied())
