@@ -40,21 +40,21 @@ pub(crate) fn reading<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Reading {
     let setup = unit.setup(db);
     let (env, ir) = (environment(db, setup), ir_function(db, unit).clone());
     let env = ir.as_ref().map_or_else(|| Arc::clone(env), |ir| env.for_function(ir));
-    read::read(unit.source(db).text(db), Scope { env, ir, file: &Surroundings { db, unit } })
+    read::read(unit.source(db).text(db), Scope { env, ir, file: &FileContext { db, unit } })
 }
 
-struct Surroundings<'db> {
+struct FileContext<'db> {
     db: &'db dyn Db,
     unit: Unit<'db>,
 }
 
-impl RestOfFile for Surroundings<'_> {
+impl RestOfFile for FileContext<'_> {
     fn globals(&self) -> &Globals {
         globals(self.db, self.unit.setup(self.db).section(self.db))
     }
 
     fn is_address_taken(&self, block: &str) -> bool {
-        let Surroundings { db, unit } = *self;
+        let FileContext { db, unit } = *self;
         let taken = taken_blocks(db, unit.setup(db).section(db));
         let blocks = unit.source(db).name(db).as_ref().and_then(|name| taken.get(name));
         blocks.is_some_and(|blocks| blocks.contains(block))

@@ -120,7 +120,7 @@ fn is_excused(ctx: &Context<'_>, instr: Instr<'_>, register: PhysReg, live: &Liv
     let has_value = |part: PhysReg| {
         live.has(part) || (live.state(part) == State::Untouched && live.is_pristine(part))
     };
-    // If an implicit operand covers this register, only that one is held to account.
+    // If an implicit operand covers this register, only that operand is checked.
     let covers = |other: PhysReg| {
         other != register
             && target.units(register).all(|unit| target.units(other).any(|each| each == unit))
