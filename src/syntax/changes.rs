@@ -200,11 +200,4 @@ changes! {
 
     /// The oldest release that the probe compiles against.
     ProbeBuilds = 19,
-
-    // Copy expansions, which change in nearly every release.
-
-    /// The oldest release whose expansions have been compared with llc's.
-    EarliestKnownCopies = 21,
-    /// The first release whose expansions have not.
-    UnknownCopies = 23,
 }

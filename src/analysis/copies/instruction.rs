@@ -89,6 +89,12 @@ impl Operand {
         }
     }
 
+    /// Whether it is `part` or one of its super-registers.
+    pub fn covers(self, target: Target, part: PhysReg) -> bool {
+        self.register()
+            .is_some_and(|it| it == part || target.super_registers(part).any(|wider| wider == it))
+    }
+
     pub fn overlaps(self, target: Target, other: PhysReg) -> bool {
         self.register().is_some_and(|register| target.overlaps(register, other))
     }

@@ -1,24 +1,28 @@
 //! What each target turns a `COPY` into: LLVM's `copyPhysReg`, as plain data in and out.
 //!
-//! An expansion is exactly that of the LLVM version and subtarget, or there is none. Copies that
-//! are dead, undefined or from a register to itself never get this far.
+//! An expansion is exactly that of the release and subtarget, or there is none. A release that is
+//! not bundled gets the moves of the nearest one, where its tables have them. Copies that are
+//! undefined or from a register to itself never get this far.
 
 mod instruction;
 mod request;
+mod rest_of_block;
 
 pub(crate) use instruction::{Flags, Instruction, Operand, def, imm, read, undef};
-pub(crate) use request::{Machine, PhysicalCopy, Request, RestOfBlock};
+pub(crate) use request::{Machine, PhysicalCopy, PlainMove, Request};
+pub(crate) use rest_of_block::RestOfBlock;
 
 use crate::model::{Function, Instr, Reg};
-use crate::syntax::{Change, Release};
-use crate::tables::{Opcode, PhysReg, RegClass, Subtarget};
+use crate::syntax::Release;
+use crate::tables::{Llvm, Opcode, PhysReg, RegClass, Subtarget};
 
 /// How a target lowers copies.
 pub(crate) struct CopyRules {
     /// Emits the moves to the first register from the second.
     pub expand: Option<Expand>,
-    /// Its moves change with nearly every release, so they are given only for known releases.
-    pub changes_often: bool,
+    /// It does not leave a `KILL` for a copy that is dead or has nothing to move, and it hands on
+    /// implicit operands unchanged.
+    pub expands_every_copy: bool,
     /// Whether an expansion can depend on the instructions around the copy.
     pub needs_rest_of_block: fn(&Subtarget) -> bool,
     /// Whether it does something of its own with this copy, even if that would be a `KILL` or be
@@ -46,7 +50,7 @@ pub(crate) enum VirtualCopies {
 impl CopyRules {
     pub const DEFAULT: CopyRules = CopyRules {
         expand: None,
-        changes_often: false,
+        expands_every_copy: false,
         needs_rest_of_block: |_| false,
         overrides: |_| false,
         mended_destinations: &[],
@@ -84,15 +88,17 @@ pub(crate) fn expand(
     copy: PhysicalCopy<'_>,
     rest_of_block: Option<&RestOfBlock<'_>>,
 ) -> Result<Expansion, Refusal> {
-    let Machine { rules, release, .. } = *machine;
-    let expand = rules.expand.ok_or(Refusal::Unknown("this target's moves are not known"))?;
-    let is_known = release.has(Change::EarliestKnownCopies) && !release.has(Change::UnknownCopies);
-    if rules.changes_often && !is_known {
-        return Err(Refusal::Unknown("this target's moves are known only for LLVM 21 and 22"));
-    }
+    let expand =
+        machine.rules.expand.ok_or(Refusal::Unknown("this target's moves are not known"))?;
     let mut request = Request::new(machine, copy, rest_of_block);
-    expand(&mut request, copy.dest, copy.source)?;
-    request.finish()
+    match expand(&mut request, copy.dest, copy.source) {
+        Ok(()) => request.finish(),
+        // Another release may well have such a move.
+        Err(Refusal::Impossible(_)) if !machine.is_bundled_release => {
+            Err(Refusal::Unknown("the nearest release that is known has no such move"))
+        }
+        Err(refusal) => Err(refusal),
+    }
 }
 
 /// The move for a copy on a target that keeps virtual registers.
@@ -121,6 +127,7 @@ pub(crate) fn machine<'f>(function: &'f Function, rules: &'f CopyRules) -> Machi
         tuning: ir.and_then(|ir| ir.attribute("tune-cpu")).map_or(env.subtarget, tuned),
         knows_features: env.knows_subtarget(),
         release: env.chosen_release(),
+        is_bundled_release: Llvm::bundled().iter().any(|llvm| llvm.version() == env.version()),
         keywords: ir.map_or(&[], |ir| &ir.keywords),
         attributes: ir.map_or(&[], |ir| &ir.attributes),
         llc_options: env.llc_options(),

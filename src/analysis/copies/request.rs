@@ -3,7 +3,9 @@
 use std::cell::Cell;
 
 use super::instruction::{def, read};
-use super::{CopyRules, Expansion, Flags, Instruction, Operand, Refusal};
+use super::{
+    CopyRules, Expansion, Flags, Instruction, NO_INSTRUCTION, Operand, Refusal, RestOfBlock,
+};
 use crate::syntax::Release;
 use crate::tables::{PhysReg, Subtarget};
 
@@ -16,6 +18,8 @@ pub(crate) struct Machine<'a> {
     /// If false, an expansion that depends on a feature is declined.
     pub knows_features: bool,
     pub release: Release,
+    /// Only for these have the expansions been compared with llc's.
+    pub is_bundled_release: bool,
     /// The words before the IR function's name, such as its calling convention.
     pub keywords: &'a [String],
     /// Those of the IR function.
@@ -49,17 +53,6 @@ pub(crate) struct PhysicalCopy<'a> {
     pub implicit: &'a [Operand],
 }
 
-/// The rest of the copy's block. A bundle appears as its first instruction.
-pub(crate) struct RestOfBlock<'a> {
-    /// With the copies among them lowered, as far as they will be.
-    pub before: &'a [Instruction],
-    pub after: &'a [Instruction],
-    /// What the block's successors have as live-ins.
-    pub live_outs: &'a [PhysReg],
-    /// The prologue is in place, so callee-saved registers are live though nothing lists them.
-    pub saves_are_final: bool,
-}
-
 pub(crate) struct Request<'a> {
     pub machine: &'a Machine<'a>,
     pub target: &'a Subtarget,
@@ -68,6 +61,9 @@ pub(crate) struct Request<'a> {
     rest_of_block: Option<&'a RestOfBlock<'a>>,
     asked_for_feature: Cell<bool>,
 }
+
+/// A destination class, a source class and the opcode that moves between them.
+pub(crate) type PlainMove = (&'static str, &'static str, &'static str);
 
 /// Imported tables may come from an LLVM that has renamed things.
 const NOT_IN_TABLES: Refusal =
@@ -110,6 +106,11 @@ impl<'a> Request<'a> {
 
     pub fn is_within(&self, class: &str) -> bool {
         self.is_between(class, class)
+    }
+
+    /// The opcode in the first row that fits the copy.
+    pub fn find_move(&self, table: &[PlainMove]) -> Option<&'static str> {
+        table.iter().find(|row| self.is_between(row.0, row.1)).map(|row| row.2)
     }
 
     pub fn name(&self, register: PhysReg) -> &'static str {
@@ -166,6 +167,29 @@ impl<'a> Request<'a> {
         self.emit(opcode, &[def(dest), self.last_read(source)])
     }
 
+    /// Adds the move from `table` that fits the copy, or refuses it.
+    pub fn emit_plain_move(&mut self, table: &[PlainMove]) -> Result<(), Refusal> {
+        let opcode = self.find_move(table).ok_or(NO_INSTRUCTION)?;
+        self.emit_move(opcode, self.copy.dest, self.copy.source)
+    }
+
+    /// Moves each of the sub-registers in turn. The last move also defines the whole destination.
+    pub fn emit_by_parts(
+        &mut self,
+        indices: &[&str],
+        move_part: impl Fn(&mut Self, PhysReg, PhysReg) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        for index in indices {
+            let (to, from) =
+                (self.part(self.copy.dest, index)?, self.part(self.copy.source, index)?);
+            move_part(self, to, from)?;
+        }
+        if let Some(last) = self.expansion.moves.last_mut() {
+            last.operands.push(def(self.copy.dest).implicit());
+        }
+        Ok(())
+    }
+
     /// Hands the copy's implicit operands to the last move.
     pub fn finish(mut self) -> Result<Expansion, Refusal> {
         if self.asked_for_feature.get() && !self.machine.knows_features {
@@ -178,7 +202,8 @@ impl<'a> Request<'a> {
                 "it needs no move, so llc gives its implicit operands to another instruction",
             ))?;
             // Such a kill would end the life of what the earlier moves have just written.
-            let covers_dest = operand.overlaps(self.target.target(), self.copy.dest);
+            let covers_dest = !self.machine.rules.expands_every_copy
+                && operand.overlaps(self.target.target(), self.copy.dest);
             last.operands.push(if covers_dest { operand.killed(false) } else { operand });
         }
         Ok(self.expansion)

@@ -28,11 +28,7 @@ pub(super) const BACKEND: Backend = Backend {
     analysis: TargetAnalysis {
         branches: Some(BranchShapes::new(branch_role)),
         registers: REGISTERS,
-        copies: CopyRules {
-            expand: Some(copies::expand),
-            changes_often: true,
-            ..CopyRules::DEFAULT
-        },
+        copies: CopyRules { expand: Some(copies::expand), ..CopyRules::DEFAULT },
         banks: Some(BankRules { choose: banks::choose, by_uniformity: None }),
         decode: operands::decode,
         ..TargetAnalysis::DEFAULT

@@ -41,7 +41,6 @@ pub(super) const BACKEND: Backend = Backend {
         registers: registers::RULES,
         copies: CopyRules {
             expand: Some(copies::expand),
-            changes_often: true,
             needs_rest_of_block: |subtarget| {
                 subtarget.has_feature("mai-insts") && !subtarget.has_feature("gfx90a-insts")
             },

@@ -1,5 +1,6 @@
 //! ARM and Thumb.
 
+mod copies;
 mod operands;
 mod verifier;
 
@@ -26,7 +27,12 @@ pub(super) const BACKEND: Backend = Backend {
             ..BranchShapes::new(branch_role)
         }),
         registers: REGISTERS,
-        copies: CopyRules { overrides: |copy| copy.operands().len() > 2, ..CopyRules::DEFAULT },
+        copies: CopyRules {
+            expand: Some(copies::expand),
+            needs_rest_of_block: copies::lacks_low_move,
+            overrides: copies::may_widen_needless_copy,
+            ..CopyRules::DEFAULT
+        },
         decode: operands::decode,
         ..TargetAnalysis::DEFAULT
     },

@@ -1,5 +1,7 @@
 //! Hexagon.
 
+mod copies;
+
 use super::Backend;
 use crate::analysis::TargetAnalysis;
 use crate::analysis::copies::CopyRules;
@@ -21,7 +23,12 @@ pub(super) const BACKEND: Backend = Backend {
             ..BranchShapes::new(branch_role)
         }),
         registers: REGISTERS,
-        copies: CopyRules { overrides: |_| true, ..CopyRules::DEFAULT },
+        copies: CopyRules {
+            expand: Some(copies::expand),
+            expands_every_copy: true,
+            needs_rest_of_block: |subtarget| subtarget.has_feature("hvx"),
+            ..CopyRules::DEFAULT
+        },
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks { isel_pass: "hexagon-isel", ..TargetChecks::DEFAULT },

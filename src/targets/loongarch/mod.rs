@@ -1,7 +1,10 @@
 //! LoongArch.
 
+mod copies;
+
 use super::Backend;
 use crate::analysis::TargetAnalysis;
+use crate::analysis::copies::CopyRules;
 use crate::analysis::exits::{AfterJump, BranchShapes, Role};
 use crate::analysis::reserved::{FramePointers, RegisterRules};
 use crate::checks::TargetChecks;
@@ -15,6 +18,7 @@ pub(super) const BACKEND: Backend = Backend {
             ..BranchShapes::new(Role::by_flags)
         }),
         registers: REGISTERS,
+        copies: CopyRules { expand: Some(copies::expand), ..CopyRules::DEFAULT },
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks { isel_pass: "loongarch-isel", ..TargetChecks::DEFAULT },

@@ -1,9 +1,11 @@
 //! MIPS.
 
+mod copies;
 mod verifier;
 
 use super::Backend;
 use crate::analysis::TargetAnalysis;
+use crate::analysis::copies::CopyRules;
 use crate::analysis::exits::{AfterJump, BranchShapes, Role};
 use crate::analysis::reserved::{FramePointers, RegisterRules};
 use crate::checks::TargetChecks;
@@ -20,6 +22,7 @@ pub(super) const BACKEND: Backend = Backend {
             ..BranchShapes::new(branch_role)
         }),
         registers: REGISTERS,
+        copies: CopyRules { expand: Some(copies::expand), ..CopyRules::DEFAULT },
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks {

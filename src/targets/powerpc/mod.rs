@@ -1,7 +1,10 @@
 //! PowerPC.
 
+mod copies;
+
 use super::Backend;
 use crate::analysis::TargetAnalysis;
+use crate::analysis::copies::CopyRules;
 use crate::analysis::exits::{BranchShapes, Role};
 use crate::analysis::reserved::{FramePointers, RegisterRules};
 use crate::checks::TargetChecks;
@@ -12,6 +15,7 @@ pub(super) const BACKEND: Backend = Backend {
     analysis: TargetAnalysis {
         branches: Some(BranchShapes::new(branch_role)),
         registers: REGISTERS,
+        copies: CopyRules { expand: Some(copies::expand), ..CopyRules::DEFAULT },
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks {

@@ -30,7 +30,6 @@ pub(super) const BACKEND: Backend = Backend {
         registers: REGISTERS,
         copies: CopyRules {
             expand: Some(copies::expand),
-            changes_often: true,
             needs_rest_of_block: |_| true,
             ..CopyRules::DEFAULT
         },

@@ -1,10 +1,10 @@
 //! X86 has one move for each pair of register files, in the newest encoding that it can use.
 
-use crate::analysis::copies::{NO_INSTRUCTION, Refusal, Request};
+use crate::analysis::copies::{NO_INSTRUCTION, PlainMove, Refusal, Request};
 use crate::tables::PhysReg;
 
-/// The moves that no feature affects: destination class, source class and opcode.
-const PLAIN: [(&str, &str, &str); 7] = [
+/// The moves that no feature affects.
+const PLAIN: &[PlainMove] = &[
     ("gr64", "gr64", "MOV64rr"),
     ("gr32", "gr32", "MOV32rr"),
     ("gr16", "gr16", "MOV16rr"),
@@ -15,7 +15,7 @@ const PLAIN: [(&str, &str, &str); 7] = [
 ];
 
 /// The moves to and from XMM registers, without the marks of their SSE, AVX or AVX-512 form.
-const WITH_XMM: [(&str, &str, &str); 4] = [
+const WITH_XMM: &[PlainMove] = &[
     ("gr64", "vr128x", "MOVPQIto64"),
     ("vr128x", "gr64", "MOV64toPQI"),
     ("gr32", "vr128x", "MOVPDI2DI"),
@@ -27,12 +27,9 @@ pub(super) fn expand(
     dest: PhysReg,
     source: PhysReg,
 ) -> Result<(), Refusal> {
-    let find = |table: &[(&str, &str, &'static str)]| {
-        table.iter().find(|row| request.is_between(row.0, row.1)).map(|row| row.2)
-    };
-    let opcode = if let Some(opcode) = find(&PLAIN) {
+    let opcode = if let Some(opcode) = request.find_move(PLAIN) {
         opcode.into()
-    } else if let Some(stem) = find(&WITH_XMM) {
+    } else if let Some(stem) = request.find_move(WITH_XMM) {
         match (request.has("avx512f"), request.has("avx")) {
             (true, _) => format!("V{stem}Zrr"),
             (_, true) => format!("V{stem}rr"),

@@ -102,7 +102,7 @@ fn lower_in(snapshot: &Snapshot, range: Span) -> Outcome {
 enum Treatment {
     /// Nothing is moved, but liveness changes.
     TurnIntoKill,
-    /// It copies a register to itself.
+    /// There is nothing to move.
     Erase,
     /// The target chooses the moves.
     Expand,
@@ -134,9 +134,11 @@ fn treatment(copy: Instr<'_>) -> Result<Treatment, String> {
     }
     let is_dead = copy.registers().all(|(_, each)| !each.is_def() || each.has(RegFlags::DEAD));
     let is_identity = dest.reg == source.reg;
-    if is_dead || source.has(RegFlags::UNDEF) || (is_identity && has_implicit) {
+    let is_undefined = source.has(RegFlags::UNDEF);
+    let keeps_liveness = is_dead || is_undefined || (is_identity && has_implicit);
+    if keeps_liveness && !rules(copy.function).expands_every_copy {
         Ok(Treatment::TurnIntoKill)
-    } else if is_identity {
+    } else if is_identity || is_undefined {
         Ok(Treatment::Erase)
     } else if dest.reg == Reg::None || source.reg == Reg::None {
         Err("nothing can be moved to or from `$noreg`".into())

@@ -108,6 +108,7 @@ struct Block<'f> {
     instrs: Vec<Instr<'f>>,
     /// The same, as the targets see them.
     plain: Vec<Instruction>,
+    live_ins: Vec<PhysReg>,
     live_outs: Vec<PhysReg>,
 }
 
@@ -132,6 +133,7 @@ impl<'f> Block<'f> {
         };
         if block.instrs.len() > LONGEST_SCANNED_BLOCK
             || !block.edges_are_known
+            || !block.live_ins_are_known
             || successors.clone().any(|successor| !successor.live_ins_are_known)
             || function.instrs_in(id).any(|instr| !instr.is_resolved() || has_custom_mask(instr))
         {
@@ -143,6 +145,7 @@ impl<'f> Block<'f> {
         };
         Some(Block {
             plain: instrs.iter().map(plain).collect::<Option<_>>()?,
+            live_ins: block.live_ins.to_vec(),
             live_outs: successors
                 .flat_map(|successor| successor.live_ins.iter().copied())
                 .collect(),
@@ -162,6 +165,7 @@ impl<'f> Block<'f> {
             let rest_of_block = RestOfBlock {
                 before: &before,
                 after: &self.plain[position + 1..],
+                live_ins: &self.live_ins,
                 live_outs: &self.live_outs,
                 saves_are_final: instr.function.frame.saves_are_final,
             };

@@ -6,7 +6,7 @@ use crate::analysis::copies::{
     Flags, Instruction, Machine, Operand, Refusal, Request, RestOfBlock, def, read,
 };
 use crate::syntax::Change;
-use crate::tables::{PhysReg, RegUnit, Target};
+use crate::tables::{PhysReg, RegUnit};
 
 const WRITE: &str = "V_ACCVGPR_WRITE_B32_e64";
 
@@ -23,7 +23,7 @@ pub(super) struct Detour<'a> {
 impl<'a> Detour<'a> {
     pub fn new(request: &Request<'a>) -> Result<Detour<'a>, Refusal> {
         let (rest_of_block, target) = (request.rest_of_block()?, request.target.target());
-        let mut busy = live_after_copy(target, rest_of_block);
+        let mut busy = rest_of_block.live_after(target);
         let named = request
             .copy
             .implicit
@@ -132,26 +132,6 @@ impl<'a> Detour<'a> {
         }
         Ok(chosen)
     }
-}
-
-fn live_after_copy(target: Target, rest_of_block: &RestOfBlock<'_>) -> FxHashSet<RegUnit> {
-    let mut live: FxHashSet<_> =
-        rest_of_block.live_outs.iter().flat_map(|&register| target.units(register)).collect();
-    for Instruction { operands, .. } in rest_of_block.after.iter().rev() {
-        for &operand in operands {
-            if let Operand::Mask(mask) = operand {
-                live.retain(|&unit| {
-                    target.unit_roots(unit).iter().all(|&root| target.preserves(mask, root))
-                });
-            } else if let Some(register) = operand.register().filter(|_| operand.has(Flags::DEF)) {
-                target.units(register).for_each(|unit| _ = live.remove(&unit));
-            }
-        }
-        let reads =
-            operands.iter().filter(|each| !each.has(Flags::DEF | Flags::UNDEF | Flags::INTERNAL));
-        live.extend(reads.filter_map(|each| each.register()).flat_map(|each| target.units(each)));
-    }
-    live
 }
 
 // A gfx908 compute unit has four SIMDs, each of which shares 256 VGPRs among its waves.

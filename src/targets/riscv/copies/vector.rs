@@ -115,7 +115,9 @@ fn move_group(
 /// length and type still hold at the copy.
 fn producer<'a>(request: &Request<'a>, lmul: u32) -> Result<Option<&'a Instruction>, Refusal> {
     let (target, source) = (request.target.target(), request.copy.source);
-    if request.machine.has_switch("riscv-prefer-whole-register-move")
+    // Other releases may lay out their `TSFlags` differently.
+    if !request.machine.is_bundled_release
+        || request.machine.has_switch("riscv-prefer-whole-register-move")
         || request.expansion.moves.iter().any(|earlier| earlier.modifies(target, source))
     {
         return Ok(None);
