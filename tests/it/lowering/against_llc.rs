@@ -99,7 +99,7 @@ fn aarch64() {
         "aarch64 -mattr=+sve",
         "aarch64 -mattr=-neon",
         "aarch64 -mcpu=apple-m1",
-        "aarch64 -mattr=+zcm-fpr64,+zcm-gpr64,+zcz-gpr64",
+        "aarch64 -mattr=+zcm-fpr64,+zcm-gpr64,+zcz-gpr64,+zcz-gp",
         "aarch64 -mattr=+zcm-fpr128,+zcm-fpr32,+zcz-gpr32",
     ];
     compare(&targets, &copies(pairs));

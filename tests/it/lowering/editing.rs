@@ -69,7 +69,11 @@ fn what_cannot_be_lowered_exactly_is_declined() {
     check_declined("aarch64", "$z8_z9 = COPY $z0_z8", "overwrites");
     check_declined("amdgcn -mcpu=gfx900", "$sgpr0 = COPY $vgpr0", "V_READFIRSTLANE_B32");
     check_declined("ve", "$vmp1 = COPY $vmp0", "no halves");
-    check_declined("powerpc", "$r3 = COPY $r4", "not known");
+    check_declined("msp430", "$r12 = COPY $r13", "not known");
+    check_declined("s390x", "$r2l = COPY $a0", "systemz-copy-physregs");
+    check_declined("thumbv6m", "$s0 = COPY $s1", "only general registers");
+    check_declined("thumbv5", "$r0 = COPY $r1; KILL implicit $cpsr, implicit $r12", "searches");
+    check_declined("armv7", "$s0 = COPY undef $s2, implicit-def $d0", "own rules");
     check_declined("wasm32", "%0:i32 = IMPLICIT_DEF; %1:f32 = COPY %0", "classes differ");
     let twice = "%0:_(s8) = G_IMPLICIT_DEF; %1:_(s8) = COPY %0; %1:_(s8) = G_IMPLICIT_DEF";
     check_declined("spirv64", twice, "several definitions");
