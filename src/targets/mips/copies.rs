@@ -73,6 +73,8 @@ pub(super) fn expand(
         request.emit("WRDSP", &[value, imm(DSP_CONDITION_MASK), def(dest).implicit()])
     } else if request.is_between("msactrl", "gpr32") {
         request.emit("CTCMSA", &[read(dest), value])
+    } else if request.is_within("acc64dsp") || request.is_within("acc128") {
+        Err(Refusal::Unknown("`prologepilog` expands copies of accumulators"))
     } else {
         request.emit_plain_move(PLAIN)
     }
