@@ -66,5 +66,9 @@ pub(crate) fn check(
             })
         })
     };
-    call.options.iter().filter_map(check_option).collect()
+    let with_fix = |option: &LlcOption| {
+        let fault = check_option(option)?;
+        Some(if option.is_verbatim() { fault } else { fault.fix(None) })
+    };
+    call.options.iter().filter_map(with_fix).collect()
 }

@@ -1,9 +1,33 @@
 //! What makes a file a lit test: its RUN lines and its CHECK lines. They are only read here.
+//!
+//! A [`Script`] is what lit finds in the file. Each of its [`RunLine`]s resolves to a [`Shell`]
+//! command line, once its `%if` conditions are decided. [`RunLines`] follows the file through those
+//! commands, to the calls of llc and FileCheck that read it.
 
+#[allow(dead_code)]
+pub(crate) mod check;
+mod condition;
+mod conditionals;
 mod directive;
-mod llc_calls;
+mod file_check;
+mod llc;
+mod mapped;
+#[allow(dead_code)]
+pub(crate) mod prefixes;
+mod run_lines;
+mod script;
 mod sed;
-mod shell;
+pub(crate) mod shell;
+mod substitutions;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use condition::Condition;
 pub(crate) use directive::{Directive, checks};
-pub(crate) use llc_calls::{LlcCall, LlcOption, RunLines, parse};
+pub(crate) use file_check::FileCheckCall;
+pub(crate) use llc::{Input, LlcCall, LlcOption};
+pub(crate) use run_lines::{RunLines, parse};
+pub(crate) use script::{RunLine, Script};
+pub(crate) use shell::Shell;
+#[allow(unused_imports)]
+pub(crate) use substitutions::Paths;

@@ -1,5 +1,7 @@
 //! Moves the target from the IR module to the RUN lines.
 
+use rustc_hash::FxHashSet;
+
 use crate::base::settings::is_plain_value;
 use crate::base::{Span, TextEdit};
 use crate::db::{self, TargetSource};
@@ -47,7 +49,7 @@ pub(super) fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextE
         options.iter().map(|(option, value)| format!(" -{option}={value}")).collect::<String>()
     };
     let calls = snapshot.run_lines().calls_for(None);
-    if calls.is_empty() {
+    if calls.iter().all(|call| call.is_reducer) {
         if text.contains("RUN:") {
             return refuse("a RUN line gives the file to a tool other than llc");
         }
@@ -58,6 +60,10 @@ pub(super) fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextE
             lines::line_ending(text, start)
         );
         return Ok(vec![TextEdit::insert(start, line)]);
+    }
+    let programs: FxHashSet<_> = calls.iter().map(|call| call.program).collect();
+    if programs.len() < calls.len() && !wanted.is_empty() {
+        return refuse("several RUN lines or `%if` branches share one call of llc");
     }
     let mut edits = Vec::new();
     for call in calls {
@@ -72,9 +78,9 @@ pub(super) fn keep_target(snapshot: &Snapshot, header: Span) -> Result<Vec<TextE
             .copied()
             .filter(|&(option, _)| option == "mattr" || given(option).is_none())
             .collect();
-        let program_end =
-            call.span.start + text[call.span].find(char::is_whitespace).unwrap_or(0) as u32;
-        edits.extend((!missing.is_empty()).then(|| TextEdit::insert(program_end, spelt(&missing))));
+        edits.extend(
+            (!missing.is_empty()).then(|| TextEdit::insert(call.program.end, spelt(&missing))),
+        );
     }
     Ok(edits)
 }

@@ -1,0 +1,104 @@
+//! Which of a file's calls of FileCheck obey which CHECK lines.
+
+use std::ops::{BitAnd, BitOrAssign, Not};
+
+use rustc_hash::FxHashMap;
+
+use super::RunLines;
+use super::check::Check;
+
+/// A set of calls of FileCheck.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Calls(u64);
+
+impl Calls {
+    pub const ALL: Calls = Calls(u64::MAX);
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn indices(self) -> impl Iterator<Item = usize> {
+        (0..u64::BITS as usize).filter(move |index| self.0 >> index & 1 != 0)
+    }
+}
+
+impl BitAnd for Calls {
+    type Output = Calls;
+
+    fn bitand(self, other: Calls) -> Calls {
+        Calls(self.0 & other.0)
+    }
+}
+
+impl BitOrAssign for Calls {
+    fn bitor_assign(&mut self, other: Calls) {
+        self.0 |= other.0;
+    }
+}
+
+impl Not for Calls {
+    type Output = Calls;
+
+    fn not(self) -> Calls {
+        Calls(!self.0)
+    }
+}
+
+/// It has no positions, so it stays the same through most edits to the RUN lines.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Prefixes {
+    /// No call obeys a comment prefix, such as `COM`.
+    calls: FxHashMap<String, Calls>,
+    /// What `-D` defines, and for which calls.
+    pub variables: FxHashMap<String, Calls>,
+    /// FileCheck may be run with other prefixes or variables too.
+    pub is_incomplete: bool,
+}
+
+impl Prefixes {
+    pub fn new(run_lines: &RunLines) -> Prefixes {
+        let mut prefixes = Prefixes {
+            calls: ["COM", "RUN"].map(|name| (name.into(), Calls::default())).into_iter().collect(),
+            variables: FxHashMap::default(),
+            is_incomplete: run_lines.may_hide_file_check,
+        };
+        let mut distinct = Vec::new();
+        for call in &run_lines.file_checks {
+            if distinct.contains(&call) {
+                continue;
+            }
+            let Some(bit) = 1u64.checked_shl(distinct.len() as u32) else {
+                prefixes.is_incomplete = true;
+                break;
+            };
+            distinct.push(call);
+            prefixes.is_incomplete |= call.has_unknown_options;
+            for name in &call.prefixes {
+                *prefixes.calls.entry(name.clone()).or_default() |= Calls(bit);
+            }
+            for name in &call.comment_prefixes {
+                prefixes.calls.entry(name.clone()).or_default();
+            }
+            for name in &call.variables {
+                *prefixes.variables.entry(name.clone()).or_default() |= Calls(bit);
+            }
+        }
+        prefixes
+    }
+
+    /// Those that some call obeys.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.calls.iter().filter(|(_, calls)| !calls.is_empty()).map(|(name, _)| &**name)
+    }
+
+    pub fn is_obeyed(&self, prefix: &str) -> bool {
+        self.calls.get(prefix).is_some_and(|calls| !calls.is_empty())
+    }
+
+    /// The directive on `line` and the calls that obey it, which are none for a `COM:` or `RUN:`.
+    pub fn find<'t>(&self, line: &'t str) -> Option<(Check<'t>, Calls)> {
+        let check = Check::find(line, |prefix| self.calls.contains_key(prefix))?;
+        Some((check, self.calls[check.prefix]))
+    }
+}
