@@ -40,7 +40,7 @@ struct Cli {
 enum Command {
     /// Report the mistakes in files, folders or standard input
     Check(check::Args),
-    /// Print what is known about each virtual register
+    /// Print what is known about each virtual register or instruction
     Inspect(inspect::Args),
     /// Apply a code action to a whole file
     Fix(fix::Args),

@@ -41,3 +41,24 @@ fn a_missing_file_is_trouble() {
     let run = mir_lsp(&["inspect", "no-such-file.mir"], "");
     assert!(run.status == Some(2) && run.stderr.contains("no-such-file.mir"), "{run:?}");
 }
+
+#[test]
+fn instructions_list_their_operands_with_meanings() {
+    let mir = "# RUN: llc -mtriple=x86_64 %s\nname: f\nbody: |\n  bb.0:\n    \
+               $al = SETCCr 5, implicit $eflags\n    NO_SUCH 1\n";
+    let run = mir_lsp(&["inspect", "--instructions", "--format", "json", "-"], mir);
+    let rows: Vec<Value> =
+        run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let place = |row: &Value| json!([row["function"], row["line"], row["opcode"]]);
+    assert_eq!(
+        rows.iter().map(place).collect::<Value>(),
+        json!([["f", 5, "SETCCr"], ["f", 6, "NO_SUCH"]])
+    );
+    let operands = rows[0]["operands"].as_array().unwrap().iter();
+    assert_eq!(
+        operands.map(|operand| json!([operand["text"], operand["meaning"]])).collect::<Value>(),
+        json!([["$al", null], ["5", "ne"], ["implicit $eflags", null]])
+    );
+    let text = mir_lsp(&["inspect", "--instructions", "-"], mir).stdout;
+    assert!(text.starts_with("f:\n     5  SETCCr") && text.contains(" 5 = ne\n"), "{text}");
+}

@@ -1,5 +1,8 @@
-//! Everything that is known of each virtual register.
+//! Everything that is known of each virtual register, and of each instruction.
 
+mod instructions;
+
+pub(crate) use self::instructions::{InstructionRow, OperandRow, inspect_instructions};
 use super::Snapshot;
 use crate::analysis::{Basis, Fact};
 use crate::db;

@@ -1,4 +1,6 @@
-//! `mir-lsp inspect`: one row for each virtual register.
+//! `mir-lsp inspect`: one row for each virtual register, or for each instruction.
+
+mod instructions;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -16,7 +18,10 @@ use crate::ide::inspect::{RegisterRow, inspect};
 pub(super) struct Args {
     /// The file, or - for standard input
     file: PathBuf,
-    /// A table, or one JSON object for each register
+    /// List the instructions, with their operands' names and meanings
+    #[arg(long)]
+    instructions: bool,
+    /// A table, or one JSON object for each row
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -27,7 +32,11 @@ pub(super) fn run(args: Args) -> ExitCode {
     let rows = || -> Result<String, String> {
         let settings = args.target.settings()?;
         let input = Input::read(&args.file)?;
-        let (rows, lines) = (inspect(&input.snapshot(settings)), LineIndex::new(&input.text));
+        let (snapshot, lines) = (input.snapshot(settings), LineIndex::new(&input.text));
+        if args.instructions {
+            return Ok(instructions::render(&snapshot, &lines, args.format));
+        }
+        let rows = inspect(&snapshot);
         Ok(match args.format {
             Format::Json => json(&rows, &lines),
             Format::Text => rows
