@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FunctionView;
 use crate::base::Span;
-use crate::model::Block;
+use crate::model::{Block, BlockId, Function, Instr};
+use crate::tables::InstrFlags;
 
 pub(crate) struct Graph {
     pub function: String,
@@ -20,6 +21,10 @@ pub(crate) struct Node {
     pub span: Span,
     pub instructions: Vec<String>,
     pub edges: Vec<Edge>,
+    /// The nodes that it branches to, although `successors:` leaves them out.
+    pub unlisted: Vec<usize>,
+    /// The nodes in `successors:` that nothing in it leads to.
+    pub unreached: Vec<usize>,
 }
 
 pub(crate) struct Edge {
@@ -37,6 +42,7 @@ pub(crate) fn graph(view: FunctionView<'_>) -> Graph {
             let indent = if instr.is_inside_bundle() { "  " } else { "" };
             format!("{indent}{}", &view.text[view.map.instrs[instr.id].whole])
         });
+        let (unlisted, unreached) = disagreements(view.function, id);
         Node {
             id: if numbers.insert(number) {
                 format!("bb{number}")
@@ -47,6 +53,8 @@ pub(crate) fn graph(view: FunctionView<'_>) -> Graph {
             span: spans.whole.shifted(view.offset),
             instructions: instructions.collect(),
             edges: edges(block),
+            unlisted,
+            unreached,
         }
     });
     Graph { function: view.function.name.clone(), nodes: nodes.collect() }
@@ -70,6 +78,33 @@ fn edges(block: &Block) -> Vec<Edge> {
         }
     }
     edges
+}
+
+/// A node's `unlisted` and `unreached`. Both are empty unless the block ends in direct branches or
+/// falls through.
+fn disagreements(function: &Function, id: BlockId) -> (Vec<usize>, Vec<usize>) {
+    let block = &function.blocks[id];
+    let is_direct = |instr: Instr<'_>| {
+        instr.operands().iter().any(|operand| operand.block().is_some())
+            && !instr.is(InstrFlags::INDIRECT_BRANCH)
+    };
+    let terminators = || function.instrs_in(id).filter(|instr| instr.is(InstrFlags::TERMINATOR));
+    let (inferred, is_certain) = function.inferred_successors(id);
+    if !(block.successors_are_written && block.edges_are_known && is_certain)
+        || !terminators().all(is_direct)
+    {
+        return Default::default();
+    }
+    let listed: FxHashSet<_> = block.successors.iter().map(|each| each.block).collect();
+    let reached: FxHashSet<_> = inferred.iter().copied().collect();
+    // A block with no terminator may end in a call that does not return.
+    let branches = terminators().next().is_some();
+    let unlisted = inferred.iter().filter(|to| branches && !listed.contains(to));
+    let unreached = block.successors.iter().map(|each| each.block).filter(|to| {
+        let other = &function.blocks[*to];
+        !reached.contains(to) && !other.is_landing_pad && !other.is_inline_asm_target
+    });
+    (unlisted.map(|to| to.index()).collect(), unreached.map(BlockId::index).collect())
 }
 
 impl Graph {

@@ -51,8 +51,11 @@ pub(crate) fn signature_help(
         let is_missing = written_defs == 0
             && !instr.operands.first().is_some_and(|first| text[first.whole].starts_with("def "));
         let index = index + if is_missing { desc.def_count() } else { 0 };
-        let index =
-            if desc.is(InstrFlags::VARIADIC) { index.min(desc.operand_count()) } else { index };
+        let index = match index {
+            1.. if is_phi(env, opcode) => 2 - index % 2,
+            _ if desc.is(InstrFlags::VARIADIC) => index.min(desc.operand_count()),
+            _ => index,
+        };
         Some(index).filter(|&index| index < signature.operands.len())
     };
     Some((signature, active))
@@ -93,7 +96,7 @@ impl Signature {
         signature
             .label
             .extend([if desc.def_count() == 0 { "" } else { " = " }, target.opcode_name(opcode)]);
-        for index in desc.def_count()..desc.operand_count() {
+        for index in desc.def_count()..operands_in_signature(env, opcode) {
             signature.add_source(desc, |label| explicit(label, index));
         }
         if desc.is(InstrFlags::VARIADIC) {
@@ -113,6 +116,15 @@ impl Signature {
         write(&mut self.label);
         self.operands.push(Span::new(start, self.label.len()));
     }
+}
+
+/// The operands that the tables list, and for a PHI one pair of a value and a block.
+pub(super) fn operands_in_signature(env: &Environment, opcode: Opcode) -> usize {
+    env.target.instr(opcode).operand_count() + if is_phi(env, opcode) { 2 } else { 0 }
+}
+
+fn is_phi(env: &Environment, opcode: Opcode) -> bool {
+    matches!(Op::from_name(env.target.opcode_name(opcode)), Op::PHI | Op::G_PHI)
 }
 
 /// One word for an explicit operand: its name if the tables have it, or else what it takes.
@@ -142,6 +154,7 @@ fn operand_type(env: &Environment, opcode: Opcode, index: usize) -> &'static str
         (Some(OperandKind::PcRel), _) => "symbol",
         (_, Op::G_ICMP | Op::G_FCMP) => "predicate",
         _ if index < desc.def_count() => "reg",
+        (_, Op::PHI | Op::G_PHI) => "value",
         _ => "operand",
     }
 }
@@ -149,7 +162,7 @@ fn operand_type(env: &Environment, opcode: Opcode, index: usize) -> &'static str
 /// The tables have no kind for a block, so this is a likelihood: good enough to rank by.
 pub(super) fn takes_block(env: &Environment, opcode: Opcode, index: usize) -> bool {
     let desc = env.target.instr(opcode);
-    if matches!(Op::from_name(env.target.opcode_name(opcode)), Op::PHI | Op::G_PHI) {
+    if is_phi(env, opcode) {
         return index > 0 && index.is_multiple_of(2);
     }
     let is_direct_branch = desc.is(InstrFlags::BRANCH) && !desc.is(InstrFlags::INDIRECT_BRANCH);

@@ -14,6 +14,8 @@ pub(crate) struct TargetInfo {
     pub llvm: u32,
     pub target_source: String,
     pub llvm_source: String,
+    /// Why the target's own opcodes and registers go unchecked, if they do.
+    pub warning: Option<String>,
     /// Each call of llc that reads the file.
     pub run_lines: Vec<Span>,
     /// The one that is followed.
@@ -49,6 +51,13 @@ pub(crate) fn target_info(snapshot: &Snapshot) -> Option<TargetInfo> {
             env.llvm.version()
         );
     }
+    let warning = (!env.knows_target()).then(|| {
+        let cause = match &*env.choice.triple {
+            "" => "No target is known".to_owned(),
+            triple => format!("There are no tables for the triple “{triple}”"),
+        };
+        format!("{cause}, so target opcodes, registers and classes are not checked.")
+    });
     let target = format!("{architecture} {}", env.choice.cpu);
     Some(TargetInfo {
         label: format!("{} · LLVM {}", target.trim_end(), env.version()),
@@ -58,6 +67,7 @@ pub(crate) fn target_info(snapshot: &Snapshot) -> Option<TargetInfo> {
         llvm: env.version(),
         target_source: target_source.into(),
         llvm_source,
+        warning,
         run_lines: snapshot
             .run_lines()
             .calls_for(section.part(db).as_deref())

@@ -61,7 +61,8 @@ impl LanguageServer for Backend {
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
         let key = DocumentKey::new(&uri);
-        self.0.change(|workspace| workspace.edit(key, version, &params.content_changes));
+        self.0.change(|workspace| workspace.edit(key.clone(), version, &params.content_changes));
+        target::follow_run_line(&self.0, key);
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
@@ -201,7 +202,9 @@ impl LanguageServer for Backend {
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        let uri = || argument::<Url>(&params, 0, "a document's URI");
+        // Helix runs a command by its name alone.
+        let latest = self.0.workspace().latest_uri().filter(|_| params.arguments.is_empty());
+        let uri = || latest.clone().map_or_else(|| argument(&params, 0, "a document's URI"), Ok);
         match params.command.as_str() {
             target::SELECT_RUN_LINE => {
                 let index = argument(&params, 1, "a RUN line's index or null")?;

@@ -9,8 +9,10 @@ use super::{code_actions, imports, navigation, semantic_tokens, target};
 #[derive(Clone, Copy, Default)]
 pub(super) struct ClientSupport {
     pub encoding: Encoding,
+    /// It pulls diagnostics, and can be told to pull again. All other clients have them pushed.
     pub pulls_diagnostics: bool,
-    pub refreshes_diagnostics: bool,
+    /// It would pull diagnostics if we offered that, and keep them after a setting has changed.
+    would_pull_stale_diagnostics: bool,
     pub refreshes_inlay_hints: bool,
     pub refreshes_semantic_tokens: bool,
     pub serves_configuration: bool,
@@ -35,10 +37,12 @@ impl ClientSupport {
                 .is_some_and(|list| list.contains(&item.into()))
         };
         let has_utf8 = lists("/general/positionEncodings", "utf-8");
+        let can_pull = json["textDocument"]["diagnostic"].is_object();
+        let can_refresh = flag("/workspace/diagnostic/refreshSupport");
         ClientSupport {
             encoding: if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
-            pulls_diagnostics: json["textDocument"]["diagnostic"].is_object(),
-            refreshes_diagnostics: flag("/workspace/diagnostic/refreshSupport"),
+            pulls_diagnostics: can_pull && can_refresh,
+            would_pull_stale_diagnostics: can_pull && !can_refresh,
             refreshes_inlay_hints: flag("/workspace/inlayHint/refreshSupport"),
             refreshes_semantic_tokens: flag("/workspace/semanticTokens/refreshSupport"),
             serves_configuration: flag("/workspace/configuration"),
@@ -85,10 +89,12 @@ pub(super) fn offered(client: ClientSupport) -> ServerCapabilities {
             }
             .into(),
         ),
-        diagnostic_provider: Some(DiagnosticServerCapabilities::Options(DiagnosticOptions {
-            identifier: Some(env!("CARGO_PKG_NAME").to_owned()),
-            ..Default::default()
-        })),
+        diagnostic_provider: (!client.would_pull_stale_diagnostics).then(|| {
+            DiagnosticServerCapabilities::Options(DiagnosticOptions {
+                identifier: Some(env!("CARGO_PKG_NAME").to_owned()),
+                ..Default::default()
+            })
+        }),
         definition_provider: Some(OneOf::Left(true)),
         references_provider: Some(OneOf::Left(true)),
         document_highlight_provider: Some(OneOf::Left(true)),

@@ -24,7 +24,8 @@ pub(super) fn completions(view: &View, offset: u32) -> Option<CompletionResponse
             ..Default::default()
         }
     };
-    let items = completions.items.into_iter().enumerate().map(convert).collect();
+    let is_usable = |item: &Item| view.support.snippets || item.kind != ItemKind::Skeleton;
+    let items = completions.items.into_iter().filter(is_usable).enumerate().map(convert).collect();
     Some(CompletionList { is_incomplete: completions.is_incomplete, items }.into())
 }
 
@@ -41,6 +42,7 @@ fn kind(kind: ItemKind) -> CompletionItemKind {
         ItemKind::Keyword => CompletionItemKind::KEYWORD,
         ItemKind::Key => CompletionItemKind::PROPERTY,
         ItemKind::Value => CompletionItemKind::VALUE,
+        ItemKind::Skeleton => CompletionItemKind::SNIPPET,
     }
 }
 

@@ -34,12 +34,19 @@ pub(super) struct Document {
     pub edition: u64,
     pub text: Text,
     pub file: FileId,
-    /// The RUN line that the user chose.
-    pub run_line: Option<usize>,
+    pub run_line: Option<ChosenRunLine>,
     /// What llc found when this text was saved.
     pub second_opinion: Vec<Diagnostic>,
     /// Cancelled when this text is edited or closed, to stop the tools that are running on it.
     pub superseded: Cancellation,
+}
+
+/// The RUN line that the user chose to take the target from.
+#[derive(Clone, PartialEq)]
+pub(super) struct ChosenRunLine {
+    pub index: usize,
+    /// What `index` counts in, to find the line again after an edit.
+    pub commands: Vec<String>,
 }
 
 pub(super) fn file_path(uri: &Url) -> Option<std::path::PathBuf> {

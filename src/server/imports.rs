@@ -115,8 +115,14 @@ async fn offer(session: Arc<Session>, reason: String, folder: PathBuf) {
     let actions = vec![action(AGREE), action("Not now")];
     let answer =
         session.client.show_message_request(MessageType::INFO, question, Some(actions)).await;
-    if answer.is_ok_and(|action| action.is_some_and(|action| action.title == AGREE)) {
-        start(session, folder).await;
+    match answer {
+        Ok(Some(action)) if action.title == AGREE => start(session, folder).await,
+        Ok(_) => {}
+        // The client cannot ask questions. The remedy comes first, as one line may be all it shows.
+        Err(_) => {
+            let folder = folder.display();
+            session.warn(format!("run the LSP command {COMMAND} to import {folder}. {reason}"));
+        }
     }
 }
 

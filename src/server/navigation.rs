@@ -132,6 +132,7 @@ pub(super) fn graph(view: &View, position: Option<Position>) -> Option<Result<Va
     if let Err(refusal) = Room::new().reserve(size, "blocks and edges") {
         return Some(Err(refusal));
     }
+    let ids = |nodes: &[usize]| nodes.iter().map(|&node| &*graph.nodes[node].id).collect::<Value>();
     let block = |node: &cfg::Node| {
         let edge = |edge: &cfg::Edge| json!({"id": graph.nodes[edge.to].id, "probability": edge.probability});
         json!({
@@ -140,6 +141,8 @@ pub(super) fn graph(view: &View, position: Option<Position>) -> Option<Result<Va
             "range": view.range(node.span),
             "instructions": node.instructions,
             "successors": node.edges.iter().map(edge).collect::<Value>(),
+            "unlisted": ids(&node.unlisted),
+            "unreached": ids(&node.unreached),
         })
     };
     let blocks: Value = graph.nodes.iter().map(block).collect();

@@ -23,7 +23,7 @@ pub(super) fn start(session: &Arc<Session>, uri: &Url) {
         let mut last_failure = session.llc_turn.0.lock().unwrap_or_else(PoisonError::into_inner);
         let prepare = |view: &View| {
             let request = Request::new(&view.snapshot, &ide::diagnostics(&view.snapshot));
-            (request, view.document.run_line, view.document.superseded.clone())
+            (request, view.document.run_line.clone(), view.document.superseded.clone())
         };
         let Ok((request, run_line, superseded)) = session.analyse(&key, edition, prepare) else {
             return;

@@ -132,7 +132,7 @@ impl Session {
     }
 
     pub fn refresh_diagnostics(&self) {
-        if self.support().pulls_diagnostics && self.support().refreshes_diagnostics {
+        if self.support().pulls_diagnostics {
             self.ask(async |client| client.workspace_diagnostic_refresh().await);
         }
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
 use super::config::{Config, ConfigSources};
-use super::document::{Document, DocumentKey, file_path};
+use super::document::{ChosenRunLine, Document, DocumentKey, file_path};
 use super::positions::{Encoding, Text};
 use crate::base::Diagnostic;
 use crate::ide::{Host, Snapshot};
@@ -103,7 +103,7 @@ impl Workspace {
         self.unpublished.push_back(Unpublished::Closed(document.uri));
     }
 
-    pub fn select_run_line(&mut self, key: DocumentKey, run_line: Option<usize>) {
+    pub fn select_run_line(&mut self, key: DocumentKey, run_line: Option<ChosenRunLine>) {
         if let Some(document) = self.documents.get_mut(&key) {
             document.run_line = run_line;
             self.apply_settings(key);
@@ -150,6 +150,12 @@ impl Workspace {
         self.documents.values().map(|document| document.uri.clone()).collect()
     }
 
+    /// The document that was opened or edited last.
+    pub fn latest_uri(&self) -> Option<Url> {
+        let latest = self.documents.values().max_by_key(|document| document.edition);
+        latest.map(|document| document.uri.clone())
+    }
+
     fn keys(&self) -> Vec<DocumentKey> {
         self.documents.keys().cloned().collect()
     }
@@ -157,7 +163,7 @@ impl Workspace {
     fn apply_settings(&mut self, key: DocumentKey) {
         let Some(document) = self.documents.get_mut(&key) else { return };
         let mut settings = self.config.analysis();
-        settings.run_line = document.run_line;
+        settings.run_line = document.run_line.as_ref().map(|chosen| chosen.index);
         document.second_opinion.clear();
         self.host.set_settings(document.file, settings);
         self.republish(key);

@@ -5,18 +5,19 @@ mod names;
 mod opcodes;
 mod run_line;
 pub(super) mod shortlist;
+mod skeletons;
 mod yaml;
 
+use self::shortlist::Shortlist;
 use super::Snapshot;
 use super::at_cursor::AtCursor;
-
 use crate::base::{Span, line_at};
 use crate::syntax::lexer::is_name_byte;
 use crate::syntax::lit::Directive;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Completions {
-    /// What an item replaces. It ends at the cursor.
+    /// What an item replaces: the whole word that the cursor is in.
     pub span: Span,
     /// The best first.
     pub items: Vec<Item>,
@@ -47,6 +48,8 @@ pub(crate) enum ItemKind {
     Keyword,
     Key,
     Value,
+    /// Whole lines. Its label only names its snippet.
+    Skeleton,
 }
 
 impl Item {
@@ -59,12 +62,18 @@ impl Item {
         Item { detail: Some(detail.into()).filter(|detail| !detail.is_empty()), ..self }
     }
 
-    fn snippet(self, snippet: String) -> Item {
-        Item { snippet: Some(snippet), ..self }
+    fn snippet(self, snippet: impl Into<String>) -> Item {
+        Item { snippet: Some(snippet.into()), ..self }
     }
 }
 
 pub(crate) fn completions(snapshot: &Snapshot, offset: u32) -> Option<Completions> {
+    let text = snapshot.text();
+    let skeletons = skeletons::complete(text, offset).and_then(Shortlist::finish);
+    skeletons.or_else(|| Some(up_to_cursor(snapshot, offset)?.over_whole_word(text)))
+}
+
+fn up_to_cursor(snapshot: &Snapshot, offset: u32) -> Option<Completions> {
     let text = snapshot.text();
     let before = text[Span { end: offset, ..line_at(text, offset) }].trim_start_matches('\u{feff}');
     if let Some(directive) = Directive::parse(before).filter(|directive| directive.name == "RUN") {
@@ -81,6 +90,25 @@ pub(crate) fn completions(snapshot: &Snapshot, offset: u32) -> Option<Completion
     };
     let completions = shortlist?.finish()?;
     Some(Completions { span: completions.span.shifted(view.offset), ..completions })
+}
+
+impl Completions {
+    /// Makes the items replace the rest of the word too, and not repeat the sign that follows it.
+    fn over_whole_word(mut self, text: &str) -> Completions {
+        // A register's name ends where its sub-register index begins.
+        let is_register = self.items.first().is_some_and(|it| it.kind == ItemKind::VirtualRegister);
+        let is_in_word = |byte| is_name_byte(byte) && !(is_register && byte == b'.');
+        let rest = &text[self.span.end as usize..];
+        let tail = rest.bytes().take_while(|&byte| is_in_word(byte)).count();
+        self.span.end += tail as u32;
+        if let Some(sign @ (':' | '=' | '(')) = rest[tail..].chars().next() {
+            for item in &mut self.items {
+                item.label.truncate(item.label.trim_end_matches(sign).len());
+                item.snippet = None;
+            }
+        }
+        self
+    }
 }
 
 /// The name that ends at `offset`, with its sigil. It may be empty.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::shortlist::{LongList, Shortlist};
 use super::{Item, ItemKind};
-use crate::ide::signature_help::{Signature, operand_placeholder};
+use crate::ide::signature_help::{Signature, operand_placeholder, operands_in_signature};
 use crate::model::{Environment, Function, GenericOpcode as Op};
 use crate::tables::Opcode;
 
@@ -46,7 +46,7 @@ pub(super) fn offer(shortlist: &mut Shortlist<'_>, function: &Function, extent: 
     let generic = generic
         .filter(|name| is_generic && name.starts_with("G_") && !name.starts_with("G_ASSERT"));
 
-    // What is typed in full comes first, or Enter would replace it.
+    // What is typed in full must find room in the list.
     let exact = target.opcode(shortlist.typed).map(|opcode| target.opcode_name(opcode));
     for name in exact
         .into_iter()
@@ -82,7 +82,7 @@ fn snippet(env: &Environment, opcode: Opcode, extent: Extent) -> String {
     text += name;
     let implicit =
         |keyword, register| format!("{keyword} \\${}", env.target.register_name(register));
-    let uses = (desc.def_count()..desc.operand_count())
+    let uses = (desc.def_count()..operands_in_signature(env, opcode))
         .map(operand)
         .chain(desc.implicit_defs().iter().map(|&register| implicit("implicit-def", register)))
         .chain(desc.implicit_uses().iter().map(|&register| implicit("implicit", register)));

@@ -25,8 +25,11 @@ pub(in crate::ide) fn match_name(typed: &str, name: &str) -> Option<Match> {
     if name.get(..typed.len())?.eq_ignore_ascii_case(typed) {
         return Some(Match::Prefix);
     }
+    // Whoever types `%bb.2` does not mean `%bb.12`, even if there is no block 2 yet.
+    let is_number = typed.iter().all(u8::is_ascii_digit);
     let mut rest = name.iter();
-    if !typed.iter().all(|letter| rest.any(|other| other.eq_ignore_ascii_case(letter))) {
+    if is_number || !typed.iter().all(|letter| rest.any(|other| other.eq_ignore_ascii_case(letter)))
+    {
         return None;
     }
     let is_inside = name.windows(typed.len()).any(|part| part.eq_ignore_ascii_case(typed));
@@ -130,6 +133,8 @@ impl<'t> Shortlist<'t> {
 
     pub fn finish(self) -> Option<Completions> {
         let mut items: Vec<_> = self.by_match.into_iter().flatten().collect();
+        // What is typed in full comes first, so that accepting it changes nothing.
+        items.sort_by_key(|item| item.label != self.typed);
         let is_incomplete = items.len() > MOST_ITEMS;
         items.truncate(MOST_ITEMS);
         (!items.is_empty()).then_some(Completions { span: self.span, items, is_incomplete })

@@ -10,7 +10,7 @@ mod tests;
 
 use self::markdown::{Card, code};
 use super::at_cursor::{AtCursor, InstrPart};
-use super::{FunctionView, Snapshot};
+use super::{FunctionView, Snapshot, code_actions};
 use crate::analysis::decoding;
 use crate::base::{Span, line_ends};
 use crate::model::{InstrId, Reg};
@@ -26,7 +26,15 @@ pub(crate) struct Hover {
 pub(crate) fn hover(snapshot: &Snapshot, offset: u32) -> Option<Hover> {
     let cursor = AtCursor::new(snapshot, offset)?;
     let view = cursor.view;
-    let (span, card) = Site { file: snapshot.text(), view }.describe(cursor)?;
+    let (span, mut card) = Site { file: snapshot.text(), view }.describe(cursor)?;
+    // Editors hide an action that declines, so its reason stands on the opcode.
+    if let Some((_, InstrPart::Opcode)) = cursor.instr_part() {
+        for action in code_actions(snapshot, Span::empty_at(offset), false) {
+            if let Some(reason) = action.known_refusal() {
+                card.line(format_args!("{} is not possible: {reason}.", code(&action.title)));
+            }
+        }
+    }
     Some(Hover { span: span.shifted(view.offset), markdown: card.finish() })
 }
 

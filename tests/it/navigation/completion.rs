@@ -181,10 +181,53 @@ fn signature_help_follows_the_cursor() {
         let index = help["activeParameter"].as_u64().unwrap() as usize;
         assert_eq!(signature["parameters"][index]["label"].as_str(), active, "{line}");
     }
-    let variadic =
-        editor.typing("signatureHelp", &function("x86_64", "bb.0:\n  %1:gr32 = PHI %0, %bb.0, ¦"));
-    assert_eq!(
-        (&variadic["signatures"][0]["label"], &variadic["activeParameter"]),
-        (&json!("reg = PHI ..."), &json!(1))
+}
+
+#[test]
+fn signature_help_follows_the_pairs_of_a_phi() {
+    let mut editor = Editor::new("");
+    for (operands, active) in [("", 1), ("%0, ", 2), ("%0, %bb.0, ", 1), ("%0, %bb.0, %0, %b", 2)] {
+        let text = function("x86_64", &format!("bb.0:\n  %1:gr32 = PHI {operands}¦"));
+        let help = editor.typing("signatureHelp", &text);
+        assert_eq!(help["signatures"][0]["label"], "reg = PHI value, block, ...");
+        assert_eq!(help["activeParameter"], active, "{operands}");
+    }
+}
+
+#[test]
+fn skeletons_are_offered_where_a_document_can_start() {
+    Editor::new("").assert_first(
+        "HERE",
+        &[
+            ("¦", &["test", "function", "# RUN: llc"]),
+            ("\u{feff}te¦\r\n", &["test"]),
+            ("# RU¦\n---\nname: f\n", &["# RUN: llc"]),
+            ("# RUN: llc %s\n¦", &["function", "# RUN: llc"]),
+            ("---\nname: f\n...\n\nfun¦", &["function"]),
+            ("---\nname: f\nt¦", &["tracksRegLiveness"]),
+        ],
+    );
+}
+
+#[test]
+fn an_item_replaces_the_whole_word() {
+    let mut editor = Editor::new("");
+    for (line, replaced, first) in [
+        ("%1:_(s32) = G_SU¦ADD %0, %0", "G_SUADD", "G_SUB"),
+        ("KILL %wi¦th.sub0", "%with", "%wide"),
+        ("%1:_(s1) = G_ICMP int¦pred(eq)", "intpred", "intpred"),
+    ] {
+        let text = function(AMDGPU, &format!("bb.0:\n  %wide:vreg_64 = IMPLICIT_DEF\n  {line}"));
+        let edit = editor.typing("completion", &text)["items"][0]["textEdit"].take();
+        assert_eq!(&editor.text[editor.range(&edit["range"])], replaced);
+        assert_eq!(edit["newText"], first);
+    }
+}
+
+#[test]
+fn a_number_never_becomes_another() {
+    Editor::new("").assert_first(
+        &function(AMDGPU, "bb.0:\n  HERE\nbb.12:\nbb.1:"),
+        &[("S_BRANCH %bb.2¦", &[]), ("S_BRANCH %bb.1¦", &["%bb.1", "%bb.12"])],
     );
 }

@@ -89,3 +89,14 @@ fn the_command_prints_every_function_or_says_which_is_missing() {
     assert!(missing.stderr.contains("did you mean `caller`"), "{}", missing.stderr);
     assert_eq!(mir_lsp(&["cfg", "-"], "").status, Some(2));
 }
+
+#[test]
+fn the_graph_says_where_successors_and_branches_disagree() {
+    let body = "bb.0:\n  successors: %bb.1\n  B %bb.2\nbb.1:\n  successors: %bb.2\nbb.2:";
+    let mut editor = Editor::new(&function("aarch64", body));
+    let graph = editor.client.command("mir-lsp.cfg", json!([URI, null]));
+    let disagreements = |block: usize| {
+        json!([graph["blocks"][block]["unlisted"], graph["blocks"][block]["unreached"]])
+    };
+    assert_eq!((disagreements(0), disagreements(1)), (json!([["bb2"], ["bb1"]]), json!([[], []])));
+}

@@ -139,3 +139,11 @@ fn spellings_of_a_uri_are_one_document_and_schemes_are_not() {
     assert_eq!(codes(&client.diagnostics(opened, 2)), ["unknown-opcode"]);
     assert_eq!(client.request("textDocument/diagnostic", document(git))["items"], json!([]));
 }
+
+#[test]
+fn a_client_that_cannot_be_told_to_pull_again_is_pushed_to() {
+    let mut client = Client::with(json!({"textDocument": {"diagnostic": {}}}), Value::Null);
+    assert!(client.capabilities["diagnosticProvider"].is_null());
+    client.open(URI, &misspelt());
+    assert_eq!(codes(&client.diagnostics(URI, 1)), ["unknown-opcode"]);
+}

@@ -55,6 +55,15 @@ fn a_disabled_action_goes_only_to_a_client_that_shows_its_reason() {
 }
 
 #[test]
+fn the_hover_on_an_opcode_says_why_an_action_declines() {
+    let mut client = Client::start();
+    client.open(URI, COPIES);
+    let mut hover = |copy| client.at("hover", URI, range_of(COPIES, copy)["start"].take());
+    assert!(hover("COPY %1").to_string().contains("`Lower this COPY` is not possible: "));
+    assert!(!hover("COPY %0").to_string().contains("not possible"));
+}
+
+#[test]
 fn edits_carry_their_version_where_the_client_checks_it() {
     let capabilities = json!({"workspace": {"workspaceEdit": {"documentChanges": true}}});
     let sent = actions(&mut Client::with(capabilities, Value::Null), "COPY %0", Value::Null);

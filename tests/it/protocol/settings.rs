@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{URI, VALID, assert_still_serves};
-use crate::support::lsp::{Client, document};
+use crate::support::lsp::{Client, document, range_of};
 
 const CHANGE: &str = "workspace/didChangeConfiguration";
 
@@ -74,4 +74,29 @@ fn the_user_switches_between_run_lines() {
 
     let params = json!({"command": "mir-lsp.selectRunLine", "arguments": [URI, 2]});
     assert_eq!(client.refusal("workspace/executeCommand", params)["code"], -32602);
+}
+
+#[test]
+fn the_choice_stays_on_its_run_line_until_that_is_removed() {
+    let (first, second) = ("# RUN: llc -mtriple=riscv64 %s\n", "# RUN: llc -mtriple=x86_64 %s\n");
+    let mut client = Client::start();
+    client.open(URI, &format!("{first}{VALID}"));
+    client.command("mir-lsp.selectRunLine", json!([URI, 1]));
+    let text = format!("{first}{second}{VALID}");
+    client.edit(URI, 2, Value::Null, &text);
+    assert_eq!(target(&mut client)["runLine"], 2);
+    client.edit(URI, 3, range_of(&text, "aarch64"), "arm64");
+    assert_eq!(target(&mut client)["triple"], "arm64");
+    client.edit(URI, 4, range_of(&text, "RUN: llc -mtriple=aarch"), "");
+    assert!(client.next("window/showMessage").to_string().contains("RUN line is gone"));
+    assert_eq!(target(&mut client)["triple"], "riscv64");
+}
+
+#[test]
+fn a_target_without_tables_comes_with_a_warning() {
+    let mut client = Client::start();
+    client.open(URI, VALID);
+    assert!(target(&mut client)["warning"].is_null());
+    client.edit(URI, 2, range_of(VALID, "aarch64"), "aarch46");
+    assert!(target(&mut client)["warning"].as_str().unwrap().contains("“aarch46”"));
 }
