@@ -90,9 +90,8 @@ fn disagreements(function: &Function, id: BlockId) -> (Vec<usize>, Vec<usize>) {
     };
     let terminators = || function.instrs_in(id).filter(|instr| instr.is(InstrFlags::TERMINATOR));
     let (inferred, is_certain) = function.inferred_successors(id);
-    if !(block.successors_are_written && block.edges_are_known && is_certain)
-        || !terminators().all(is_direct)
-    {
+    let is_known = block.edges_are_known && is_certain && terminators().all(is_direct);
+    if !(block.successors_are_written && is_known) {
         return Default::default();
     }
     let listed: FxHashSet<_> = block.successors.iter().map(|each| each.block).collect();
