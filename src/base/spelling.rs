@@ -6,9 +6,33 @@ pub(crate) const LONGEST_NAME: usize = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Suggestion<'a> {
     pub name: &'a str,
-    /// It is one slip away, no other name is, the slip is not in a number, and the word is long
-    /// enough to be recognised.
-    pub is_sure: bool,
+    pub slip: Slip,
+}
+
+/// How a word differs from the name that is suggested for it, from the smallest difference up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Slip {
+    Case,
+    /// Two neighbouring letters have changed places.
+    Swap,
+    /// One letter is added, missing or wrong.
+    Letter,
+    /// It differs by more or in a number, it is too short to recognise, or another name is as near.
+    Doubtful,
+}
+
+impl Slip {
+    fn between(word: &str, name: &str, distance: usize) -> Slip {
+        match distance {
+            0 => Slip::Case,
+            1 if word.len() > 4 && digits(name).eq(digits(word)) => {
+                let pairs = word.bytes().zip(name.bytes());
+                let changed = pairs.filter(|(a, b)| !a.eq_ignore_ascii_case(b)).count();
+                if word.len() == name.len() && changed == 2 { Slip::Swap } else { Slip::Letter }
+            }
+            _ => Slip::Doubtful,
+        }
+    }
 }
 
 impl std::fmt::Display for Suggestion<'_> {
@@ -38,25 +62,18 @@ pub(crate) fn nearest<'a>(
         {
             continue;
         }
-        match (strsim::osa_distance(&lower, &name.to_ascii_lowercase()), &mut best) {
-            (0, _) => return Some(Suggestion { name, is_sure: true }),
-            (distance, Some(rival)) if distance == allowed => {
+        let distance = strsim::osa_distance(&lower, &name.to_ascii_lowercase());
+        match &mut best {
+            _ if distance > allowed => {}
+            Some(rival) if distance == allowed => {
                 // Ties go to the first by spelling, whatever order the candidates come in.
-                *rival = Suggestion {
-                    name: name.min(rival.name),
-                    is_sure: rival.is_sure && name == rival.name,
-                };
+                let slip = if name == rival.name { rival.slip } else { Slip::Doubtful };
+                *rival = Suggestion { name: name.min(rival.name), slip };
             }
-            (distance, _) if distance <= allowed => {
-                (best, allowed) = (
-                    Some(Suggestion {
-                        name,
-                        is_sure: distance == 1 && word.len() > 2 && digits(name).eq(digits(word)),
-                    }),
-                    distance,
-                )
+            _ => {
+                best = Some(Suggestion { name, slip: Slip::between(word, name, distance) });
+                allowed = distance;
             }
-            _ => {}
         }
     }
     best
@@ -82,11 +99,11 @@ mod tests {
     #[test]
     fn picks_the_closest_and_gives_up_on_strangers() {
         let names = ["G_AND", "G_ADD", "COPY"];
-        let nearest = |word| nearest(word, names).map(|each| (each.name, each.is_sure));
-        assert_eq!(nearest("G_ADDD"), Some(("G_ADD", true)));
-        assert_eq!(nearest("copy"), Some(("COPY", true)));
-        assert_eq!(nearest("CPOY"), Some(("COPY", true)));
-        assert_eq!(nearest("G_AD"), Some(("G_ADD", false)));
+        let nearest = |word| nearest(word, names).map(|each| (each.name, each.slip));
+        assert_eq!(nearest("copy"), Some(("COPY", Slip::Case)));
+        assert_eq!(nearest("G_NAD"), Some(("G_AND", Slip::Swap)));
+        assert_eq!(nearest("G_NAND"), Some(("G_AND", Slip::Letter)));
+        assert_eq!(nearest("G_AXD"), Some(("G_ADD", Slip::Doubtful)));
         assert_eq!(nearest("RETURN"), None);
     }
 }

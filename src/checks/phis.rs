@@ -113,9 +113,8 @@ fn check_blocks(
             function.block_name(from),
             function.block_name(phi.block)
         );
-        let remedy = missing.map_or(Remedy::RemovePhiPair(value(index)), |&other| {
-            Remedy::Guess(function.block_name(other))
-        });
+        let remedy = missing
+            .map_or(Remedy::RemovePhiPair(value(index)), |&other| Remedy::ChangePhiBlock(other));
         Fault::new(codes::INVALID_PHI, phi.place(index + 1), message).fix(remedy)
     } else if let Some(&from) = missing {
         let message =

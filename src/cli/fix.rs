@@ -1,6 +1,7 @@
 //! `mir-lsp fix`: applies a code action to a file.
 
 use std::io::{self, Write};
+use std::num::{NonZeroUsize, ParseIntError};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -11,9 +12,10 @@ use similar::TextDiff;
 use super::flags::TargetFlags;
 use super::input::Input;
 use super::output;
-use crate::base::LineIndex;
+use crate::base::{LineIndex, Span, apply_edits, line_at};
 use crate::ide::Host;
 use crate::ide::actions::Provider;
+use crate::syntax::lines;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -22,6 +24,9 @@ pub(super) struct Args {
     apply: &'static Provider,
     /// The file, or - for standard input
     file: PathBuf,
+    /// Do what the editor offers with the cursor here, instead of working on the whole file
+    #[arg(long, value_name = "LINE[:COLUMN]", value_parser = Place::parse)]
+    at: Option<Place>,
     /// Print a unified diff instead of the new text
     #[arg(long, conflicts_with = "write")]
     diff: bool,
@@ -30,6 +35,30 @@ pub(super) struct Args {
     write: bool,
     #[command(flatten)]
     target: TargetFlags,
+}
+
+/// Both count from 1, and the column counts characters.
+#[derive(Clone, Copy)]
+struct Place {
+    line: NonZeroUsize,
+    column: Option<NonZeroUsize>,
+}
+
+impl Place {
+    fn parse(written: &str) -> Result<Place, ParseIntError> {
+        let (line, column) =
+            written.split_once(':').map_or((written, None), |it| (it.0, Some(it.1)));
+        Ok(Place { line: line.parse()?, column: column.map(str::parse).transpose()? })
+    }
+
+    /// Without a column, the line's text is selected.
+    fn span_in(self, text: &str) -> Option<Span> {
+        let line = lines(text, Span::new(0, text.len())).nth(self.line.get() - 1)?;
+        let Some(column) = self.column else { return Some(line.content_span()) };
+        let whole = line_at(text, line.start as u32);
+        let offset = text[whole].char_indices().nth(column.get() - 1);
+        Some(Span::empty_at(offset.map_or(whole.end, |(at, _)| whole.start + at as u32)))
+    }
 }
 
 fn action_parser() -> impl TypedValueParser<Value = &'static Provider> {
@@ -49,13 +78,25 @@ fn fix(args: Args) -> Result<ExitCode, String> {
     let input = Input::read(&args.file)?;
     let mut host = Host::new();
     let file = host.open(input.path.as_deref(), input.text.clone(), settings);
-    let declined = args.apply.run(&mut host, file);
-    let snapshot = host.snapshot(file);
-    let text = snapshot.text();
+    // `described` is the text that the places in `declined` refer to.
+    let (text, declined, described) = match args.at {
+        None => {
+            let declined = args.apply.run(&mut host, file);
+            let text = host.snapshot(file).text().to_owned();
+            (text.clone(), declined, text)
+        }
+        Some(place) => {
+            let no_line = || format!("{} has no line {}", input.name, place.line);
+            let range = place.span_in(&input.text).ok_or_else(no_line)?;
+            let outcome = args.apply.at(&host.snapshot(file), range);
+            (apply_edits(&input.text, &outcome.edits), outcome.declined, input.text.clone())
+        }
+    };
+    let text = &*text;
 
-    let index = LineIndex::new(text);
+    let index = LineIndex::new(&described);
     for (span, reason) in declined {
-        let (line, column) = index.line_and_column(text, span.start);
+        let (line, column) = index.line_and_column(&described, span.start);
         let (name, line, column) = (&input.name, line + 1, column + 1);
         output::warn(format_args!("{name}:{line}:{column}: left alone: {reason}"));
     }

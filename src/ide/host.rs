@@ -41,6 +41,15 @@ impl Host {
         }
     }
 
+    /// A host of its own for trying out edits. Its one file is like the snapshot's, but has `text`.
+    pub(super) fn with_copy(snapshot: &Snapshot, text: String) -> (Host, FileId) {
+        let (db, original) = (&snapshot.db, snapshot.file);
+        let mut host = Host::with_catalog(original.catalog(db).clone());
+        let file = host.open(None, text, original.settings(db).clone());
+        file.0.set_checkout(&mut host.db).to(original.checkout(db).clone());
+        (host, file)
+    }
+
     pub fn catalog(&self) -> &Catalog {
         &self.catalog
     }

@@ -1,8 +1,9 @@
 //! Diagnostics before they have positions.
 
 use super::{BlockId, InstrId, MemoryId, OperandId, VReg};
-use crate::base::{Code, Severity, Span, Suggestion};
+use crate::base::{Code, Severity, Slip, Span, Suggestion};
 use crate::syntax::Llt;
+use crate::syntax::lexer::Token;
 use crate::tables::{Bank, PhysReg, RegClass};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,8 +69,7 @@ pub(crate) enum Place {
 
 impl From<Suggestion<'_>> for Remedy {
     fn from(suggestion: Suggestion<'_>) -> Remedy {
-        let name = suggestion.name.into();
-        if suggestion.is_sure { Remedy::Respell(name) } else { Remedy::Guess(name) }
+        Remedy::Misspelt(suggestion.name.into(), suggestion.slip)
     }
 }
 
@@ -90,8 +90,16 @@ impl From<OperandId> for Place {
 pub(crate) enum Remedy {
     /// Write this in place of the text at the fault. Nothing else can have been meant.
     Respell(String),
-    /// The same, but it is only the likeliest of several.
+    /// The same, but something else may have been meant, or a test may rely on the old text.
     Guess(String),
+    /// The nearest known name to the unknown one at the fault.
+    Misspelt(String, Slip),
+    /// The fault is on the name in `%bb.1.name` or `%stack.1.name`, which is not this number's.
+    /// Either could be the mistake.
+    MatchNameAndNumber {
+        token: Token,
+        declared_name: String,
+    },
     /// The fault is on a `#` comment that cuts a body short.
     IndentComment,
     /// The fault is on an entry that this version does not take, with this key. It says nothing if
@@ -118,6 +126,8 @@ pub(crate) enum Remedy {
     /// The operand is the value of a PHI's pair.
     DefinePhiInput(OperandId),
     RemovePhiPair(OperandId),
+    /// The fault is on a block of a PHI, and this predecessor has no pair.
+    ChangePhiBlock(BlockId),
     AddPhiPair(InstrId, BlockId),
     /// Pass the operand through a register of this class.
     InsertCopy(OperandId, RegClass),

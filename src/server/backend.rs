@@ -216,6 +216,11 @@ impl LanguageServer for Backend {
                 let outcome = self.0.query_latest(&uri()?, graph).await?;
                 outcome.transpose().map_err(|reason| error(REQUEST_FAILED, reason))
             }
+            code_actions::APPLY_COMMAND => {
+                let name: String = argument(&params, 1, "the name of an action")?;
+                let range = argument(&params, 2, "a range or null")?;
+                code_actions::apply(&self.0, &uri()?, &name, range).await.map(|()| None)
+            }
             imports::COMMAND => imports::command(&self.0, &uri()?).map(|()| None),
             unknown => Err(Error::invalid_params(format!("there is no command `{unknown}`"))),
         }

@@ -128,6 +128,7 @@ pub(super) fn offered(client: ClientSupport) -> ServerCapabilities {
         execute_command_provider: Some(ExecuteCommandOptions {
             commands: strings(&[
                 navigation::CFG_COMMAND,
+                code_actions::APPLY_COMMAND,
                 imports::COMMAND,
                 target::SELECT_RUN_LINE,
             ]),

@@ -11,11 +11,17 @@ use tower_lsp::jsonrpc::{Error, Result};
 
 use super::answer_size::Room;
 use super::session::Session;
-use super::worker::View;
-use crate::ide::actions::{Action, ActionKind, Outcome};
+use super::worker::{REQUEST_FAILED, View, error};
+use crate::ide::actions::{Action, ActionKind, Outcome, Provider};
 use crate::ide::code_actions;
 
-const KINDS: [ActionKind; 3] = [ActionKind::QuickFix, ActionKind::Rewrite, ActionKind::Source];
+/// Takes the URI of a document, the name of an action, and a range or null for the whole file.
+pub(super) const APPLY_COMMAND: &str = "mir-lsp.applyAction";
+
+const NOTHING_TO_DO: &str = "there is nothing to change";
+
+const KINDS: [ActionKind; 4] =
+    [ActionKind::QuickFix, ActionKind::Rewrite, ActionKind::Source, ActionKind::FixAll];
 
 pub(super) fn options() -> CodeActionOptions {
     CodeActionOptions {
@@ -38,7 +44,10 @@ struct Origin {
 
 pub(super) fn offer(view: &View, params: &CodeActionParams) -> CodeActionResponse {
     let (range, context) = (params.range, &params.context);
-    let is_asking = context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
+    // On saving, an editor asks by itself for the source actions that the user has set up.
+    let wants_source =
+        context.only.iter().flatten().any(|kind| kind.as_str().starts_with("source"));
+    let is_asking = wants_source || context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
     let (mut answer, mut room) = (Vec::new(), Room::new());
     let offers = code_actions(&view.snapshot, view.document.text.span(range), is_asking);
     for (index, action) in offers.iter().enumerate().filter(|(_, it)| is_wanted(it, context)) {
@@ -88,9 +97,37 @@ pub(super) async fn resolve(session: &Arc<Session>, item: CodeAction) -> Result<
         (Some(disabled), _) => session.warn(format!("{}: {}", item.title, disabled.reason)),
         (None, Some(message)) => session.show(MessageType::INFO, message),
         (None, None) if item.edit.is_some() => {}
-        (None, None) => session.show(MessageType::INFO, "there is nothing to change".into()),
+        (None, None) => session.show(MessageType::INFO, NOTHING_TO_DO.into()),
     }
     Ok(item)
+}
+
+/// Applies an action by its name. If it declines, the error says why.
+pub(super) async fn apply(
+    session: &Arc<Session>,
+    uri: &Url,
+    name: &str,
+    range: Option<Range>,
+) -> Result<()> {
+    let provider = Provider::named(name)
+        .ok_or_else(|| Error::invalid_params(format!("there is no action `{name}`")))?;
+    let built = session.query(uri, move |view| {
+        let outcome = match range {
+            Some(range) => provider.at(&view.snapshot, view.document.text.span(range)),
+            None => provider.on_file(&view.snapshot),
+        };
+        if outcome.edits.is_empty() {
+            return Some(Err(outcome.refusal().unwrap_or(NOTHING_TO_DO).to_owned()));
+        }
+        let left_alone = left_alone(view, &outcome);
+        Some(view.workspace_edit(outcome.edits, &mut Room::new()).map(|edit| (edit, left_alone)))
+    });
+    let built = built.await?.unwrap_or_else(|| Err("the document is not open".into()));
+    let (edit, left_alone) = built.map_err(|reason| error(REQUEST_FAILED, reason))?;
+    let client = session.client.clone();
+    session.runtime.spawn(async move { client.apply_edit(edit).await });
+    left_alone.into_iter().for_each(|message| session.show(MessageType::INFO, message));
+    Ok(())
 }
 
 fn left_alone(view: &View, outcome: &Outcome) -> Option<String> {
@@ -106,6 +143,7 @@ fn kind(kind: ActionKind) -> CodeActionKind {
         ActionKind::QuickFix => CodeActionKind::QUICKFIX,
         ActionKind::Rewrite => CodeActionKind::REFACTOR_REWRITE,
         ActionKind::Source => CodeActionKind::SOURCE,
+        ActionKind::FixAll => CodeActionKind::SOURCE_FIX_ALL,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::edits::edited;
 use crate::support::lsp::{Client, range_of};
 
 const URI: &str = "untitled:actions";
@@ -70,4 +71,28 @@ fn an_action_is_not_resolved_after_an_edit() {
     let action = titled(&mut client, "%7", RENUMBER);
     client.edit(URI, 2, range_of(TEXT, "%7"), "%8");
     assert_eq!(client.refusal("codeAction/resolve", action)["code"], -32801);
+}
+
+#[test]
+fn a_command_applies_an_action_or_says_why_not() {
+    let mut client = client(false);
+    let arguments = json!([URI, "lower-copies", range_of(TEXT, "$x12")]);
+    client.command("mir-lsp.applyAction", arguments);
+    let edits = &client.next("workspace/applyEdit")["params"]["edit"]["changes"][URI];
+    assert_eq!(edited(TEXT, edits), TEXT.replace("COPY $x13", "ADDI $x13, 0"));
+
+    client.command("mir-lsp.applyAction", json!([URI, "quick-fixes", null]));
+    let edits = &client.next("workspace/applyEdit")["params"]["edit"]["changes"][URI];
+    assert_eq!(edited(TEXT, edits), TEXT.replace("%7 =", "%7:gpr ="));
+
+    for (name, needle, reason) in [
+        ("lower-copies", "COPY $x10", "`%5` is virtual"),
+        ("fold-phis", "%7", "does not apply here"),
+        ("fold", "%7", "no action `fold`"),
+    ] {
+        let arguments = json!([URI, name, range_of(TEXT, needle)]);
+        let params = json!({"command": "mir-lsp.applyAction", "arguments": arguments});
+        let message = client.refusal("workspace/executeCommand", params)["message"].to_string();
+        assert!(message.contains(reason), "{message}");
+    }
 }

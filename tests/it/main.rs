@@ -10,6 +10,7 @@ mod cli;
 mod code_actions;
 mod differential;
 mod editors;
+mod edits;
 mod fixtures;
 mod hover;
 mod import;

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::edits::edited;
 use crate::support::lsp::Client;
 use crate::support::{check, llc_load, mir_lsp};
 
@@ -48,7 +49,7 @@ fn cases() -> Vec<Case> {
         risky("unknown-register", riscv("", "$x100 = ADDI $x0, 1"), "$x10 = ADDI"),
         risky("unknown-opcode", mir("aarch64", "", "M %bb.0"), "B %bb.0"),
         safe("unknown-key", riscv("legalised: true\n", ""), "legalized: true"),
-        safe(
+        risky(
             "undefined-virtual-register",
             riscv(LIVE, "%lhs:gpr = ADDI $x0, 1\n$x10 = COPY %lsh"),
             "COPY %lhs",
@@ -102,7 +103,7 @@ fn cases() -> Vec<Case> {
         ),
         safe("missing-class", riscv("", "%0 = ADDI $x0, 1"), "%0:gpr = ADDI"),
         safe("missing-class", riscv("", "%0 = G_CONSTANT i16 1"), "%0:_(s16) = G_CONSTANT"),
-        safe(
+        risky(
             "memory-operand",
             mir("amdgcn", "", "%0:_(p1) = G_IMPLICIT_DEF\n%1:_(s32) = G_LOAD %0"),
             ":: (load (s32), addrspace 1)",
@@ -137,7 +138,7 @@ fn cases() -> Vec<Case> {
             riscv("frameInfo:\n  savePoint: '%bb.0'\n", ""),
             "savePoint: [ { point: '%bb.0' } ]",
         ),
-        safe(
+        risky(
             "wrong-isel-pass",
             mir("ve", "", "").replace("-run-pass=none", "-start-after amdgpu-isel"),
             "-start-after ve-isel -o",
@@ -201,26 +202,12 @@ fn fix_in_editor(client: &mut Client, case: &Case, uri: &str) -> String {
     let params =
         json!({ "textDocument": { "uri": uri }, "range": diagnostic["range"], "context": context });
     let actions = client.request("textDocument/codeAction", params);
-    let action = &actions[0];
+    // `edits::mending` tests the fix for a whole function's edges.
+    let is_single = |action: &&Value| !action["title"].as_str().unwrap().starts_with("Update the");
+    let action = actions.as_array().unwrap().iter().find(is_single).unwrap_or(&Value::Null);
     let title = action["title"].as_str().unwrap_or_else(|| panic!("no fix for\n{}", case.text));
     assert_eq!(title.ends_with("(may change the meaning)"), !case.is_safe, "{title}");
-    let offset = |position: &Value| {
-        let before: usize = case
-            .text
-            .split_inclusive('\n')
-            .take(position["line"].as_u64().unwrap() as usize)
-            .map(str::len)
-            .sum();
-        before + position["character"].as_u64().unwrap() as usize
-    };
-    let mut text = case.text.clone();
-    for edit in action["edit"]["changes"][uri].as_array().unwrap().iter().rev() {
-        text.replace_range(
-            offset(&edit["range"]["start"])..offset(&edit["range"]["end"]),
-            edit["newText"].as_str().unwrap(),
-        );
-    }
-    text
+    edited(&case.text, &action["edit"]["changes"][uri])
 }
 
 fn fixed_cases() -> Vec<(Case, String)> {

@@ -1,7 +1,7 @@
 //! An entry of the editor's menu, and the edits that come of choosing it.
 
-use super::line_references;
-use crate::base::{Code, Span, TextEdit};
+use super::{line_references, repeat};
+use crate::base::{Code, Span, TextEdit, line_at};
 use crate::ide::{FunctionView, Snapshot};
 
 pub(crate) struct Action {
@@ -11,6 +11,8 @@ pub(crate) struct Action {
     pub fixes: Option<(&'static Code, Span)>,
     /// It is a fix that keeps the meaning.
     pub is_preferred: bool,
+    /// It chooses among several readings of the file, as its title says.
+    pub(super) is_guess: bool,
     work: Work,
     /// Its title when it leaves some number of places alone.
     partial_title: Option<Box<dyn Fn(usize) -> String>>,
@@ -21,11 +23,14 @@ pub(crate) enum ActionKind {
     QuickFix,
     Rewrite,
     Source,
+    /// What editors may apply on saving.
+    FixAll,
 }
 
 enum Work {
     Done(Outcome),
     Deferred(Box<dyn Fn(&Snapshot) -> Outcome>),
+    Repeated(fn(&Snapshot) -> Outcome),
 }
 
 impl Action {
@@ -54,12 +59,18 @@ impl Action {
         })
     }
 
+    /// Like `deferred`, for work on the whole file that goes on until the text stays the same.
+    pub(super) fn repeated(title: impl Into<String>, apply: fn(&Snapshot) -> Outcome) -> Action {
+        Action::new(title.into(), Work::Repeated(apply))
+    }
+
     fn new(title: String, work: Work) -> Action {
         Action {
             title,
             kind: ActionKind::Rewrite,
             fixes: None,
             is_preferred: false,
+            is_guess: false,
             work,
             partial_title: None,
         }
@@ -67,6 +78,11 @@ impl Action {
 
     pub(super) fn of_kind(self, kind: ActionKind) -> Action {
         Action { kind, ..self }
+    }
+
+    pub(super) fn into_guess(self, warning: &str) -> Action {
+        let title = format!("{} ({warning})", self.title);
+        Action { title, is_guess: true, is_preferred: false, ..self }
     }
 
     pub(super) fn or_in_part(self, title: impl Fn(usize) -> String + 'static) -> Action {
@@ -82,7 +98,7 @@ impl Action {
     pub fn known_refusal(&self) -> Option<&str> {
         match &self.work {
             Work::Done(outcome) => outcome.refusal(),
-            Work::Deferred(_) => None,
+            Work::Deferred(_) | Work::Repeated(_) => None,
         }
     }
 
@@ -97,11 +113,11 @@ impl Action {
 
     /// `snapshot` must have the text that the action was offered for.
     pub fn build(&self, snapshot: &Snapshot) -> Outcome {
-        let outcome = match &self.work {
-            Work::Done(outcome) => outcome.clone(),
-            Work::Deferred(work) => work(snapshot),
-        };
-        outcome.checked(snapshot.text())
+        match &self.work {
+            Work::Done(outcome) => outcome.clone().checked(snapshot),
+            Work::Deferred(work) => work(snapshot).checked(snapshot),
+            Work::Repeated(apply) => repeat::as_edits(snapshot, *apply),
+        }
     }
 }
 
@@ -123,17 +139,34 @@ impl Outcome {
 
     /// Makes the edits fit to apply: in order, apart, and true to each `@LINE`. If they cannot be,
     /// all are dropped.
-    pub(super) fn checked(self, text: &str) -> Outcome {
+    pub(super) fn checked(self, snapshot: &Snapshot) -> Outcome {
         let Outcome { mut edits, declined } = self;
         edits.sort_by_key(|edit| edit.span);
-        let edits = match edits.array_windows().find(|[a, b]| a.span.end > b.span.start) {
-            Some([_, second]) => Err((second.span, "two of the action's edits overlap".into())),
-            None => line_references::keep(text, edits),
+        let overlap = edits.array_windows().find(|[a, b]| a.span.end > b.span.start);
+        let touched = edits.first().zip(edits.last()).map(|(first, last)| first.span.to(last.span));
+        let folded =
+            touched.into_iter().flat_map(|span| snapshot.functions_in(span)).find_map(folded_body);
+        let edits = match (overlap, folded) {
+            (Some([_, second]), _) => {
+                Err((second.span, "two of the action's edits overlap".into()))
+            }
+            (_, Some(span)) => {
+                Err((span, "llc joins the lines of a `body: >`; write `body: |`".into()))
+            }
+            _ => line_references::keep(snapshot.text(), edits),
         };
         let mut outcome = Outcome::from(edits);
         outcome.declined.extend(declined);
         outcome
     }
+}
+
+/// The `>` of a body that YAML folds. What llc reads from one is not what the lines show.
+fn folded_body(view: FunctionView<'_>) -> Option<Span> {
+    let body = view.map.yaml.root().get(view.text, "body")?;
+    let header = &view.text[Span { start: body.key().end, ..line_at(view.text, body.key().end) }];
+    let indicator = header.split('#').next()?.matches('>').next()?;
+    Some(Span::of(indicator, view.text).shifted(view.offset))
 }
 
 impl From<Result<Vec<TextEdit>, Refusal>> for Outcome {

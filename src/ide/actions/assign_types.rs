@@ -42,10 +42,21 @@ fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
             1 => Some("Insert the missing ASSIGN_TYPE".into()),
             count => Some(format!("Insert {count} missing ASSIGN_TYPEs")),
         };
-        actions.extend(title.map(|title| Action::ready(title, assign(view, &selected))));
+        actions.extend(title.map(|title: String| {
+            match guessed_type(view, &selected) {
+                None => Action::ready(title, assign(view, &selected, SpirvTypes::certain)),
+                Some(ty) => Action::ready(
+                    format!("{title}, for `{ty}`"),
+                    assign(view, &selected, SpirvTypes::likely),
+                )
+                .into_guess("may change the meaning"),
+            }
+        }));
         if is_asking && all.len() > selected.len() {
             let title = format!("Insert every missing ASSIGN_TYPE in {}", view.function.name);
-            let action = Action::in_function(title, view, |view| assign(view, &lacking(view)));
+            let action = Action::in_function(title, view, |view| {
+                assign(view, &lacking(view), SpirvTypes::certain)
+            });
             actions.push(action.of_kind(ActionKind::Source));
         }
     }
@@ -59,7 +70,7 @@ fn apply(snapshot: &Snapshot) -> Outcome {
             let why = format!("`{}` is not a SPIR-V function", view.function.name);
             outcome.declined.push((view.map.name.shifted(view.offset), why));
         }
-        let Outcome { edits, declined } = assign(view, &lacking(view));
+        let Outcome { edits, declined } = assign(view, &lacking(view), SpirvTypes::certain);
         outcome.edits.extend(edits);
         outcome.declined.extend(declined);
     }
@@ -80,13 +91,23 @@ fn lacking(view: FunctionView<'_>) -> Vec<Instr<'_>> {
         .collect()
 }
 
-fn assign(view: FunctionView<'_>, instrs: &[Instr<'_>]) -> Outcome {
+/// The type of a lone instruction's result, if it is only a guess. Guesses are offered one by one.
+fn guessed_type(view: FunctionView<'_>, instrs: &[Instr<'_>]) -> Option<String> {
+    let [instr] = instrs else { return None };
+    let (known, result) = (db::spirv_types::spirv_types(view.db, view.unit)?, instr.vreg(0)?);
+    let ty = known.likely(result).filter(|_| known.certain(result).is_none())?;
+    Some(known.types.spell(ty, view.function).to_string())
+}
+
+type TypeOf = fn(&SpirvTypes, VReg) -> Option<TypeId>;
+
+fn assign(view: FunctionView<'_>, instrs: &[Instr<'_>], type_of: TypeOf) -> Outcome {
     let known = db::spirv_types::spirv_types(view.db, view.unit).filter(|_| !instrs.is_empty());
     let Some(known) = known else { return Outcome::default() };
     let mut assigner = Assigner::new(view, known);
     let mut declined = Vec::new();
     for &instr in instrs {
-        if let Err(why) = assigner.assign(instr) {
+        if let Err(why) = assigner.assign(instr, type_of) {
             declined.push((view.map.instrs[instr.id].opcode.shifted(view.offset), why));
         }
     }
@@ -124,7 +145,7 @@ impl<'s> Assigner<'s> {
         }
     }
 
-    fn assign(&mut self, instr: Instr<'s>) -> Result<(), String> {
+    fn assign(&mut self, instr: Instr<'s>, type_of: TypeOf) -> Result<(), String> {
         let FunctionView { function, text, map, .. } = self.view;
         let (Some(result), Some(def)) = (instr.vreg(0), instr.operand_ids.get(0)) else {
             return Ok(());
@@ -139,8 +160,10 @@ impl<'s> Assigner<'s> {
         if instr.is_bundled() {
             return Err("the instruction is in a bundle".into());
         }
-        let (Some(ty), Some(llt)) = (self.known.likely(result), register.ty) else {
-            return Err(format!("the SPIR-V type of `{name}` is unknown"));
+        let (Some(ty), Some(llt)) = (type_of(self.known, result), register.ty) else {
+            let state =
+                if self.known.likely(result).is_some() { "only a guess" } else { "unknown" };
+            return Err(format!("the SPIR-V type of `{name}` is {state}"));
         };
         let (type_register, fresh) = self.registers_for(ty)?;
         let class = match register.class() {

@@ -19,7 +19,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Action, Outcome, Provider, Refusal, lines, register_syntax};
+use super::{Action, Outcome, Provider, Refusal, TestFile, lines, register_syntax};
 use crate::analysis::phis::only_value;
 use crate::base::{Span, TextEdit};
 use crate::checks::single_value_phis::SINGLE_VALUE_PHI;
@@ -31,10 +31,10 @@ use crate::syntax::mentions::{Symbol, mentions_in};
 inventory::submit!(Provider { name: "fold-phis", rank: 30, offer, apply });
 
 fn offer(snapshot: &Snapshot, range: Span, _is_asking: bool) -> Vec<Action> {
-    snapshot.functions_in(range).filter_map(|view| offer_in(view, range)).collect()
+    snapshot.functions_in(range).filter_map(|view| offer_in(snapshot, view, range)).collect()
 }
 
-fn offer_in(view: FunctionView<'_>, range: Span) -> Option<Action> {
+fn offer_in(snapshot: &Snapshot, view: FunctionView<'_>, range: Span) -> Option<Action> {
     let folding = Folding::new(view, range);
     let action = |title| Action::in_function(title, view, move |view| fold(view, range));
     Some(match folding.phis[..] {
@@ -46,7 +46,11 @@ fn offer_in(view: FunctionView<'_>, range: Span) -> Option<Action> {
             let opcode = view.map.instrs[phi].opcode;
             let mut faults = view.faults().iter();
             match faults.any(|it| it.span == opcode && it.fault.code == SINGLE_VALUE_PHI) {
-                true => action.fixing(SINGLE_VALUE_PHI, opcode.shifted(view.offset), true),
+                true => {
+                    // CHECK lines may match the phi.
+                    let is_safe = !TestFile::new(snapshot).has_checks;
+                    action.fixing(SINGLE_VALUE_PHI, opcode.shifted(view.offset), is_safe)
+                }
                 false => action,
             }
         }

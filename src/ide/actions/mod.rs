@@ -12,19 +12,23 @@ mod simplify;
 
 // What the actions share.
 mod action;
+mod block_lists;
 pub(super) mod entries;
 #[cfg(test)]
 mod examples;
 mod line_references;
 mod lines;
 mod numbering;
+mod repeat;
+mod test_file;
 
 pub(crate) use action::{Action, ActionKind, Outcome, Refusal};
 
+use self::test_file::TestFile;
 use super::{FileId, FunctionView, Host, Snapshot};
-use crate::base::{Severity, Span, apply_edits};
+use crate::base::{Severity, Span};
 use crate::db;
-use crate::model::OperandId;
+use crate::model::{Block, OperandId};
 use crate::syntax::body::RegisterSyntax;
 
 /// The actions for a cursor or selection. Editors ask at every move of the cursor, so those about
@@ -57,25 +61,37 @@ impl Provider {
         inventory::iter::<Provider>.into_iter().find(|provider| provider.name == name)
     }
 
-    /// Applies the action again and again until the file's text stays the same, since one edit can
-    /// make way for another. Returns the places in the new text that it left alone, and why.
+    /// Applies the action to the whole file, until the text stays the same. Returns the places in
+    /// the new text that it left alone, and why.
     pub fn run(&self, host: &mut Host, file: FileId) -> Vec<Refusal> {
-        const MOST_ROUNDS: usize = 100;
-        for _ in 0..MOST_ROUNDS {
-            let snapshot = host.snapshot(file);
-            let Outcome { edits, mut declined } = (self.apply)(&snapshot).checked(snapshot.text());
-            let text = apply_edits(snapshot.text(), &edits);
-            if text == snapshot.text() {
-                declined.sort();
-                declined.dedup();
-                return declined;
-            }
-            // The host waits for live snapshots before it changes a file.
-            drop(snapshot);
-            host.set_text(file, text);
-        }
-        vec![(Span::default(), format!("the text was still changing after {MOST_ROUNDS} rounds"))]
+        repeat::in_place(host, file, self.apply)
     }
+
+    /// What `run` would do.
+    pub fn on_file(&self, snapshot: &Snapshot) -> Outcome {
+        repeat::as_edits(snapshot, self.apply)
+    }
+
+    /// What the first of its entries in the menu for `range` does.
+    pub fn at(&self, snapshot: &Snapshot, range: Span) -> Outcome {
+        let actions = (self.offer)(snapshot, range, true);
+        // A guess is applied only by someone who has read its title.
+        match actions.iter().find(|action| !action.is_guess && action.kind != ActionKind::FixAll) {
+            Some(action) => action.build(snapshot),
+            None => {
+                let reason = match actions.iter().find(|action| action.is_guess) {
+                    Some(guess) => format!("there is only a guess: {}", guess.title),
+                    None => format!("`{}` does not apply here", self.name),
+                };
+                Err((range, reason)).into()
+            }
+        }
+    }
+}
+
+/// Whether control reaches the block by unwinding or from inline asm.
+fn is_entered_without_branch(block: &Block) -> bool {
+    block.is_landing_pad || block.is_inline_asm_target
 }
 
 /// Whether some of a function's text could not be read, so that rewriting it could lose something.

@@ -107,7 +107,7 @@ impl Reader<'_> {
             (is_named && reported < MOST_SUGGESTIONS).then(|| nearest(name, defined)).flatten();
         let message = format!("`{name}` is never defined{}", did_you_mean(suggestion));
         let fault = Fault::new(codes::UNDEFINED_VIRTUAL_REGISTER, self.map.vregs[vreg], message);
-        fault.fix(suggestion.map(Remedy::from))
+        fault.fix(suggestion.map(|it| Remedy::Guess(it.name.into())))
     }
 
     fn properties(&mut self, root: Node<'_>, ssa_breach: Option<OperandId>) {

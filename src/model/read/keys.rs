@@ -46,7 +46,7 @@ impl Reader<'_> {
             let named = || fields.iter().enumerate().filter(|(_, field)| field.key == key);
             let Some((index, first)) = named().next() else {
                 self.unknown_key(entry, fields);
-                if let Some(Remedy::Respell(key) | Remedy::Guess(key)) =
+                if let Some(Remedy::Misspelt(key, _)) =
                     self.faults.last().and_then(|fault| fault.remedy.clone())
                     && !suggested.contains(&key)
                 {

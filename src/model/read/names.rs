@@ -71,7 +71,10 @@ impl<'t> Reader<'t> {
         } else {
             let fault = Fault::new(code, suffix, format!("{bare} is named {}", quoted(name)));
             let is_offered = name.len() <= LONGEST_NAME && name.bytes().all(is_name_byte);
-            fault.fix(is_offered.then(|| Remedy::Respell(name.into())))
+            fault.fix(
+                is_offered
+                    .then(|| Remedy::MatchNameAndNumber { token, declared_name: name.into() }),
+            )
         };
         self.add(fault.see(declared, "declared here"));
     }

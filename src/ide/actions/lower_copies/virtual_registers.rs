@@ -6,7 +6,7 @@ use super::{Lowering, Treatment, explain, rules, treatment};
 use crate::analysis::copies::{VirtualCopies, virtual_move};
 use crate::base::TextEdit;
 use crate::ide::FunctionView;
-use crate::ide::actions::register_syntax;
+use crate::ide::actions::{lines, register_syntax};
 use crate::model::{Instr, OperandId, Reg, RegFlags, VReg};
 use crate::syntax::body::RegisterSyntax;
 
@@ -34,10 +34,21 @@ pub(super) fn lower(lowering: &mut Lowering<'_>, copies: &[Instr<'_>]) {
             Err(reason) => lowering.decline(copy, reason),
         }
     }
+    let destinations: Vec<_> = merged.sources.keys().copied().collect();
+    let extended: FxHashSet<_> = destinations.into_iter().map(|it| merged.resolve(it)).collect();
     for instr in view.function.all_instrs().filter(|instr| !removed.contains(&instr.id)) {
         for (operand, register) in instr.registers() {
-            if let Some(old) = register.vreg().filter(|old| merged.sources.contains_key(old)) {
-                lowering.edit(rename(view, operand, merged.resolve(old)));
+            let Some(old) = register.vreg() else { continue };
+            let new = merged.resolve(old);
+            // Two live ranges become one, so what was the last use of either may no longer be.
+            if register.has(RegFlags::KILLED) && extended.contains(&new) {
+                let whole = view.map.operands[operand].whole;
+                lines::delete_flag(view.text, whole, "killed")
+                    .into_iter()
+                    .for_each(|it| lowering.edit(it));
+            }
+            if new != old {
+                lowering.edit(rename(view, operand, new));
             }
         }
     }

@@ -40,7 +40,7 @@ pub(super) fn remove_key(view: FunctionView<'_>, key: Span, is_empty: bool) -> O
         ));
     }
     let edits = entries::remove(text, map, |each| each.key() == key);
-    (!edits.is_empty()).then(|| Fix::safe(format!("Remove `{name}`"), edits).safe_only_if(is_empty))
+    (!edits.is_empty()).then(|| Fix::safe_if(is_empty, format!("Remove `{name}`"), edits))
 }
 
 /// The entry with this key, and the map that it is in.

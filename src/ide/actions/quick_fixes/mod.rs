@@ -1,7 +1,7 @@
 //! Quick fixes: each fault's [`Remedy`], turned into edits.
 //!
-//! A fix is safe if it writes down what the code already means. One that guesses or changes the
-//! meaning says so in its title, and is never applied in bulk.
+//! A fix is safe if the file allows no other reading and its RUN lines give the same result
+//! afterwards. Any other says so in its title, is never preferred, and is never applied in bulk.
 //!
 //! ```diff
 //!  # RUN: llc -mtriple=x86_64 %s
@@ -13,55 +13,48 @@
 //! +    $eax = ADD32ri $eax, 1, implicit-def $eflags
 //! ```
 
-mod blocks;
+mod edges;
+mod fix;
 mod header;
+mod live_ins;
+mod names;
 mod operands;
 mod phis;
+mod successors;
 mod types;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{Action, Outcome, Provider};
-use crate::base::{Code, Span, TextEdit};
+use self::fix::{Fix, Risk};
+use super::{Action, ActionKind, Outcome, Provider, TestFile};
+use crate::base::{Code, Severity, Span, line_at};
+use crate::db::Located;
 use crate::ide::diagnostics::{diagnostics, faults_outside_functions};
 use crate::ide::fresh_registers::unused_numbers;
 use crate::ide::{FunctionView, Snapshot};
-use crate::model::Remedy;
-
-struct Fix {
-    title: String,
-    edits: Vec<TextEdit>,
-    is_safe: bool,
-}
-
-impl Fix {
-    fn safe(title: impl Into<String>, edits: impl IntoIterator<Item = TextEdit>) -> Fix {
-        Fix { title: title.into(), edits: edits.into_iter().collect(), is_safe: true }
-    }
-
-    fn safe_only_if(self, is_safe: bool) -> Fix {
-        Fix { is_safe, ..self }
-    }
-
-    fn shifted(self, by: u32) -> Fix {
-        Fix { edits: self.edits.into_iter().map(|edit| edit.shifted(by)).collect(), ..self }
-    }
-}
+use crate::model::{Fault, Remedy};
 
 inventory::submit!(Provider { name: "quick-fixes", rank: 10, offer, apply });
 
-fn offer(snapshot: &Snapshot, range: Span, _is_asking: bool) -> Vec<Action> {
+fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
     const MOST_OFFERED: usize = 50;
-    let mut actions: Vec<_> = fixes(snapshot, range)
-        .take(MOST_OFFERED)
-        .map(|(code, span, Fix { title, edits, is_safe })| {
-            let title = if is_safe { title } else { title + " (may change the meaning)" };
-            Action::ready(title, Ok(edits).into()).fixing(code, span, is_safe)
-        })
-        .collect();
+    let action = |(code, span, Fix { title, edits, risk })| {
+        let action = Action::ready(title, Ok(edits).into()).fixing(code, span, true);
+        match risk {
+            Some(risk) => action.into_guess(risk.warning()),
+            None => action,
+        }
+    };
+    let mut actions: Vec<_> = fixes(snapshot, range).take(MOST_OFFERED).map(action).collect();
     actions.sort_by_key(|action| !action.is_preferred);
+    let has_remedy =
+        |view: FunctionView<'_>| view.faults().iter().any(|it| it.fault.remedy.is_some());
+    if is_asking && snapshot.functions().any(has_remedy) {
+        actions.push(Action::repeated("Apply all safe fixes", apply).of_kind(ActionKind::FixAll));
+    }
     actions
 }
 
@@ -80,10 +73,8 @@ fn apply(snapshot: &Snapshot) -> Outcome {
         };
         if diagnostic.expected {
             outcome.declined.push((span, "the test expects this error".into()));
-        } else if !fix.is_safe {
-            outcome
-                .declined
-                .push((span, format!("this fix may change the meaning: {}", fix.title)));
+        } else if let Some(risk) = fix.risk {
+            outcome.declined.push((span, format!("this fix {}: {}", risk.warning(), fix.title)));
         } else if fix.edits.iter().all(|edit| touched.iter().all(|other| !other.meets(edit.span)))
             && fixed.insert(span)
         {
@@ -98,43 +89,89 @@ fn apply(snapshot: &Snapshot) -> Outcome {
 fn fixes(snapshot: &Snapshot, range: Span) -> impl Iterator<Item = (&'static Code, Span, Fix)> {
     let outside =
         faults_outside_functions(snapshot).into_iter().filter_map(move |(fault, span)| {
-            let remedy = fault.remedy.as_ref().filter(|_| span.meets(range))?;
-            Some((fault.code, span, textual_fix(snapshot.text(), span, remedy)?))
+            let fix = textual_fix(snapshot.text(), &fault, span).filter(|_| span.meets(range))?;
+            // These are on RUN lines, so they change what the test runs.
+            Some((fault.code, fault.severity, span, Fix { risk: Some(Risk::Meaning), ..fix }))
         });
     let inside = snapshot.functions_in(range).flat_map(move |view| {
         // Fixes may be applied together, so no two get the same new register.
-        let mut fresh = unused_numbers(view.function, view.function.vregs.indices());
-        view.faults().iter().filter_map(move |located| {
-            let line =
-                |span: Span| crate::base::line_at(view.text, span.start).shifted(view.offset);
-            let remedy =
-                located.fault.remedy.as_ref().filter(|_| line(located.span).meets(range))?;
-            let fix = textual_fix(view.text, located.span, remedy)
-                .or_else(|| function_fix(view, remedy, &mut fresh))?;
-            Some((located.fault.code, located.span.shifted(view.offset), fix.shifted(view.offset)))
+        let fresh = unused_numbers(view.function, view.function.vregs.indices());
+        let mut fixer = Fixer { view, fresh, edges: None };
+        let is_in_range =
+            move |span: Span| line_at(view.text, span.start).shifted(view.offset).meets(range);
+        let faults = view
+            .faults()
+            .iter()
+            .filter(move |it| it.fault.remedy.is_some() && is_in_range(it.span));
+        faults.flat_map(move |Located { fault, span, .. }| {
+            fixer.fixes(fault, *span).into_iter().map(move |fix| {
+                (fault.code, fault.severity, span.shifted(view.offset), fix.shifted(view.offset))
+            })
         })
     });
-    outside.chain(inside)
+    let test = OnceCell::new();
+    outside.chain(inside).map(move |(code, severity, span, fix)| {
+        let test = test.get_or_init(|| TestFile::new(snapshot));
+        // llc loads a file that has no error, so its CHECK lines may match the very fault.
+        let is_relied_on = test.expects_failure || (test.has_checks && severity != Severity::Error);
+        (code, span, Fix { risk: fix.risk.or(is_relied_on.then_some(Risk::TestResult)), ..fix })
+    })
 }
 
-fn textual_fix(text: &str, span: Span, remedy: &Remedy) -> Option<Fix> {
-    match remedy {
-        Remedy::Respell(name) | Remedy::Guess(name) => {
-            let fix = Fix::safe(format!("Change to `{name}`"), [TextEdit::replace(span, name)]);
-            Some(fix.safe_only_if(matches!(remedy, Remedy::Respell(_))))
-        }
+struct Fixer<'s> {
+    view: FunctionView<'s>,
+    fresh: Range<u32>,
+    /// This fix is for the whole function, so it is worked out once.
+    edges: Option<Option<Fix>>,
+}
+
+impl Fixer<'_> {
+    fn fixes(&mut self, fault: &Fault, span: Span) -> Vec<Fix> {
+        let Fixer { view, ref mut fresh, ref mut edges } = *self;
+        let Some(remedy) = &fault.remedy else { return Vec::new() };
+        let mut found = match remedy {
+            Remedy::MatchNameAndNumber { token, declared_name } => {
+                names::match_name_and_number(view, *token, declared_name)
+            }
+            Remedy::AddSuccessor { .. }
+            | Remedy::RemoveSuccessor(..)
+            | Remedy::AddPhiPair(..)
+            | Remedy::RemovePhiPair(_)
+            | Remedy::ChangePhiBlock(_) => {
+                Vec::from_iter(edges.get_or_insert_with(|| edges::mend(view, fresh)).clone())
+            }
+            _ => Vec::new(),
+        };
+        found.extend(
+            textual_fix(view.text, fault, span).or_else(|| function_fix(view, span, remedy, fresh)),
+        );
+        found
+    }
+}
+
+/// The fixes that need only the text.
+fn textual_fix(text: &str, fault: &Fault, span: Span) -> Option<Fix> {
+    match fault.remedy.as_ref()? {
+        Remedy::Respell(name) => Some(names::respell(span, name, true)),
+        Remedy::Guess(name) => Some(names::respell(span, name, false)),
+        Remedy::Misspelt(name, slip) => Some(names::correct(fault.code, span, name, *slip)),
         Remedy::IndentComment => header::indent_comments(text, span),
         _ => None,
     }
 }
 
-fn function_fix(view: FunctionView<'_>, remedy: &Remedy, fresh: &mut Range<u32>) -> Option<Fix> {
+fn function_fix(
+    view: FunctionView<'_>,
+    span: Span,
+    remedy: &Remedy,
+    fresh: &mut Range<u32>,
+) -> Option<Fix> {
     match *remedy {
         Remedy::RemoveKey { key, is_empty } => header::remove_key(view, key, is_empty),
         Remedy::TrackLiveness => Some(header::track_liveness(view)),
-        Remedy::AddLiveIn(block, register) => blocks::add_live_in(view, block, register),
-        Remedy::AddSuccessor { from, to } => blocks::add_successor(view, from, to),
-        Remedy::RemoveSuccessor(block, index) => blocks::remove_successor(view, block, index),
+        Remedy::AddLiveIn(block, register) => live_ins::add(view, block, register),
+        Remedy::AddSuccessor { from, to } => successors::add(view, from, to),
+        Remedy::RemoveSuccessor(block, index) => successors::remove(view, block, index),
         Remedy::AddImplicitOperands(instr, ref missing) => {
             Some(operands::add_implicit(view, instr, missing))
         }
@@ -152,7 +189,14 @@ fn function_fix(view: FunctionView<'_>, remedy: &Remedy, fresh: &mut Range<u32>)
         Remedy::AddPhiPair(phi, block) => {
             phis::add_pair(view, view.function.instr(phi), block, fresh.next()?)
         }
+        Remedy::ChangePhiBlock(block) => {
+            Some(names::respell(span, &view.function.block_name(block), false))
+        }
         Remedy::RemovePhiPair(operand) => phis::remove_pair(view, operand),
-        Remedy::Respell(_) | Remedy::Guess(_) | Remedy::IndentComment => None,
+        Remedy::Respell(_)
+        | Remedy::Guess(_)
+        | Remedy::Misspelt(..)
+        | Remedy::MatchNameAndNumber { .. }
+        | Remedy::IndentComment => None,
     }
 }

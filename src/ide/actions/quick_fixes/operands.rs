@@ -48,18 +48,15 @@ pub(super) fn add_memory(view: FunctionView<'_>, instr: Instr<'_>) -> Option<Fix
         _ => return None,
     };
     let edit = TextEdit::insert(view.map.instrs[instr.id].whole.end, format!(" :: {operands}"));
-    // Only the memory operand says how much an extending load reads.
-    Some(
-        Fix::safe(format!("Add `:: {operands}`"), [edit])
-            .safe_only_if(!instr.name.ends_with("EXTLOAD")),
-    )
+    // Only the memory operand gives the size, alignment and volatility of the access.
+    Some(Fix::guess(format!("Add `:: {operands}`"), [edit]))
 }
 
 pub(super) fn remove_flag(view: FunctionView<'_>, operand: OperandId, flag: &str) -> Option<Fix> {
     let spans = view.map.operands.get(operand.index())?;
     let edit = lines::delete_flag(view.text, spans.whole, flag)?;
     let title = format!("Remove `{flag}` from `{}`", &view.text[spans.token]);
-    Some(Fix::safe(title, [edit]).safe_only_if(flag != "undef"))
+    Some(Fix::safe_if(flag != "undef", title, [edit]))
 }
 
 /// Gives the instruction the register numbered `fresh`, of `class`, copied from or to the old one.
@@ -106,9 +103,11 @@ pub(super) fn insert_copy(
         ]
     };
     // Between classes that share no register, the copy may be one that the target cannot make.
-    let is_safe = register.sub.is_none()
-        && old_class.is_some_and(|old| function.env.target.common_subclass(old, class).is_some());
-    Some(
-        Fix::safe(format!("Insert a `COPY` through a `{class_name}`"), edits).safe_only_if(is_safe),
-    )
+    let shares_registers =
+        old_class.is_some_and(|old| function.env.target.common_subclass(old, class).is_some());
+    // Outside SSA form, tied operands must stay the same register.
+    let may_untie =
+        !function.properties.is_ssa && instr.registers().any(|it| it.1.tied_def.is_some());
+    let is_safe = shares_registers && register.sub.is_none() && !may_untie;
+    Some(Fix::safe_if(is_safe, format!("Insert a `COPY` through a `{class_name}`"), edits))
 }

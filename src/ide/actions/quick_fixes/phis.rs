@@ -1,10 +1,10 @@
 //! Fixes to PHIs. Each invents or drops a value, so none is safe.
 
-use super::{Fix, blocks};
+use super::Fix;
 use crate::base::{Span, TextEdit};
 use crate::db;
 use crate::ide::FunctionView;
-use crate::ide::actions::lines;
+use crate::ide::actions::{block_lists, lines};
 use crate::model::{BlockId, Constraint, GenericOpcode as Op, Instr, OperandId, VReg};
 use crate::tables::InstrFlags;
 
@@ -20,7 +20,7 @@ pub(super) fn define_input(view: FunctionView<'_>, input: OperandId) -> Option<F
     let name = function.vreg_name(vreg);
     let (opcode, line) = undefined_value(phi, name, model)?;
     let title = format!("Define `{name}` with `{opcode}` in `{}`", function.block_name(home));
-    Some(Fix::safe(title, [add_at_end(view, home, &line)]).safe_only_if(false))
+    Some(Fix::guess(title, [add_at_end(view, home, &line)]))
 }
 
 pub(super) fn add_pair(
@@ -30,27 +30,32 @@ pub(super) fn add_pair(
     fresh: u32,
 ) -> Option<Fix> {
     let (name, block) = (format!("%{fresh}"), view.function.block_name(from));
-    let (_, line) = undefined_value(phi, &name, phi.vreg(0)?)?;
+    let definition = define_undefined(view, phi, &name, from)?;
     let pair = match phi.operand_ids.last().filter(|_| phi.operands().len() > 1) {
         Some(last) => {
             TextEdit::insert(view.map.operands[last].whole.end, format!(", {name}, {block}"))
         }
         None => TextEdit::insert(view.map.instrs[phi.id].opcode.end, format!(" {name}, {block}")),
     };
-    Some(
-        Fix::safe(
-            format!("Add an undefined value for `{block}`"),
-            [pair, add_at_end(view, from, &line)],
-        )
-        .safe_only_if(false),
-    )
+    Some(Fix::guess(format!("Add an undefined value for `{block}`"), [pair, definition]))
 }
 
 pub(super) fn remove_pair(view: FunctionView<'_>, value: OperandId) -> Option<Fix> {
     let block = view.map.operands.get(value.index() + 1)?.whole;
     let pair: Span = view.map.operands[value].whole.to(block);
     let title = format!("Remove the value for `{}`", &view.text[block]);
-    Some(Fix::safe(title, [lines::delete_item(view.text, pair)]).safe_only_if(false))
+    Some(Fix::guess(title, [lines::delete_item(view.text, pair)]))
+}
+
+/// Defines `name` at the end of `block`, as an undefined input for `phi`.
+pub(super) fn define_undefined(
+    view: FunctionView<'_>,
+    phi: Instr<'_>,
+    name: &str,
+    block: BlockId,
+) -> Option<TextEdit> {
+    let (_, line) = undefined_value(phi, name, phi.vreg(0)?)?;
+    Some(add_at_end(view, block, &line))
 }
 
 /// The opcode and the line that define `name` as any value, with the class and type of `model`.
@@ -79,6 +84,6 @@ fn add_at_end(view: FunctionView<'_>, block: BlockId, line: &str) -> TextEdit {
         (None, Some(last)) => {
             lines::insert_after(view.text, span(last).to(view.map.blocks[block].whole), line)
         }
-        (None, None) => blocks::add_header_line(view, block, line),
+        (None, None) => block_lists::add_header_line(view, block, line),
     }
 }

@@ -32,7 +32,7 @@ inventory::submit!(Provider { name: "simplify", rank: 60, offer, apply });
 
 fn offer(snapshot: &Snapshot, _range: Span, is_asking: bool) -> Vec<Action> {
     let applies = is_asking && snapshot.functions().next().is_some();
-    Vec::from_iter(applies.then(|| Action::deferred("Simplify this file", apply)))
+    Vec::from_iter(applies.then(|| Action::repeated("Simplify this file", apply)))
 }
 
 fn apply(snapshot: &Snapshot) -> Outcome {
