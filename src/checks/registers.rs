@@ -133,9 +133,11 @@ fn check_class(
             .matching_super_class(outer, wanted, index)
             .is_some_and(|fitting| subtarget.has_subclass_eq(fitting, class))
     };
-    if subtarget.largest_legal_super_class(class).is_none_or(fits)
-        || (env.some_release_has(Change::SubRegisterFitsOwnClass) && fits(class))
-    {
+    let outer = match env.chosen_release_has(Change::SubRegisterFitsOwnClass) {
+        true => Some(class),
+        false => subtarget.largest_legal_super_class(class),
+    };
+    if outer.is_none_or(fits) {
         return Ok(());
     }
     let message = format!(

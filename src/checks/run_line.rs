@@ -5,7 +5,7 @@ use crate::base::{declare_codes, did_you_mean, nearest};
 use crate::model::{Environment, Fault, Remedy};
 use crate::syntax::lit::{LlcCall, LlcOption};
 use crate::syntax::quoted;
-use crate::tables::{Section, Target};
+use crate::tables::{Llvm, Section, Target};
 
 declare_codes! {
     UNKNOWN_PASS: Hint = "unknown-pass";
@@ -49,10 +49,11 @@ pub(crate) fn check(
                 )
                 .filter(|_| is_limit);
             }
+            let has_it = |llvm: &Llvm| llvm.has_pass(name) || llvm.has_new_pass(name);
             let is_known = name == "none"
                 || name.contains('%')
-                || env.llvm.has_pass(name)
-                || env.llvm.has_new_pass(name);
+                || has_it(&env.llvm)
+                || (env.dialect.tried.is_some() && Llvm::bundled().iter().any(has_it));
             (!is_known && env.llvm.knows(Section::Passes)).then(|| {
                 let suggestion = nearest(name, env.llvm.passes());
                 let message = format!(

@@ -31,12 +31,20 @@ pub(super) fn guessed_triple<'db>(db: &'db dyn Db, section: Section<'db>) -> Opt
     }
     let known = |target: Target| names.iter().filter(|&&name| knows(target, name)).count();
     // Where several fit, as when only `$sp` is used, a guess would be as likely wrong as right.
-    let mut scores: Vec<_> = llvm.targets().map(|target| (known(target), target)).collect();
+    let mut scores: Vec<_> =
+        newest_of_each_target().map(|target| (known(target), target)).collect();
     scores.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
     let [(best, target), (second, _), ..] = scores[..] else { return None };
     let widest =
         target.architectures().filter(|name| name.contains("64")).min_by_key(|name| name.len());
     widest.or(target.architectures().next()).filter(|_| best > second && 2 * best > names.len())
+}
+
+/// A release's tables may lack the experimental targets.
+fn newest_of_each_target() -> impl Iterator<Item = Target> {
+    let mut seen = FxHashSet::default();
+    let targets = Llvm::bundled().iter().flat_map(|llvm| llvm.targets());
+    targets.filter(move |target| seen.insert(target.name()))
 }
 
 fn collect_names<'t>(text: &'t str, generic: Target, names: &mut FxHashSet<Name<'t>>) {

@@ -36,8 +36,8 @@ pub(crate) struct Conventions {
     pub registers_are_ids: bool,
 }
 
-/// The error says what was expected.
-type ReadMnemonic = fn(&str) -> Result<Mnemonic, &'static str>;
+/// Takes the opcode, which is empty if it is unknown, and the word. The error is a message.
+type ReadMnemonic = fn(&Environment, &str, &str) -> Result<Mnemonic, String>;
 
 pub(crate) struct Mnemonic {
     pub value: i64,

@@ -21,6 +21,12 @@ pub(crate) const CONVERGENT: i64 = 32;
 pub(crate) const GROUP_KINDS: [&str; 8] =
     ["", "reguse", "regdef", "regdef-ec", "clobber", "imm", "mem", "func"];
 
+/// The constraints of a `mem` group, indexed by their number.
+pub(crate) const MEMORY_CONSTRAINTS: [&str; 29] = [
+    "", "es", "i", "k", "m", "o", "v", "A", "Q", "R", "S", "T", "Um", "Un", "Uq", "Us", "Ut", "Uv",
+    "Uy", "X", "Z", "ZB", "ZC", "Zy", "p", "ZQ", "ZR", "ZS", "ZT",
+];
+
 /// The number that opens each group of operands.
 #[derive(Clone, Copy)]
 pub(crate) struct GroupFlag(pub u32);
@@ -35,6 +41,10 @@ impl GroupFlag {
 
     pub fn with_class_id(self, id: usize) -> GroupFlag {
         GroupFlag(self.0 | (id as u32 + 1) << 16)
+    }
+
+    pub fn with_memory_constraint(self, number: usize) -> GroupFlag {
+        GroupFlag(self.0 | (number as u32) << 16)
     }
 
     pub fn with_tied_group(self, group: u16) -> GroupFlag {

@@ -2,7 +2,8 @@
 //!
 //! Code and comments name a change and never a release's number, so a new release needs only its
 //! rows here and its file in `tables/bundled/`. A release newer than this table behaves like its
-//! last.
+//! last. The release after the newest bundled one is LLVM's main branch, whose rows come from
+//! reading its source.
 
 macro_rules! changes {
     ($($(#[$doc:meta])* $name:ident = $release:literal,)*) => {
@@ -39,7 +40,7 @@ changes! {
     /// The stack ID `scalable-predicate-vector` exists.
     PredicateStackId = 22,
     /// The stack ID `avr-align` exists.
-    AvrStackId = 23,
+    AvrStackId = 24,
     /// `prefetch-targets` exists.
     PrefetchTargetsKey = 23,
     /// A virtual register has `split-from` and `assigned-phys`.
@@ -68,33 +69,39 @@ changes! {
     /// A memory operand can have `!noalias.addrspace`.
     NoAliasAddressSpace = 22,
     /// A memory operand can have `!mem.cache_hint`.
-    MemoryCacheHints = 23,
+    MemoryCacheHints = 24,
     /// The instruction flag `lr-split` exists.
     LrSplitFlag = 23,
     /// The instruction flag `nonnull` exists.
-    NonnullFlag = 23,
+    NonnullFlag = 24,
     /// An instruction can end in `mmra`.
     MmraMetadata = 23,
     /// A `DILocation` has `irlayers`.
-    IrLayersInLocations = 23,
+    IrLayersInLocations = 24,
     /// `machineMetadataNodes` can hold nodes such as `!DILocation(...)`.
-    SpecializedMachineMetadata = 23,
+    SpecializedMachineMetadata = 24,
     /// The CFI directives for register pairs and vector lanes exist.
     CfiVectorRegisters = 23,
     /// The CFI directive `llvm_set_ra_state` exists.
-    CfiSetRaState = 23,
+    CfiSetRaState = 24,
     /// A type can say whether it is an integer or a float, as `i32` and `f32` do.
     ExtendedTypes = 23,
+    /// Targets that read `i32` and `f32` as `s32` may have come to tell them apart.
+    MoreTargetsKeepTypeKinds = 24,
     /// Inline asm's flags can be written as words.
     SymbolicInlineAsm = 23,
     /// The IR name after a block's or an object's number can be quoted.
-    QuotedIrNames = 23,
+    QuotedIrNames = 24,
     /// A block has `cleanup-funclet-entry`, `ehcont-target` and `max-bytes-for-alignment`.
-    FuncletAndPaddingAttributes = 23,
+    FuncletAndPaddingAttributes = 24,
     /// `bb_id` can be followed by a dot or a comma, and a clone id.
     DottedBlockIds = 23,
-    /// A float can be written as an infinity, as its bits, or as an inexact decimal.
-    FloatBitsAndSpecialValues = 23,
+    /// A float of 16 bits cannot be written with more.
+    ShortFloatBitsVerified = 22,
+    /// A float can be written as `f0x` and its bits, or as a decimal that is rounded.
+    FloatBitsAndRounding = 23,
+    /// A use of a physical register cannot have a type.
+    PhysicalRegistersUntyped = 23,
     /// An AMDGPU wait count can be written as words.
     SymbolicWaitCounts = 23,
 
@@ -113,7 +120,7 @@ changes! {
     /// The verifier accepts inline asm that is marked `unwind`.
     InlineAsmUnwindBit = 22,
     /// Any block of a function without PHIs can have allocatable live-ins.
-    LiveInsWithoutPhis = 23,
+    LiveInsWithoutPhis = 24,
     /// A scalable vector can have a fixed subvector.
     FixedSubvectorOfScalable = 23,
     /// A sub-register operand is checked against its register's own class, not against the

@@ -127,7 +127,9 @@ impl Target {
         let processors = &self.0.processors;
         let canonical =
             (0..).zip(processors.architectures).filter(|(id, architecture)| id == *architecture);
-        canonical.map(|(id, _)| processors.spellings.name(id.into()))
+        let names = canonical.map(|(id, _)| processors.spellings.name(id.into()));
+        // Every release takes the older name, so it comes first.
+        names.flat_map(|name| (name == "amdgpu").then_some("amdgcn").into_iter().chain([name]))
     }
 
     pub fn mask(self, name: &str) -> Option<Mask> {

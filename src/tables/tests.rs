@@ -35,6 +35,30 @@ fn every_name_is_found_again() {
 }
 
 #[test]
+fn a_sub_architecture_names_a_cpu() {
+    let cpu = |version| Some(llvm(23).respell_newer_triple(&format!("amdgpu{version}-amd"))?.1);
+    let named = [
+        ("6", "gfx600"),
+        ("8", "gfx801"),
+        ("9", "gfx9-generic"),
+        ("9.0a", "gfx90a"),
+        ("9.4", "gfx9-4-generic"),
+        ("10", "gfx10-1-generic"),
+        ("11.7", "gfx11-7-generic"),
+        ("12.50", "gfx1250"),
+    ];
+    for (version, name) in named {
+        assert_eq!(cpu(version).as_deref(), Some(name));
+    }
+    assert_eq!([cpu(""), cpu("9.9"), cpu("x")], [None, None, None]);
+    for &llvm in Llvm::bundled() {
+        for triple in ["amdgcn", "amdgpu", &llvm.triple_with_march("a-amd-amdhsa", "amdgpu")] {
+            assert_eq!(llvm.target_for_triple(triple).map(Target::name), Some("AMDGPU"));
+        }
+    }
+}
+
+#[test]
 fn triples_find_their_backend() {
     for (triple, backend) in [
         ("arm64e-apple-ios", "AArch64"),

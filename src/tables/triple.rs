@@ -15,17 +15,23 @@ impl Llvm {
         format!("{named}{rest}")
     }
 
-    /// The triple and CPU that stand here for a triple of a later LLVM: `amdgpu9.0a` is `amdgcn`
-    /// with `gfx90a`. The CPU may be empty.
+    /// The triple and CPU that a sub-architecture stands for: `amdgpu9.0a` is `amdgcn` with
+    /// `gfx90a`, and `amdgpu9.4` is `amdgcn` with `gfx9-4-generic`.
     pub fn respell_newer_triple(self, triple: &str) -> Option<(String, String)> {
         let (architecture, rest) = split_architecture(triple);
-        let version = architecture
-            .strip_prefix("amdgpu")
-            .filter(|_| self.target_for_triple(architecture).is_none())?;
-        let cpu = if version.is_empty() {
-            String::new()
-        } else {
-            format!("gfx{}", version.replace('.', ""))
+        let version = architecture.strip_prefix("amdgpu").filter(|it| !it.is_empty())?;
+        let has = |name: &String| {
+            self.target_for_triple("amdgcn").is_some_and(|it| it.cpus().any(|cpu| cpu == name))
+        };
+        let cpu = match version.split_once('.') {
+            // It may be newer than these tables, which makes it an unknown CPU.
+            Some((major, model)) if model.len() == 2 => format!("gfx{major}{model}"),
+            Some((major, minor)) => Some(format!("gfx{major}-{minor}-generic")).filter(has)?,
+            // A family's CPU is its generic one, or else its first.
+            None => ["-generic", "-1-generic", "00", "01"]
+                .map(|suffix| format!("gfx{version}{suffix}"))
+                .into_iter()
+                .find(has)?,
         };
         Some((format!("amdgcn{rest}"), cpu))
     }
@@ -38,10 +44,11 @@ fn split_architecture(triple: &str) -> (&str, &str) {
 /// Finds the triple's architecture among the spellings that an LLVM accepted.
 pub(super) fn find_spelling(spellings: &Names, triple: &str) -> Option<usize> {
     // llc puts the components in order, so the architecture need not come first.
-    triple
-        .split('-')
-        .take(4)
-        .find_map(|name| spellings.find(name).or_else(|| arm_spelling(spellings, name)))
+    triple.split('-').take(4).find_map(|name| match name {
+        // Older tables have only its older name.
+        "amdgpu" => spellings.find(name).or_else(|| spellings.find("amdgcn")),
+        _ => spellings.find(name).or_else(|| arm_spelling(spellings, name)),
+    })
 }
 
 /// ARM has more spellings than can be listed (`armv7l`, `thumbv7eb`): take the nearest.

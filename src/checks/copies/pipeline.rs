@@ -101,6 +101,7 @@ fn in_pipeline(
     let runs = |&(_, at_o0): &(&str, bool)| at_o0 || is_optimising;
     let boundary = |option: &str, value: &str| {
         let (name, instance) = value.split_once(',').unwrap_or((value, "0"));
+        let name = if name == "prolog-epilog" { "prologepilog" } else { name };
         let earlier = if name == "virtregrewriter" { target.allocation_rounds - 1 } else { 0 };
         let named =
             AFTER_ALLOCATION.iter().enumerate().filter(|(_, pass)| pass.0 == name && runs(pass));

@@ -4,6 +4,7 @@ use super::{Generic, Step, Stop};
 use crate::checks::codes;
 use crate::checks::operands::misread;
 use crate::model::{Fault, GenericOpcode as Op, OperandKind, Place, Remedy};
+use crate::syntax::Change;
 
 pub(super) fn constant(instr: Generic<'_>) -> Step {
     let bits = match (instr.0.generic, instr.0.kind(1)) {
@@ -51,7 +52,9 @@ pub(super) fn bitcast(instr: Generic<'_>) -> Step {
         "something other than a pointer, like its result,"
     };
     instr.expect(source.is_pointer() == result.is_pointer(), 1, sort)?;
-    let may_differ_in_kind = instr.0.function.has_merged_type_kinds;
+    let function = instr.0.function;
+    let may_differ_in_kind = function.has_merged_type_kinds
+        && function.env.some_release_has(Change::MoreTargetsKeepTypeKinds);
     instr.expect(source != result || may_differ_in_kind, 1, "a type other than its result's")?;
     let (result, source) = (instr.sized(0)?, instr.sized(1)?);
     let is_same_size = (source.bits(), source.scalable) == (result.bits(), result.scalable);

@@ -155,6 +155,6 @@ fn offer_values(names: &mut Names<'_>, shape: Shape) {
         Reference::Metadata(_) => names.metadata(),
         Reference::Global => names.globals("", |_| true),
         Reference::Alloca => names.ir_locals("", |local| local == Local::Alloca),
-        Reference::MetadataDefinition | Reference::IrConstant => {}
+        Reference::MetadataDefinition | Reference::IrConstant | Reference::PrefetchTarget => {}
     }
 }

@@ -34,10 +34,7 @@ fn a_constant_is_seen_through_casts() {
 
 #[test]
 fn a_target_without_banks_says_so() {
-    check(
-        &function("wasm32", "", "%^0:i32 = IMPLICIT_DEF"),
-        &["WebAssembly has no register banks"],
-    );
+    check(&function("nvptx64", "", "%^0:b32 = IMPLICIT_DEF"), &["NVPTX has no register banks"]);
 }
 
 #[test]

@@ -218,22 +218,27 @@ impl<'t> Reader<'t> {
             "bbsections" => {
                 _ = cursor.unsigned::<u32>("`Cold`, `Exception` or a section's number")?
             }
-            "bb_id" if cursor.token.kind == Kind::Float => {
-                self.require(Change::DottedBlockIds, cursor.bump().span)
-            }
-            "bb_id" => {
-                cursor.any_integer::<u32>("a block id")?;
-                let mut ahead = cursor.clone();
-                if ahead.eat(b',') && ahead.token.kind == Kind::Integer {
-                    self.require(Change::DottedBlockIds, cursor.bump().span);
-                }
-                if cursor.token.kind == Kind::Integer {
-                    cursor.unsigned::<u32>("a clone id")?;
-                }
-            }
+            "bb_id" => self.block_id(cursor)?,
             _ => {
                 return error(keyword, format!("{} is not a block attribute", self.quote(keyword)));
             }
+        }
+        Ok(())
+    }
+
+    /// What follows `bb_id`: an id, and perhaps that of a clone.
+    pub(super) fn block_id(&mut self, cursor: &mut Cursor<'t>) -> Parse<()> {
+        if cursor.token.kind == Kind::Float {
+            self.require(Change::DottedBlockIds, cursor.bump().span);
+            return Ok(());
+        }
+        cursor.any_integer::<u32>("a block id")?;
+        let mut ahead = cursor.clone();
+        if ahead.eat(b',') && ahead.token.kind == Kind::Integer {
+            self.require(Change::DottedBlockIds, cursor.bump().span);
+        }
+        if cursor.token.kind == Kind::Integer {
+            cursor.unsigned::<u32>("a clone id")?;
         }
         Ok(())
     }

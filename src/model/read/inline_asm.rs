@@ -2,11 +2,11 @@
 
 use super::{Reader, codes};
 use crate::base::Span;
-use crate::model::inline_asm::{EFFECTS, GROUP_KINDS, GroupFlag};
+use crate::model::inline_asm::{EFFECTS, GROUP_KINDS, GroupFlag, MEMORY_CONSTRAINTS};
 use crate::model::{Fault, OperandKind, Remedy};
-use crate::syntax::Change;
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::Kind;
+use crate::syntax::{Change, Versions};
 
 impl<'t> Reader<'t> {
     pub(super) fn inline_asm_operand(
@@ -26,14 +26,21 @@ impl<'t> Reader<'t> {
             }
             effects
         } else if let Some(kind) =
-            GROUP_KINDS.iter().position(|kind| !word.is_empty() && *kind == word)
+            GROUP_KINDS.iter().position(|kind| index > 1 && !word.is_empty() && *kind == word)
         {
             cursor.bump();
             self.symbolic_group(cursor, GroupFlag::single(kind))?.0.into()
         } else {
             let kind = self.operand_kind(cursor)?;
-            if let OperandKind::Immediate(flag) = kind {
-                self.check_class_comment(GroupFlag(flag as u32), start, cursor.token.span.start);
+            match kind {
+                OperandKind::Immediate(flag) => {
+                    self.check_class_comment(GroupFlag(flag as u32), start, cursor.token.span.start)
+                }
+                OperandKind::Integer { .. } | OperandKind::Mask(_) | OperandKind::CustomMask(_) => {
+                    let what = format!("{} in inline asm", self.quote(start));
+                    self.require_for(Versions::before(Change::SymbolicInlineAsm), start, &what);
+                }
+                _ => {}
             }
             return Ok(kind);
         };
@@ -41,26 +48,43 @@ impl<'t> Reader<'t> {
         Ok(OperandKind::Immediate(value))
     }
 
-    fn symbolic_group(&mut self, cursor: &mut Cursor<'t>, mut flag: GroupFlag) -> Parse<GroupFlag> {
-        if cursor.eat(b':') {
-            let name = cursor.expect_kind(Kind::Word, "a class or a constraint")?.span;
-            let target = self.env().target;
-            match target.class(&self.text[name].to_ascii_lowercase()) {
-                _ if !flag.kind().starts_with("reg") => {}
-                Some(class) => flag = flag.with_class_id(class.index()),
-                None => {
-                    let names = target.classes().map(|class| target.class_original_name(class));
-                    self.unknown_to_target(codes::UNKNOWN_CLASS, name, "class", names);
-                }
-            }
+    /// Reads what follows the group's kind.
+    fn symbolic_group(&mut self, cursor: &mut Cursor<'t>, flag: GroupFlag) -> Parse<GroupFlag> {
+        if flag.kind() == "func" {
+            return error(
+                cursor.previous,
+                "llc cannot read `func`; give this group's flag as a number",
+            );
         }
         if cursor.eat_word("tiedto") {
             cursor.expect(b':')?;
             let token = cursor.expect_kind(Kind::PhysicalRegister, "a group such as `$0`")?;
-            let Ok(group) = self.text[token.payload()].parse::<u16>() else {
+            let Ok(group) = self.text[token.payload()].parse::<u32>() else {
                 return error(token.span, "expected a group such as `$0`");
             };
-            flag = GroupFlag(flag.0 & 0xFFFF).with_tied_group(group & 0x7FFF);
+            return Ok(flag.with_tied_group(group as u16 & 0x7FFF));
+        }
+        if !cursor.eat(b':') {
+            return match flag.kind() {
+                "mem" => error(cursor.previous, "`mem` needs a constraint, as in `mem:m`"),
+                _ => Ok(flag),
+            };
+        }
+        let span = cursor.expect_kind(Kind::Word, "a class or a constraint")?.span;
+        let (name, target) = (&self.text[span], self.env().target);
+        if flag.kind() == "mem" {
+            if let Some(number) = MEMORY_CONSTRAINTS.iter().position(|known| *known == name) {
+                return Ok(flag.with_memory_constraint(number));
+            }
+            let known = MEMORY_CONSTRAINTS[1..].join(", ");
+            let message = format!("{} is not a memory constraint ({known})", self.quote(span));
+            self.report(codes::UNKNOWN_NAME, span, message);
+        } else if flag.kind().starts_with("reg") {
+            if let Some(class) = target.class(&name.to_ascii_lowercase()) {
+                return Ok(flag.with_class_id(class.index()));
+            }
+            let names = target.classes().map(|class| target.class_original_name(class));
+            self.unknown_to_target(codes::UNKNOWN_CLASS, span, "class", names);
         }
         Ok(flag)
     }
@@ -93,7 +117,7 @@ impl<'t> Reader<'t> {
         );
         self.add_harmless(
             Fault::new(codes::INLINE_ASM_CLASS, number, message)
-                .fix(Remedy::Respell(right.to_string())),
+                .fix(Remedy::Guess(right.to_string())),
         );
     }
 }

@@ -49,7 +49,7 @@ impl<'t> InstrVisitor<'t> for InstrReader<'_, 't> {
 
     fn other_operand(&mut self, cursor: &mut Cursor<'t>) -> Parse<()> {
         let index = self.reader.function.operands[self.data.operand_ids.start..].len();
-        self.reader.operand(cursor, self.data.generic, index)
+        self.reader.operand(cursor, &self.data, index)
     }
 
     fn trailer(&mut self, keyword: Span, versions: Versions, cursor: &mut Cursor<'t>) -> Parse<()> {

@@ -7,6 +7,7 @@ mod cfi;
 pub(crate) mod codes;
 mod declarations;
 mod finish;
+mod floats;
 mod inline_asm;
 mod instr;
 mod keys;
@@ -260,13 +261,16 @@ impl<'t> Reader<'t> {
     }
 
     fn require_one_of(&mut self, versions: Versions, span: Span) {
+        if !self.env().dialect.some_release_accepts(versions) {
+            self.require_for(versions, span, &self.quote(span));
+        }
+    }
+
+    /// The same, where the message must call the syntax `what`.
+    fn require_for(&mut self, versions: Versions, span: Span, what: &str) {
         let dialect = self.env().dialect;
         if !dialect.some_release_accepts(versions) {
-            self.report(
-                codes::WRONG_LLVM_VERSION,
-                span,
-                dialect.refusal(&self.quote(span), versions),
-            );
+            self.report(codes::WRONG_LLVM_VERSION, span, dialect.refusal(what, versions));
         }
     }
 

@@ -4,7 +4,8 @@ use super::blocks::{BlockUse, BlockUser};
 use super::{Reader, codes};
 use crate::base::Span;
 use crate::model::{
-    Fault, GenericOpcode, Operand, OperandKind, OperandSpans, Predicate, RegFlags, Remedy,
+    Fault, GenericOpcode, InstrData, Operand, OperandKind, OperandSpans, Predicate, RegFlags,
+    Remedy,
 };
 use crate::syntax::body::starts_register;
 use crate::syntax::cursor::{Cursor, Parse, error};
@@ -19,7 +20,7 @@ impl<'t> Reader<'t> {
     pub(super) fn operand(
         &mut self,
         cursor: &mut Cursor<'t>,
-        opcode: GenericOpcode,
+        instr: &InstrData,
         index: usize,
     ) -> Parse<()> {
         let start = cursor.token.span;
@@ -31,10 +32,11 @@ impl<'t> Reader<'t> {
             }
         }
         let token = cursor.token.span;
-        let kind = match opcode {
+        let kind = match instr.generic {
             GenericOpcode::INLINEASM | GenericOpcode::INLINEASM_BR => {
                 self.inline_asm_operand(cursor, index)?
             }
+            _ if cursor.at(b'.') => self.mnemonic_immediate(cursor, instr.name)?,
             _ => self.operand_kind(cursor)?,
         };
         self.push_operand(kind, target_flags, OperandSpans { whole: cursor.since(start), token });
@@ -61,7 +63,6 @@ impl<'t> Reader<'t> {
             Kind::Integer => return super::literals::immediate(cursor),
             Kind::Word => return self.keyword_operand(cursor),
             Kind::Metadata | Kind::MetadataKeyword => return self.metadata_operand(cursor),
-            Kind::Punctuation(b'.') => return self.mnemonic_immediate(cursor),
             Kind::Block => {
                 let (number, user) = (
                     cursor.number_in(token)?,
@@ -271,13 +272,9 @@ impl<'t> Reader<'t> {
             });
             Ok(())
         })?;
-        let (dialect, versions) = (self.env().dialect, Versions::before(Change::NoOneLaneShuffles));
-        if lanes.len() == 1 && !dialect.some_release_accepts(versions) && cursor.at(b')') {
-            self.report(
-                codes::WRONG_LLVM_VERSION,
-                start,
-                dialect.refusal("a shuffle mask of one lane", versions),
-            );
+        if lanes.len() == 1 && cursor.at(b')') {
+            let versions = Versions::before(Change::NoOneLaneShuffles);
+            self.require_for(versions, start, "a shuffle mask of one lane");
         }
         self.function.shuffle_masks.push(lanes);
         Ok(OperandKind::ShuffleMask(self.function.shuffle_masks.len() as u32 - 1))

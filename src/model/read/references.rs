@@ -32,6 +32,7 @@ impl<'t> Reader<'t> {
         }
         self.keep_referents(root, |node| referents.get(&node.span()).copied());
         self.check_call_sites(root);
+        root.items(self.text, "registers").for_each(|item| self.check_allocation(item));
     }
 
     fn keep_referents(&mut self, root: Node<'_>, referent: impl Fn(Node<'_>) -> Option<Referent>) {
@@ -85,6 +86,7 @@ impl<'t> Reader<'t> {
             Reference::MetadataDefinition => {
                 return self.metadata_definition(cursor).map(|()| None);
             }
+            Reference::PrefetchTarget => return self.prefetch_target(cursor).map(|()| None),
             Reference::FrameIndex => return self.frame_index(cursor).map(|()| None),
             Reference::PhysicalRegister => _ = self.physical_register_only(cursor)?,
             Reference::RegisterOfClass { class, placeholder } => {
@@ -109,6 +111,32 @@ impl<'t> Reader<'t> {
             Reference::Metadata(kind) => self.metadata_of_kind(cursor, kind)?,
         }
         cursor.expect_end().map(|()| referent)
+    }
+
+    fn prefetch_target(&mut self, cursor: &mut Cursor<'t>) -> Parse<()> {
+        if !cursor.eat_word("bb_id") {
+            return cursor.expected("a block, its clone and a call, such as `bb_id 1, 0, 2`");
+        }
+        self.block_id(cursor)?;
+        cursor.expect(b',')?;
+        cursor.unsigned::<u32>("the index of a call").map(drop)
+    }
+
+    /// The keys with which an entry of `registers` records what the register allocator has done.
+    fn check_allocation(&mut self, item: Node<'_>) {
+        let text = self.text;
+        if let Some(origin) = item.get(text, "split-from").map(Node::content)
+            && let Some(id) = number::<u32>(item, text, "id")
+            && text[origin].strip_prefix('%').is_some_and(|digits| digits.parse() == Ok(id))
+        {
+            self.report(codes::INVALID_VALUE, origin, "a register cannot be split from itself");
+        }
+        if let Some(assigned) = item.get(text, "assigned-phys").map(Node::content)
+            && &text[assigned] == "$noreg"
+        {
+            let message = "`assigned-phys` takes a physical register; for none, leave it out";
+            self.report(codes::INVALID_VALUE, assigned, message);
+        }
     }
 
     fn register_of_class(

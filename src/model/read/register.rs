@@ -107,7 +107,11 @@ impl<'t> Reader<'t> {
         };
         match vreg {
             Some(vreg) => self.give_type(vreg, ty, span),
-            None if register.is_def() => _ = only_virtual(syntax.whole, "a type")?,
+            None if register.is_def()
+                || self.env().chosen_release_has(Change::PhysicalRegistersUntyped) =>
+            {
+                only_virtual(syntax.whole, "a type")?;
+            }
             None => {
                 // llc takes the register's number for a virtual one's, with any result.
                 let fault = Fault::new(

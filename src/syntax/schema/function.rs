@@ -45,7 +45,8 @@ pub(crate) const FUNCTION: &[Field] = &[
     optional("jumpTable", Map(JUMP_TABLE)),
     optional("machineMetadataNodes", Sequence(&Shape::Reference(Reference::MetadataDefinition))),
     optional("calledGlobals", Sequence(&Map(CALLED_GLOBAL))).since(Change::CalledGlobalsKey),
-    optional("prefetch-targets", Sequence(&Shape::Text)).since(Change::PrefetchTargetsKey),
+    optional("prefetch-targets", Sequence(&Shape::Reference(Reference::PrefetchTarget)))
+        .since(Change::PrefetchTargetsKey),
     optional("body", Shape::Body),
 ];
 

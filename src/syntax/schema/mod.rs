@@ -96,6 +96,8 @@ pub(crate) enum Reference {
     MetadataDefinition,
     /// A type and a value, in IR's syntax.
     IrConstant,
+    /// A block's id and the index of a call in it: `bb_id 1, 0, 2`.
+    PrefetchTarget,
     /// A global's name, without `@`.
     Global,
     /// An alloca's name, without `%`.

@@ -46,11 +46,12 @@ struct Answers {
   }
 };
 
-// Functions that reserve different registers. The first is the plain one.
+// Functions that reserve different registers. The first is the plain one. An aligned object asks for
+// realignment, because `maxAlignment` asserts on a target that cannot realign its stack.
 const FunctionText scenarios[] = {
     {"", ""},
     {R"("frame-pointer"="all")",
-     "frameInfo: {maxAlignment: 256, hasCalls: true, adjustsStack: true, localFrameSize: 8192,\n"
+     "frameInfo: {hasCalls: true, adjustsStack: true, localFrameSize: 8192,\n"
      "  hasOpaqueSPAdjustment: true, maxCallFrameSize: 8192}\n"
      "stack: [{id: 0, type: variable-sized, alignment: 1}, {id: 1, size: 8192, alignment: 256}]\n"},
     {R"(speculative_load_hardening "frame-pointer"="all" "amdgpu-waves-per-eu"="8,8" )"

@@ -22,7 +22,7 @@ inline void printBanks(Out &out, const Triple &triple) {
   // counts only if the bank covers the class, except on AMDGPU, which decides by class flags.
   for (unsigned id = 0; id < registers.getNumRegClasses(); ++id) {
     const auto &regClass = *registers.getRegClass(id);
-    bool alwaysRight = triple.getArch() == Triple::amdgcn ||
+    bool alwaysRight = triple.isAMDGCN() ||
                        StringRef(registers.getRegClassName(&regClass)) == "GPR64sponly";
     out << isolated([&](Out &out) {
       for (unsigned bits : {1, 32}) {

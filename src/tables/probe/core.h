@@ -18,7 +18,7 @@ inline std::set<std::string> candidateSpellings() {
             "ppc64 ppc64le xscale xscaleeb arm64 arm64_32 arm64e arm64eb arm64ec aarch64_lfi mipseb "
             "mipsallegrex mipsisa32r6 mipsr6 mipsallegrexel mipsisa32r6el mipsr6el mips64eb "
             "mipsn32 mipsisa64r6 mips64r6 mipsn32r6 mipsn32el mipsisa64r6el mips64r6el "
-            "mipsn32r6el systemz sparc64 bpf bpf_le bpf_be")
+            "mipsn32r6el systemz sparc64 bpf bpf_le bpf_be x86_64_lfi amdgcn")
       .split(aliases, ' ');
   StringRef("4 4t 5 5t 5e 5te 5tej 6 6j 6k 6kz 6t2 6m 6sm 7 7a 7ve 7r 7m 7em 7s 7k 8 8a 8r "
             "8m.base 8m.main 8.1m.main 8.1a 8.2a 8.3a 8.4a 8.5a 8.6a 8.7a 8.8a 8.9a 9 9a 9.1a "

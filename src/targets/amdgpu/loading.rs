@@ -1,6 +1,8 @@
 //! What llc does for this target while it loads a function.
 
-use crate::model::{Function, Mnemonic, OperandKind, Reg};
+pub(super) mod wait_counts;
+
+use crate::model::{Environment, Function, Mnemonic, OperandKind, Reg};
 use crate::syntax::Change;
 
 /// The opcodes declare `$vcc`, so the text must too, but in a function for 32-lane waves llc turns
@@ -24,14 +26,25 @@ pub(super) fn narrow_wave32_condition(function: &mut Function) {
     }
 }
 
-/// Reads `id0_VALU_DEP_1_skip_NEXT_id1_NONE`, and the like for wait counts.
-pub(crate) fn read_mnemonic(word: &str) -> Result<Mnemonic, &'static str> {
-    if word.starts_with(char::is_uppercase) {
-        return Ok(Mnemonic { value: 0, since: Some(Change::SymbolicWaitCounts) });
+/// Reads `id0_VALU_DEP_1_skip_NEXT_id1_NONE`, or wait counts such as `Vmcnt_0_Lgkmcnt_1`.
+pub(crate) fn read_mnemonic(
+    env: &Environment,
+    opcode: &str,
+    word: &str,
+) -> Result<Mnemonic, String> {
+    let since = Some(Change::SymbolicWaitCounts);
+    if let Some(counters) = wait_counts::counters(env, opcode) {
+        return Ok(Mnemonic { value: wait_counts::read(env, &counters, word)?, since });
     }
-    let value = alu_delay(word)
-        .ok_or("expected a delay such as `.id0_VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`")?;
-    Ok(Mnemonic { value, since: None })
+    match opcode {
+        "" if word.starts_with(char::is_uppercase) => Ok(Mnemonic { value: 0, since }),
+        "" | "S_DELAY_ALU" => {
+            let value = alu_delay(word)
+                .ok_or("expected a delay such as `.id0_VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`")?;
+            Ok(Mnemonic { value, since: None })
+        }
+        _ => Err(format!("`{opcode}` takes a number here, not a word")),
+    }
 }
 
 fn alu_delay(word: &str) -> Option<i64> {

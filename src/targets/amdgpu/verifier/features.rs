@@ -70,6 +70,6 @@ impl Features {
 }
 
 /// The CPU, as a message names it.
-pub(super) fn cpu(env: &Environment) -> &str {
+pub(in crate::targets::amdgpu) fn cpu(env: &Environment) -> &str {
     if env.choice.cpu.is_empty() { "the default CPU" } else { &env.choice.cpu }
 }

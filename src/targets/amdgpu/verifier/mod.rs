@@ -14,6 +14,7 @@ mod memory;
 mod registers;
 
 use self::features::Features;
+pub(super) use self::features::cpu;
 use self::immediates::Type;
 use self::registers::Registers;
 use super::encoding::Encoding;
