@@ -8,6 +8,7 @@ pub(crate) mod decoding;
 mod dominators;
 pub(crate) mod exits;
 mod grouped;
+pub(crate) mod liveness;
 pub(crate) mod loops;
 pub(crate) mod operand_types;
 pub(crate) mod phis;

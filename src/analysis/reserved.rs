@@ -25,6 +25,8 @@ pub(crate) struct RegisterRules {
     pub callee_saved_masks: fn(&Function) -> Option<&'static [&'static str]>,
     /// The keywords of its calling conventions that save the usual registers.
     pub ordinary_conventions: &'static [&'static str],
+    /// The classes in which pressure is counted, where the one with the most members would mislead.
+    pub pressure_classes: &'static [&'static str],
 }
 
 /// Given a register's name and what the tables say of it, whether this function may differ.
@@ -52,6 +54,7 @@ impl RegisterRules {
         limit: None,
         callee_saved_masks: |_| None,
         ordinary_conventions: &[],
+        pressure_classes: &[],
     };
 }
 

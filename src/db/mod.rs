@@ -28,7 +28,9 @@ pub(crate) use limits::MAX_FUNCTIONS;
 pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS};
 pub(crate) use split::{FunctionText, Section, ir_module, run_lines, sections};
 pub(crate) use target_choice::{TargetSource, chosen_call, target_request};
-pub(crate) use unit::{Unit, backend, cfg, dominators, function, loops, reading, units, uses};
+pub(crate) use unit::{
+    Unit, backend, cfg, dominators, function, liveness, loops, reading, units, uses,
+};
 pub(crate) use version_choice::{Setup, VersionSource, chosen_setup, environment, setups};
 
 use crate::tables::import::{Catalog, Checkout};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::split::{globals, taken_blocks};
 use super::{Db, FunctionText, Setup, environment, ir_module};
+use crate::analysis::liveness::{Liveness, Unknown};
 use crate::analysis::loops::Loops;
 use crate::analysis::{Cfg, Dominators, Uses};
 use crate::model::Function;
@@ -90,4 +91,10 @@ pub(crate) fn uses<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Uses {
 #[salsa::tracked]
 pub(crate) fn loops<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Loops {
     Loops::new(cfg(db, unit), function(db, unit).blocks.len())
+}
+
+/// It can be far larger than the function, so the checks that run at each keystroke do without it.
+#[salsa::tracked(no_eq)]
+pub(crate) fn liveness<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Result<Liveness, Unknown> {
+    Liveness::new(function(db, unit), cfg(db, unit), &backend(db, unit).analysis.registers)
 }

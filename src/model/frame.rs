@@ -31,6 +31,8 @@ pub(crate) struct StackObject {
     /// Its `stack-id`, or nothing for the default stack.
     pub stack: Option<Text>,
     pub saved_register: Option<PhysReg>,
+    /// The epilogue puts `saved_register` back. A return address may go straight to the PC instead.
+    pub is_restored: bool,
 }
 
 impl StackObject {

@@ -86,6 +86,8 @@ pub(crate) struct Block {
     /// If false, it may have more successors than those listed.
     pub edges_are_known: bool,
     pub live_ins: Vec<PhysReg>,
+    /// The lane mask of each live-in. It is all ones unless one is written.
+    pub live_in_lanes: Vec<u64>,
     pub live_ins_are_known: bool,
     pub is_landing_pad: bool,
     pub is_inline_asm_target: bool,

@@ -118,7 +118,6 @@ impl Target {
             .then_some(SubIndex(number as u16))
     }
 
-    #[cfg(test)]
     pub fn sub_index_lane_mask(self, index: SubIndex) -> u64 {
         self.0.registers.sub_index_lanes.get(index.index()).copied().unwrap_or(u64::MAX)
     }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::analysis::liveness::Pressure;
 use crate::base::LineIndex;
 use crate::cli::flags::Format;
 use crate::cli::output;
@@ -25,6 +26,8 @@ struct JsonRow<'r> {
     line: u32,
     opcode: &'r str,
     operands: Vec<JsonOperand<'r>>,
+    live_after: Option<&'r [String]>,
+    pressure: Option<&'r Pressure>,
 }
 
 #[derive(Serialize)]
@@ -47,6 +50,8 @@ fn json(rows: &[InstructionRow<'_>], lines: &LineIndex) -> String {
             line: lines.line(row.offset) + 1,
             opcode: row.opcode,
             operands: operands.collect(),
+            live_after: row.live_after.as_ref().map(|live| &live.registers[..]),
+            pressure: row.live_after.as_ref().map(|live| &live.pressure),
         };
         output::push_json_line(&mut acc, &row);
     }
@@ -65,6 +70,13 @@ fn listing(rows: &[InstructionRow<'_>], lines: &LineIndex) -> String {
             let line = format!("{:10}{:width$}{written}{meaning}", "", name.unwrap_or_default());
             text += &output::printable(&line);
             text.push('\n');
+        }
+        if let Some(live) = row.live_after.as_ref().filter(|live| !live.registers.is_empty()) {
+            let counts = live.pressure.iter().map(|(file, count)| format!("{count} {file}"));
+            let (registers, counts) =
+                (live.registers.join(", "), Vec::from_iter(counts).join(", "));
+            let counts = if counts.is_empty() { counts } else { format!(" ({counts})") };
+            text += &format!("{:8}live after: {registers}{counts}\n", "");
         }
     }
     text

@@ -8,6 +8,7 @@ mod compact_registers;
 mod fold_phis;
 mod lower_copies;
 mod quick_fixes;
+mod recompute_liveness;
 mod simplify;
 
 // What the actions share.

@@ -33,12 +33,13 @@ pub(super) fn block(site: Site<'_>, block: BlockId) -> Card {
         card.item(kind, format_args!("headed by {header}, {blocks}, depth {}", loops.depth(cycle)));
     }
     card.names(
-        "live-ins",
+        "listed live-ins",
         function.blocks[block]
             .live_ins
             .iter()
             .map(|&register| function.reg_name(Reg::Physical(register))),
     );
+    super::liveness::of_block(site, block, &mut card);
     let kind = match block.index() {
         0 => "Entry block",
         _ if cfg.is_complete && !cfg.is_reachable(block) => "Unreachable block",

@@ -38,9 +38,17 @@ impl Card {
 
     /// An item that lists names, unless there are none.
     pub fn names<Name: AsRef<str>>(&mut self, label: &str, names: impl IntoIterator<Item = Name>) {
-        const MOST: usize = 8;
+        self.names_up_to(8, label, names);
+    }
+
+    pub fn names_up_to<Name: AsRef<str>>(
+        &mut self,
+        most: usize,
+        label: &str,
+        names: impl IntoIterator<Item = Name>,
+    ) {
         let mut names = names.into_iter();
-        let shown: Vec<_> = names.by_ref().take(MOST).map(|name| code(name.as_ref())).collect();
+        let shown: Vec<_> = names.by_ref().take(most).map(|name| code(name.as_ref())).collect();
         match names.count() {
             _ if shown.is_empty() => {}
             0 => self.item(label, shown.join(", ")),

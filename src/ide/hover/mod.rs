@@ -1,6 +1,7 @@
 //! What the thing under the cursor is. Each kind of thing has a file.
 
 mod blocks;
+mod liveness;
 mod markdown;
 mod memory;
 mod opcodes;
@@ -56,7 +57,9 @@ impl Site<'_> {
         let token = cursor.token()?.span;
         match cursor.instr_part() {
             Some((instr, InstrPart::Opcode)) => {
-                Some((token, opcodes::opcode(function.instr(instr))?))
+                let mut card = opcodes::opcode(function.instr(instr))?;
+                liveness::after_instr(self, function.instr(instr), &mut card);
+                Some((token, card))
             }
             Some((instr, InstrPart::Operand(index))) => self.operand(instr, index, token),
             Some((_, InstrPart::Memory(memory))) => Some((

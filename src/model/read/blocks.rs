@@ -296,12 +296,11 @@ impl<'t> Reader<'t> {
     fn live_ins(&mut self, cursor: &mut Cursor<'t>) -> Parse<()> {
         let span = cursor.token.span;
         let register = self.physical_register_only(cursor)?;
-        if cursor.eat(b':') {
-            cursor.any_integer::<u64>("a lane mask")?;
-        }
+        let lanes = if cursor.eat(b':') { cursor.any_integer("a lane mask")? } else { u64::MAX };
         if let Some(register) = register {
             let block = self.current_block();
             self.function.blocks[block].live_ins.push(register);
+            self.function.blocks[block].live_in_lanes.push(lanes);
             self.map.blocks[block].live_ins.push(span);
         }
         Ok(())

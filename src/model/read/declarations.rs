@@ -154,6 +154,8 @@ impl Reader<'_> {
             saved_register: item
                 .get(text, "callee-saved-register")
                 .and_then(|node| self.register_in(node)),
+            is_restored: item.get(text, "callee-saved-restored").and_then(|it| it.boolean(text))
+                != Some(false),
         };
         self.function.frame.saves_are_final |= !value("callee-saved-register").is_empty();
         self.stack_objects.insert((list, id), self.function.frame.objects.push(object));

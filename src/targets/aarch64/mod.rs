@@ -58,6 +58,7 @@ const REGISTERS: RegisterRules = RegisterRules {
     doubted: |function, _| if function.env.knows_subtarget() { vec![] } else { vec!["x18"] },
     frame_pointers: FramePointers::Usual { base_pointers: &["x19"] },
     callee_saved_masks,
+    pressure_classes: &["gpr64", "fpr128"],
     ..RegisterRules::DEFAULT
 };
 

@@ -23,6 +23,7 @@ pub(super) const RULES: RegisterRules = RegisterRules {
         Box::new(move |register, usual| budget.may_change(register, usual))
     }),
     callee_saved_masks,
+    pressure_classes: &["sreg_32", "vgpr_32", "agpr_32"],
     ..RegisterRules::DEFAULT
 };
 

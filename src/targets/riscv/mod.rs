@@ -53,6 +53,7 @@ const REGISTERS: RegisterRules = RegisterRules {
     frame_pointers: FramePointers::Usual { base_pointers: &["x9"] },
     may_lower_stack_alignment: has_embedded_abi,
     callee_saved_masks: |_| Some(&["csr_ilp32d_lp64d_v"]),
+    pressure_classes: &["gpr", "fpr64", "vr"],
     ..RegisterRules::DEFAULT
 };
 

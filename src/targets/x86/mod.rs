@@ -47,6 +47,7 @@ const FUNCTION_INFO: &[Field] =
 const REGISTERS: RegisterRules = RegisterRules {
     frame_pointers: FramePointers::Usual { base_pointers: &["rbx", "rsi"] },
     callee_saved_masks,
+    pressure_classes: &["gr64", "vr128x"],
     ..RegisterRules::DEFAULT
 };
 
