@@ -85,8 +85,39 @@ fn check_sequence(instr: Instr<'_>) -> Verdict {
         Some(result) if result.physical().is_some() || result.sub.is_some() => {
             wrong(0, "a whole virtual register for its result")
         }
-        _ => Ok(()),
+        _ => check_sequence_overlap(instr),
     }
+}
+
+/// The sub-register indices of a `REG_SEQUENCE`, each with its operand's index.
+pub(super) fn sequence_parts(instr: Instr<'_>) -> impl Iterator<Item = (usize, SubIndex)> + Clone {
+    let indices = (2..instr.operands().len()).step_by(2);
+    indices.filter_map(move |index| Some((index, sub_index(instr, index)?)))
+}
+
+/// llc copies the inputs in order, so a later one overwrites an earlier one. It skips `undef` ones.
+fn check_sequence_overlap(instr: Instr<'_>) -> Verdict {
+    let target = instr.function.env.target;
+    let is_copied = |&(index, _): &(usize, _)| instr.reg(index - 1).is_some_and(|it| it.reads());
+    let mut parts = sequence_parts(instr).filter(is_copied);
+    let mut filled = 0;
+    for (index, part) in parts.clone() {
+        let lanes = target.sub_index_lane_mask(part);
+        if filled & lanes != 0
+            && let Some((first, other)) =
+                parts.find(|it| target.sub_index_lane_mask(it.1) & lanes != 0)
+        {
+            let (name, other_name) = (target.sub_index_name(part), target.sub_index_name(other));
+            let message = match part == other {
+                true => format!("two inputs go to `{name}`, so the first is lost"),
+                false => format!("`{name}` overlaps `{other_name}`, so it overwrites that input"),
+            };
+            let fault = Fault::new(codes::OVERLAPPING_PARTS, instr.place(index), message);
+            return Err(fault.see(instr.place(first), "first filled here").into());
+        }
+        filled |= lanes;
+    }
+    Ok(())
 }
 
 /// After its results come an id, a size, a count of arguments, the callee and the arguments. The

@@ -1,9 +1,15 @@
 //! Whether each register has a value where it is read (`checkLiveness`). llc checks this only
 //! under `tracksRegLiveness: true`.
+//!
+//! These checks go forward and believe the flags and lists, as llc does. What is truly live is in
+//! `analysis::liveness`, which would cost too much at each keystroke.
 
+mod edges;
+mod lanes;
 mod physical;
 mod pristine;
 mod reaching;
+mod search;
 mod virtual_registers;
 
 use super::{Context, codes};
@@ -15,6 +21,7 @@ pub(super) fn check(ctx: &mut Context<'_>) {
         physical::check(ctx);
         if !function.vregs.is_empty() {
             virtual_registers::check(ctx);
+            lanes::check(ctx);
         }
     }
 }

@@ -1,69 +1,31 @@
-//! Physical registers, block by block:
-//!
-//! - One that is read is reserved, or it or a part of it is live: listed in `liveins` or defined
-//!   earlier in the block, and not since killed, defined `dead` or clobbered by a call.
-//! - A live-in that is never allocated, such as a flags register, is live out of each predecessor.
+//! Physical registers within each block. One that is read is reserved, or it or a part of it is
+//! live: listed in `liveins` or defined earlier in the block, and not since killed, defined `dead`
+//! or clobbered by a call.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::edges::Edges;
 use super::pristine::Pristine;
 use super::read_after_end;
 use crate::analysis::reserved::RegisterRules;
 use crate::checks::{Context, codes};
 use crate::model::{
-    BlockId, Fault, Function, Instr, OperandId, OperandKind, Place, Reg, RegFlags, Remedy,
+    BlockId, Fault, Function, Instr, OperandId, OperandKind, Reg, RegFlags, Remedy,
 };
-use crate::tables::{PhysReg, Reserved, Target};
+use crate::tables::{PhysReg, RegUnit, Reserved, Target};
 
 pub(super) fn check(ctx: &mut Context<'_>) {
     let function = ctx.function;
-    let target = function.env.target;
     if !function.env.knows_target() {
         return;
     }
-    let is_lone = |register: PhysReg| {
-        !target.is_allocatable(register)
-            && ctx.reservations.get(function, register) == Reserved::Never
-            && target.aliases(register).is_empty()
-    };
-    let mut lone: Vec<PhysReg> = function
-        .blocks
-        .iter()
-        .skip(1)
-        .flat_map(|block| &block.live_ins)
-        .copied()
-        .filter(|&each| each != PhysReg::NONE && is_lone(each))
-        .collect();
-    lone.sort_unstable();
-    lone.dedup();
-    let mut lacking = FxHashSet::default();
     let mut live = LiveSet::new(function, &ctx.inputs.analysis.registers);
+    let mut edges = Edges::new(ctx);
     for block in function.blocks.indices() {
         if check_block(ctx, block, &mut live) {
-            lacking.extend(
-                lone.iter()
-                    .filter(|&&register| !live.has(register) && !live.is_pristine(register))
-                    .map(|&register| (block, register)),
-            );
+            edges.check(ctx, block, &live);
         }
         live.clear();
-    }
-    for (block, data) in function.blocks.iter_enumerated().take_while(|_| !lacking.is_empty()) {
-        for (index, &register) in data.live_ins.iter().enumerate() {
-            if let Some(&from) = ctx.cfg.predecessors[block]
-                .iter()
-                .find(|&&from| lacking.contains(&(from, register)))
-            {
-                let message = format!(
-                    "`{}` has no value at the end of `{}`",
-                    function.reg_name(Reg::Physical(register)),
-                    function.block_name(from)
-                );
-                let fault =
-                    Fault::new(codes::INVALID_LIVE_IN, Place::LiveIn(block, index), message);
-                ctx.faults.push(fault.see(Place::Block(from), "the predecessor"));
-            }
-        }
     }
 }
 
@@ -161,15 +123,21 @@ fn undefined(
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
+pub(super) enum State {
     Untouched,
     Live,
     /// By this `killed` or `dead` operand, or this mask.
     Ended(OperandId),
 }
 
+impl State {
+    pub fn cause(self) -> Option<OperandId> {
+        if let State::Ended(cause) = self { Some(cause) } else { None }
+    }
+}
+
 /// What has happened to each register in the current block.
-struct LiveSet {
+pub(super) struct LiveSet {
     target: Target,
     pristine: Pristine,
     /// One more than each register's place in `touched`, or 0.
@@ -188,7 +156,7 @@ impl LiveSet {
         }
     }
 
-    fn is_pristine(&self, register: PhysReg) -> bool {
+    pub fn is_pristine(&self, register: PhysReg) -> bool {
         self.pristine.has(self.target, register)
     }
 
@@ -200,6 +168,17 @@ impl LiveSet {
 
     fn has(&self, register: PhysReg) -> bool {
         self.state(register) == State::Live
+    }
+
+    /// A unit shares the fate of the smallest register that has it.
+    pub fn state_of_unit(&self, unit: RegUnit) -> State {
+        let states = self.target.unit_roots(unit).iter().map(|&root| self.state(root));
+        let rank = |state: &State| (*state == State::Live, state.cause());
+        states.max_by_key(rank).unwrap_or(State::Untouched)
+    }
+
+    pub fn has_all_of(&self, register: PhysReg) -> bool {
+        self.target.units(register).all(|unit| self.state_of_unit(unit) == State::Live)
     }
 
     /// Its sub-registers share its fate.

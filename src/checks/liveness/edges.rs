@@ -1,0 +1,166 @@
+//! Whether each block provides what its successors list as live-ins.
+//!
+//! - A live-in that is never allocated, such as a flags register, has a value at the end of each
+//!   predecessor (`verifyLiveIns`).
+//! - llc checks no other live-in, but its passes rely on them all. So one that is read must not be
+//!   `killed`, `dead` or clobbered at the end of a predecessor, nor unknown to it.
+
+use rustc_hash::FxHashMap;
+
+use super::physical::{LiveSet, State};
+use super::search::{Search, Value};
+use crate::analysis::liveness::units::{is_real, listed_units};
+use crate::checks::{Context, codes};
+use crate::model::{BlockId, Fault, OperandId, Place, Reg, RegFlags, Remedy};
+use crate::tables::{PhysReg, RegUnit, Reserved};
+
+pub(super) struct Edges<'f> {
+    search: Search<'f>,
+    /// Whether llc checks each register that has been asked about.
+    is_checked: FxHashMap<PhysReg, bool>,
+    /// Where in the faults each entry of a list has been reported.
+    reported: FxHashMap<(BlockId, usize), usize>,
+    /// The flags that have been reported in the current block.
+    blamed: Vec<OperandId>,
+}
+
+/// An entry of the `liveins:` of `to`, on the edge that comes from `from`.
+#[derive(Clone, Copy)]
+struct Entry {
+    from: BlockId,
+    to: BlockId,
+    index: usize,
+    register: PhysReg,
+}
+
+impl<'f> Edges<'f> {
+    pub fn new(ctx: &Context<'f>) -> Edges<'f> {
+        Edges {
+            search: Search::new(ctx.function, ctx.cfg),
+            is_checked: FxHashMap::default(),
+            reported: FxHashMap::default(),
+            blamed: Vec::new(),
+        }
+    }
+
+    /// `live` is as it is at the end of `from`.
+    pub fn check(&mut self, ctx: &mut Context<'f>, from: BlockId, live: &LiveSet) {
+        let (function, cfg) = (ctx.function, ctx.cfg);
+        self.blamed.clear();
+        for &to in &cfg.successors[from] {
+            for (index, &register) in function.blocks[to].live_ins.iter().enumerate() {
+                if register != PhysReg::NONE && !live.has_all_of(register) {
+                    self.check_entry(ctx, Entry { from, to, index, register }, live);
+                }
+            }
+        }
+    }
+
+    fn check_entry(&mut self, ctx: &mut Context<'f>, entry: Entry, live: &LiveSet) {
+        let Entry { from, to, index, register } = entry;
+        let (function, target) = (ctx.function, ctx.function.env.target);
+        if live.is_pristine(register) || ctx.reservations.get(function, register) != Reserved::Never
+        {
+            return;
+        }
+        let is_checked = *self.is_checked.entry(register).or_insert_with(|| {
+            !target.is_allocatable(register) && target.aliases(register).is_empty()
+        });
+        if is_checked {
+            return self.report(ctx, entry, |ctx| unprovided_flags_register(ctx, entry));
+        }
+        if function.blocks[to].is_landing_pad
+            || !ctx.cfg.is_reachable(from)
+            || !function.blocks[from].edges_are_known
+            || self.search.spend(1).is_none()
+        {
+            return;
+        }
+        let mut units = listed_units(target, &function.blocks[to], index);
+        units.retain(|unit| is_real(target, *unit));
+        // llc often lists a whole register of which it has defined only a part.
+        let is_provided = units.iter().any(|&unit| live.state_of_unit(unit) == State::Live);
+        for unit in units {
+            let state = live.state_of_unit(unit);
+            let flag = state.cause().filter(|&cause| function.operands[cause].reg().is_some());
+            if (is_provided && flag.is_none())
+                || flag.is_some_and(|flag| self.blamed.contains(&flag))
+                || is_pristine(ctx, live, unit)
+            {
+                continue;
+            }
+            let Some(read) = self.search.read_from_start(to, Value::Unit(unit)) else { continue };
+            return match flag {
+                Some(flag) => {
+                    self.blamed.push(flag);
+                    ctx.faults.push(ended_but_live_out(ctx, entry, flag, read));
+                }
+                None => self.report(ctx, entry, |ctx| unprovided(ctx, entry, state, read)),
+            };
+        }
+    }
+
+    /// Further predecessors that lack the same register become related places.
+    fn report(
+        &mut self,
+        ctx: &mut Context<'_>,
+        entry: Entry,
+        fault: impl FnOnce(&Context<'_>) -> Fault,
+    ) {
+        let at = *self.reported.entry((entry.to, entry.index)).or_insert(ctx.faults.len());
+        match ctx.faults.get_mut(at) {
+            Some(first) => {
+                first.add_related(Place::Block(entry.from), "nor at the end of this one")
+            }
+            None => ctx.faults.push(fault(ctx)),
+        }
+    }
+}
+
+fn is_pristine(ctx: &Context<'_>, live: &LiveSet, unit: RegUnit) -> bool {
+    ctx.function.env.target.unit_roots(unit).iter().any(|&root| live.is_pristine(root))
+}
+
+fn no_value(ctx: &Context<'_>, entry: Entry) -> String {
+    let name = ctx.function.reg_name(Reg::Physical(entry.register));
+    format!("`{name}` has no value at the end of `{}`", ctx.function.block_name(entry.from))
+}
+
+fn unprovided_flags_register(ctx: &Context<'_>, entry: Entry) -> Fault {
+    Fault::new(codes::INVALID_LIVE_IN, Place::LiveIn(entry.to, entry.index), no_value(ctx, entry))
+        .see(Place::Block(entry.from), "the predecessor")
+}
+
+fn unprovided(ctx: &Context<'_>, entry: Entry, state: State, read: OperandId) -> Fault {
+    let fault = |why: &str| {
+        let message = format!("{}, {why}", no_value(ctx, entry));
+        Fault::new(codes::LIVE_IN_NOT_PROVIDED, Place::LiveIn(entry.to, entry.index), message)
+    };
+    let fault = match state.cause() {
+        Some(mask) => fault("since a call clobbers it").see(mask, "this mask does not preserve it"),
+        None => fault("which neither defines it nor lists it in `liveins`")
+            .see(Place::Block(entry.from), "the predecessor")
+            .fix(Remedy::AddLiveIn(entry.from, entry.register)),
+    };
+    fault.see(read, "read here")
+}
+
+fn ended_but_live_out(ctx: &Context<'_>, entry: Entry, end: OperandId, read: OperandId) -> Fault {
+    let function = ctx.function;
+    let operand = function.operands[end].reg();
+    let flag = if operand.is_some_and(|it| it.has(RegFlags::DEAD)) { "dead" } else { "killed" };
+    let ended = operand.map_or(Reg::Unknown, |operand| operand.reg);
+    let needed = match Reg::Physical(entry.register) {
+        listed if listed == ended => "it".into(),
+        listed => format!("`{}`", function.reg_name(listed)),
+    };
+    let message = format!(
+        "`{}` is marked `{flag}`, but {needed} is live into `{}`",
+        function.reg_name(ended),
+        function.block_name(entry.to)
+    );
+    Fault::new(codes::KILLED_BUT_LIVE, end, message)
+        .see(Place::LiveIn(entry.to, entry.index), "listed here")
+        .see(read, "read here")
+        .fix(Remedy::RemoveFlag(end, flag))
+}
