@@ -143,6 +143,8 @@ changes! {
     Aarch64ConversionsInFpr = 22,
     /// A copy of the zero register is expanded to the zeroing idiom of its width.
     Aarch64ZeroingCopies = 22,
+    /// The copy of a byte takes notice of `zcm-fpr32`, as those of wider floats do.
+    Aarch64ByteCopiesTuned = 23,
 
     // AMDGPU.
 
@@ -152,6 +154,8 @@ changes! {
     AmdgpuDynamicVgprKeys = 21,
     /// The verifier refuses a copy from a VGPR to an SGPR outside SSA form.
     AmdgpuCopiesVerified = 21,
+    /// The moves of a tuple no longer define the whole destination.
+    AmdgpuCopiesDefineOnlyParts = 23,
     /// The verifier checks SDWA selectors.
     AmdgpuSdwaSelectorsVerified = 21,
     /// The source modifier `sext` no longer shares its bit with `neg`.
@@ -200,6 +204,14 @@ changes! {
     RiscvImmediatesAreNumbers = 22,
     /// RISC-V copies a register pair with one `FSGNJ_D_IN32X`.
     RiscvPairMove = 22,
+    /// With the P extension, RISC-V copies a register pair with one `PADD_DW`.
+    RiscvPackedPairMove = 23,
+    /// RISC-V prints `/* vl */` after a vector length.
+    RiscvLengthComment = 23,
+    /// PowerPC can copy dense math registers and their halves.
+    PowerpcDenseMathCopies = 22,
+    /// X86 copies a mask with `KMOVQ` only if the processor has it, even with APX.
+    X86NarrowMaskCopies = 23,
     /// WebAssembly's `machineFunctionInfo` no longer has `wasmEHFuncInfo`.
     WasmEhInfoKeyGone = 23,
 

@@ -168,10 +168,10 @@ fn float(request: &mut Request<'_>, dest: PhysReg, source: PhysReg) -> Result<()
     let is_free = |feature| request.is_tuned_for(feature) && !request.is_tuned_for("zcm-fpr32");
     let both = |class| Ok((request.widened(dest, class)?, request.widened(source, class)?));
     let real_source = request.last_read(source).implicit();
-    // Here a byte's move takes no notice of `zcm-fpr32`.
+    let ignores_fpr32 =
+        request.is_within("fpr8") && !request.machine.release.has(Change::Aarch64ByteCopiesTuned);
     let prefers_quads = !request.is_tuned_for("zcm-fpr64")
-        && (is_free("zcm-fpr128")
-            || (request.is_within("fpr8") && request.is_tuned_for("zcm-fpr128")));
+        && (is_free("zcm-fpr128") || (ignores_fpr32 && request.is_tuned_for("zcm-fpr128")));
     if prefers_quads && can_use_neon(request)? {
         let (dest, source) = both("fpr128")?;
         request.emit("ORRv16i8", &[def(dest), undef(source), undef(source), real_source])

@@ -1,6 +1,7 @@
 //! PowerPC mostly copies a register by an `or` with itself.
 
 use crate::analysis::copies::{NO_INSTRUCTION, PlainMove, Refusal, Request, def, imm, read};
+use crate::syntax::Change;
 use crate::tables::PhysReg;
 
 const PLAIN: &[PlainMove] = &[("f4rc", "f4rc", "FMR"), ("crrc", "crrc", "MCRF")];
@@ -62,6 +63,8 @@ pub(super) fn expand(
         or_each_part(request, "XXLOR", "vsrc")
     } else if is_accumulator(dest) && is_accumulator(source) {
         accumulator(request, dest, source)
+    } else if request.machine.release.has(Change::PowerpcDenseMathCopies) {
+        dense_math(request, dest, source)
     } else {
         Err(NO_INSTRUCTION)
     }
@@ -107,6 +110,24 @@ fn condition(request: &mut Request<'_>, dest: PhysReg, source: PhysReg) -> Resul
     }
     let operands = [def(dest), read(dest).killed(true), imm(rotation), imm(first_kept), imm(31)];
     request.emit(&of_width(request, "RLWINM", dest), &operands)
+}
+
+/// The halves of a dense math register pass through two fixed pairs of vectors.
+fn dense_math(request: &mut Request<'_>, dest: PhysReg, source: PhysReg) -> Result<(), Refusal> {
+    if request.is_within("dmrrc") {
+        return request.emit_move("DMMR", dest, source);
+    }
+    let for_half =
+        |opcode, half| match (request.is_in("waccrc", half), request.is_in("wacc_hirc", half)) {
+            (true, _) => Ok(String::from(opcode)),
+            (_, true) => Ok(format!("{opcode}_HI")),
+            _ => Err(NO_INSTRUCTION),
+        };
+    let (extract, insert) =
+        (for_half("DMXXEXTFDMR512", source)?, for_half("DMXXINSTDMR512", dest)?);
+    let (first, second) = (request.register("vsrp17")?, request.register("vsrp18")?);
+    request.emit(&extract, &[def(first), def(second), request.last_read(source)])?;
+    request.emit(&insert, &[def(dest), read(first).killed(true), read(second).killed(true)])
 }
 
 /// The vectors of a primed accumulator cannot be read or written until it is unprimed.

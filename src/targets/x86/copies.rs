@@ -1,6 +1,7 @@
 //! X86 has one move for each pair of register files, in the newest encoding that it can use.
 
 use crate::analysis::copies::{NO_INSTRUCTION, PlainMove, Refusal, Request};
+use crate::syntax::Change;
 use crate::tables::PhysReg;
 
 /// The moves that no feature affects.
@@ -88,7 +89,9 @@ fn vector(request: &mut Request<'_>, dest: PhysReg, source: PhysReg) -> Result<(
 fn mask_move(request: &Request<'_>) -> Option<String> {
     let widest = |wide| if request.has("avx512bw") { wide } else { 'W' };
     let (width, direction) = if request.is_within("vk16") {
-        (if request.has("egpr") { 'Q' } else { widest('Q') }, "kk")
+        let is_always_wide =
+            request.has("egpr") && !request.machine.release.has(Change::X86NarrowMaskCopies);
+        (if is_always_wide { 'Q' } else { widest('Q') }, "kk")
     } else if request.is_between("gr64", "vk16") {
         ('Q', "rk")
     } else if request.is_between("vk16", "gr64") {

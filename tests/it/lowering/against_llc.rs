@@ -1,15 +1,21 @@
 //! Our text against what `llc -run-pass=postrapseudos` prints.
 
+use std::ops::RangeBounds;
+
 use super::{bodies, file, lower};
 use crate::support::{Llc, assert_none, target_flags};
 
 /// Every copy must be lowered, and to the very same text as by each bundled release's llc.
 #[track_caller]
 fn compare(targets: &[&str], cases: &[impl AsRef<str>]) {
+    compare_in(.., targets, cases);
+}
+
+#[track_caller]
+fn compare_in(releases: impl RangeBounds<u32>, targets: &[&str], cases: &[impl AsRef<str>]) {
+    let llcs = Llc::all().into_iter().filter(|llc| releases.contains(&llc.0));
     let mut problems = Vec::new();
-    for (llc, target) in
-        Llc::all().into_iter().flat_map(|llc| targets.iter().map(move |it| (llc, it)))
-    {
+    for (llc, target) in llcs.flat_map(|llc| targets.iter().map(move |it| (llc, it))) {
         // llc's own moves do not always pass its verifier, which skips such functions.
         let text = file(target, cases).replace("body:", "failedISel: true\nbody:");
         if !llc.knows_cpu_of(&text) {
@@ -67,7 +73,9 @@ fn virtual_copies(classes: &str) -> Vec<String> {
 fn every_class_of_virtual_register() {
     compare(&["nvptx", "nvptx64"], &virtual_copies("b1 b16 b32 b64 b128"));
     compare(&["wasm32"], &virtual_copies("i32 i64 f32 f64 v128 funcref externref exnref"));
-    compare(&["spirv64"], &virtual_copies("type id iid fid pid vid vfid vpid any"));
+    compare(&["spirv64"], &virtual_copies("type id iid fid pid vfid vpid any"));
+    compare_in(..23, &["spirv64"], &virtual_copies("vid"));
+    compare_in(23.., &["spirv64"], &virtual_copies("viid"));
 }
 
 #[test]
@@ -114,7 +122,10 @@ fn riscv() {
     let mut cases = copies(pairs);
     cases.push("renamable $x10 = COPY killed renamable $x11".into());
     cases.push("renamable $x10_x11 = COPY killed renamable $x12_x13".into());
-    compare(&["riscv32 -mattr=+v,+zfhmin", "riscv32 -mattr=+zdinx"], &cases);
+    compare(
+        &["riscv32 -mattr=+v,+zfhmin", "riscv32 -mattr=+zdinx", "riscv32 -mattr=+experimental-p"],
+        &cases,
+    );
 
     cases.extend(copies("f0_d=x10 x10=f0_d"));
     let state = "implicit $vl, implicit $vtype";
@@ -127,7 +138,9 @@ fn riscv() {
             ));
         }
     }
-    compare(&["riscv64 -mattr=+v,+zfh"], &cases);
+    compare_in(..23, &["riscv64 -mattr=+v,+zfh"], &cases);
+    let commented = cases.iter().map(|case| case.replace(" 4, 5 /*", " 4 /* vl */, 5 /*"));
+    compare_in(23.., &["riscv64 -mattr=+v,+zfh"], &commented.collect::<Vec<_>>());
 }
 
 #[test]
@@ -196,6 +209,8 @@ fn powerpc() {
     compare(&["powerpc -mattr=+spe", "powerpc64le", "powerpc64le -mcpu=pwr9"], &copies(pairs));
     let wide = "vsrp0=vsrp1 vsrp16=vsrp15 vsrp2=vsrp31 acc0=acc1 acc0=uacc1 uacc7=acc0 uacc0=uacc1";
     compare(&["powerpc64le -mcpu=pwr10"], &copies(wide));
+    let dense = "dmr1=dmr2 wacc1=wacc2 wacc_hi1=wacc2 wacc1=wacc_hi2";
+    compare_in(22.., &["powerpc64le -mcpu=future"], &copies(dense));
 }
 
 #[test]

@@ -266,9 +266,10 @@ fn pieces(request: &Request<'_>, to: Side, from: Side, words: usize) -> Vec<Piec
         firsts.reverse();
     }
     let kills = request.copy.kills_source && !request.target.overlaps(to.register, from.register);
+    let defines_whole = !request.machine.release.has(Change::AmdgpuCopiesDefineOnlyParts);
     let piece = |(position, &first)| Piece {
         first,
-        whole_dest: (position == 0).then(|| def(to.register).implicit()),
+        whole_dest: (defines_whole && position == 0).then(|| def(to.register).implicit()),
         whole_source: read(from.register).implicit().killed(kills && position == firsts.len() - 1),
     };
     firsts.iter().enumerate().map(piece).collect()

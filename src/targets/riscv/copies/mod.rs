@@ -78,6 +78,14 @@ fn pair(request: &mut Request<'_>, dest: PhysReg, source: PhysReg) -> Result<(),
         let last = value.killed(request.copy.kills_source);
         return request.emit("FSGNJ_D_IN32X", &[def(dest), value, last]);
     }
+    if request.machine.release.has(Change::RiscvPackedPairMove)
+        && request.has("experimental-p")
+        && !request.has("64bit")
+    {
+        let value =
+            request.last_read(source).with(Flags::RENAMABLE, request.copy.source_is_renamable);
+        return request.emit("PADD_DW", &[def(dest), read(request.register("x0_pair")?), value]);
+    }
     for half in ["sub_gpr_even", "sub_gpr_odd"] {
         let from = match request.name(source) {
             "x0_pair" => request.register("x0")?,

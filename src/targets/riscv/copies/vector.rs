@@ -4,6 +4,7 @@
 use crate::analysis::copies::{
     Flags, Instruction, NO_INSTRUCTION, Operand, Refusal, Request, def, read, undef,
 };
+use crate::syntax::Change;
 use crate::tables::{InstrFlags, PhysReg};
 
 // Bits of an opcode's `TSFlags`, the same in LLVM 21 and 22.
@@ -104,7 +105,13 @@ fn move_group(
     } else {
         (format!("PseudoVMV_V_V_M{size}"), value)
     };
-    let (length, policy) = (operand(sew_index - 1)?, Operand::Explained(0, "tu, mu"));
+    let length = match operand(sew_index - 1)? {
+        Operand::Immediate(count) if request.machine.release.has(Change::RiscvLengthComment) => {
+            Operand::Explained(count, "vl")
+        }
+        other => other,
+    };
+    let policy = Operand::Explained(0, "tu, mu");
     let (vl, vtype) = (read(request.register("vl")?), read(request.register("vtype")?));
     let explicit = [def(dest), undef(dest), value, length, sew, policy];
     request
