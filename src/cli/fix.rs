@@ -6,22 +6,28 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::PossibleValuesParser;
 use similar::TextDiff;
 
-use super::flags::TargetFlags;
+use super::flags::{TargetFlags, ToolFlags};
 use super::input::Input;
 use super::output;
 use crate::base::{LineIndex, Span, apply_edits, line_at};
-use crate::ide::Host;
 use crate::ide::actions::Provider;
+use crate::ide::{Host, Settings};
 use crate::syntax::lines;
+use crate::tools::Tool;
+use crate::tools::process::Cancellation;
+use crate::tools::test::Test;
+
+/// The one action that runs llc.
+const UPDATE_CHECKS: &str = "update-checks";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The action
     #[arg(long, value_name = "ACTION", value_parser = action_parser())]
-    apply: &'static Provider,
+    apply: String,
     /// The file, or - for standard input
     file: PathBuf,
     /// Do what the editor offers with the cursor here, instead of working on the whole file
@@ -33,8 +39,13 @@ pub(super) struct Args {
     /// Replace the file instead of printing the new text
     #[arg(long)]
     write: bool,
+    /// Update the checks of this function only
+    #[arg(long, value_name = "NAME", conflicts_with = "at")]
+    function: Option<String>,
     #[command(flatten)]
     target: TargetFlags,
+    #[command(flatten)]
+    tools: ToolFlags,
 }
 
 /// Both count from 1, and the column counts characters.
@@ -61,9 +72,9 @@ impl Place {
     }
 }
 
-fn action_parser() -> impl TypedValueParser<Value = &'static Provider> {
-    PossibleValuesParser::new(Provider::all().into_iter().map(|action| action.name))
-        .try_map(|name| Provider::named(&name).ok_or("no such action"))
+fn action_parser() -> PossibleValuesParser {
+    let names = Provider::all().into_iter().map(|action| action.name);
+    PossibleValuesParser::new(names.chain([UPDATE_CHECKS]))
 }
 
 pub(super) fn run(args: Args) -> ExitCode {
@@ -76,30 +87,22 @@ fn fix(args: Args) -> Result<ExitCode, String> {
     }
     let settings = args.target.settings()?;
     let input = Input::read(&args.file)?;
-    let mut host = Host::new();
-    let file = host.open(input.path.as_deref(), input.text.clone(), settings);
-    // `described` is the text that the places in `declined` refer to.
-    let (text, declined, described) = match args.at {
-        None => {
-            let declined = args.apply.run(&mut host, file);
-            let text = host.snapshot(file).text().to_owned();
-            (text.clone(), declined, text)
+    let range = args.at.map(|place| {
+        place
+            .span_in(&input.text)
+            .ok_or_else(|| format!("{} has no line {}", input.name, place.line))
+    });
+    let range = range.transpose()?;
+    let text = &match Provider::named(&args.apply) {
+        Some(_) if args.function.is_some() => {
+            return Err(format!("`--function` goes only with `{UPDATE_CHECKS}`"));
         }
-        Some(place) => {
-            let no_line = || format!("{} has no line {}", input.name, place.line);
-            let range = place.span_in(&input.text).ok_or_else(no_line)?;
-            let outcome = args.apply.at(&host.snapshot(file), range);
-            (apply_edits(&input.text, &outcome.edits), outcome.declined, input.text.clone())
-        }
+        Some(action) => apply(action, &input, range, settings),
+        None => match update_checks(&args, &input, range)? {
+            Some(text) => text,
+            None => return Ok(ExitCode::FAILURE),
+        },
     };
-    let text = &*text;
-
-    let index = LineIndex::new(&described);
-    for (span, reason) in declined {
-        let (line, column) = index.line_and_column(&described, span.start);
-        let (name, line, column) = (&input.name, line + 1, column + 1);
-        output::warn(format_args!("{name}:{line}:{column}: left alone: {reason}"));
-    }
 
     if args.diff {
         return Ok(output::print(input.encoding.encode(&diff(&input, text))));
@@ -108,11 +111,55 @@ fn fix(args: Args) -> Result<ExitCode, String> {
     if !args.write {
         return Ok(output::print(bytes));
     }
-    if text != input.text {
+    if *text != input.text {
         replace_file(&args.file, &bytes)
             .map_err(|error| format!("cannot write {}: {error}", input.name))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn apply(action: &Provider, input: &Input, range: Option<Span>, settings: Settings) -> String {
+    let mut host = Host::new();
+    let file = host.open(input.path.as_deref(), input.text.clone(), settings);
+    // `described` is the text that the places in `declined` refer to.
+    let (text, declined, described) = match range {
+        None => {
+            let declined = action.run(&mut host, file);
+            let text = host.snapshot(file).text().to_owned();
+            (text.clone(), declined, text)
+        }
+        Some(range) => {
+            let outcome = action.at(&host.snapshot(file), range);
+            (apply_edits(&input.text, &outcome.edits), outcome.declined, input.text.clone())
+        }
+    };
+
+    let index = LineIndex::new(&described);
+    for (span, reason) in declined {
+        let (line, column) = index.line_and_column(&described, span.start);
+        let (name, line, column) = (&input.name, line + 1, column + 1);
+        output::warn(format_args!("{name}:{line}:{column}: left alone: {reason}"));
+    }
+    text
+}
+
+/// Says why, and gives nothing, if the fault is the test's own.
+fn update_checks(
+    args: &Args,
+    input: &Input,
+    range: Option<Span>,
+) -> Result<Option<String>, String> {
+    let toolbox = args.tools.toolbox(input.path.as_deref());
+    toolbox.find(Tool::Llc)?;
+    let test = Test::new(&input.text, input.path.as_deref(), &toolbox, Cancellation::default());
+    let chosen = range.map(|range| test.function_at(range.start).ok_or("no function is there"));
+    let function = chosen.transpose()?.map(|function| &*function.name);
+    let updated = test.update_checks(function.or(args.function.as_deref()));
+    let refuse = |why| output::fail(format_args!("{} is unchanged: {why}", input.name));
+    Ok(updated.map_err(refuse).ok().map(|updated| {
+        updated.warnings.iter().for_each(output::warn);
+        updated.text
+    }))
 }
 
 fn diff(input: &Input, text: &str) -> String {

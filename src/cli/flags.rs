@@ -1,10 +1,14 @@
 //! The options that several subcommands share.
 
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
 use super::output;
 use crate::base::settings;
 use crate::ide::Settings;
 use crate::tables::Llvm;
-use crate::tables::import::Catalog;
+use crate::tables::import::{Catalog, Checkout};
+use crate::tools::{ToolSettings, Toolbox};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -52,6 +56,33 @@ impl TargetFlags {
     }
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Your LLVM's tools")]
+pub(super) struct ToolFlags {
+    /// A folder with llc, FileCheck and the rest; may be repeated. After these come the build
+    /// folder of the checkout that you are in, and the PATH
+    #[arg(long, value_name = "DIR", value_parser = folder)]
+    bin: Vec<PathBuf>,
+    /// How long each program may run
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    timeout: Duration,
+}
+
+impl ToolFlags {
+    /// To work in a checkout is to trust it. Naming a file in some other one is not.
+    pub fn toolbox(&self, file: Option<&Path>) -> Toolbox {
+        let (folders, time_limit) = (self.bin.clone(), self.timeout);
+        let settings = ToolSettings { folders, folders_option: "`--bin`", llc: None, time_limit };
+        Toolbox::new(settings, file, |own| {
+            Checkout::enclosing(Path::new(".")).as_ref() == Some(own)
+        })
+    }
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    std::path::absolute(text).ok().filter(|path| path.is_dir()).ok_or("it is not a folder")
+}
+
 fn check_version(version: u32) -> Result<(), String> {
     if Llvm::bundled().iter().any(|llvm| llvm.version() == version) {
         return Ok(());
@@ -86,6 +117,10 @@ fn check_triple(triple: &str) {
     }
 }
 
-fn major_version(text: &str) -> Result<u32, &'static str> {
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse().ok().and_then(settings::timeout).ok_or("expected a positive number")
+}
+
+pub(super) fn major_version(text: &str) -> Result<u32, &'static str> {
     settings::major_version(text).ok_or("expected the number of an LLVM release")
 }

@@ -12,6 +12,7 @@ mod import;
 mod input;
 mod inspect;
 mod output;
+mod test;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -44,6 +45,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Apply a code action to a whole file
     Fix(fix::Args),
+    /// Run the RUN lines of tests, with your own llc and FileCheck
+    Test(test::Args),
     /// Print each function's control-flow graph as Graphviz DOT
     Cfg(cfg::Args),
     /// Print the manual page of a diagnostic code, or list the codes
@@ -58,6 +61,7 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Inspect(args)) => inspect::run(args),
         Some(Command::Fix(args)) => fix::run(args),
+        Some(Command::Test(args)) => test::run(args),
         Some(Command::Cfg(args)) => cfg::run(args),
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::Import(args)) => import::run(args),

@@ -14,7 +14,8 @@ use super::document::DocumentKey;
 use super::session::Session;
 use super::worker::{REQUEST_FAILED, View, error};
 use super::{
-    code_actions, completion, imports, navigation, second_opinion, semantic_tokens, target, to_lsp,
+    code_actions, completion, imports, navigation, second_opinion, semantic_tokens, target,
+    testing, to_lsp,
 };
 
 pub(super) struct Backend(pub Arc<Session>);
@@ -62,6 +63,7 @@ impl LanguageServer for Backend {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
         let key = DocumentKey::new(&uri);
         self.0.change(|workspace| workspace.edit(key.clone(), version, &params.content_changes));
+        testing::after_edit(&self.0, key.clone());
         target::follow_run_line(&self.0, key);
     }
 
@@ -108,6 +110,10 @@ impl LanguageServer for Backend {
 
     async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
         code_actions::resolve(&self.0, action).await
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.0.query_latest(&params.text_document.uri, testing::lenses::code_lenses).await
     }
 
     async fn goto_definition(
@@ -222,6 +228,14 @@ impl LanguageServer for Backend {
                 code_actions::apply(&self.0, &uri()?, &name, range).await.map(|()| None)
             }
             imports::COMMAND => imports::command(&self.0, &uri()?).map(|()| None),
+            name if testing::COMMANDS.contains(&name) => {
+                let scope: Option<_> =
+                    argument(&params, 1, "an object that names a part of the test")?;
+                let token = params.work_done_progress_params.work_done_token.clone();
+                testing::command(&self.0, name, &uri()?, scope.unwrap_or_default(), token)
+                    .await
+                    .map(Some)
+            }
             unknown => Err(Error::invalid_params(format!("there is no command `{unknown}`"))),
         }
     }

@@ -4,7 +4,7 @@ use lsp_types::*;
 use serde_json::Value;
 
 use super::positions::Encoding;
-use super::{code_actions, imports, navigation, semantic_tokens, target};
+use super::{code_actions, imports, navigation, semantic_tokens, target, testing};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct ClientSupport {
@@ -15,6 +15,9 @@ pub(super) struct ClientSupport {
     would_pull_stale_diagnostics: bool,
     pub refreshes_inlay_hints: bool,
     pub refreshes_semantic_tokens: bool,
+    pub refreshes_code_lenses: bool,
+    /// It shows our notifications of test results and pass diffs.
+    pub shows_tests: bool,
     pub serves_configuration: bool,
     pub registers_for_configuration: bool,
     pub markdown_hovers: bool,
@@ -45,6 +48,8 @@ impl ClientSupport {
             would_pull_stale_diagnostics: can_pull && !can_refresh,
             refreshes_inlay_hints: flag("/workspace/inlayHint/refreshSupport"),
             refreshes_semantic_tokens: flag("/workspace/semanticTokens/refreshSupport"),
+            refreshes_code_lenses: flag("/workspace/codeLens/refreshSupport"),
+            shows_tests: flag("/experimental/mirLspTests"),
             serves_configuration: flag("/workspace/configuration"),
             registers_for_configuration: flag(
                 "/workspace/didChangeConfiguration/dynamicRegistration",
@@ -122,6 +127,7 @@ pub(super) fn offered(client: ClientSupport) -> ServerCapabilities {
             }
             .into(),
         ),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         hover_provider: Some(true.into()),
         inlay_hint_provider: Some(OneOf::Left(true)),
         code_action_provider: Some(code_actions::options().into()),
@@ -131,7 +137,10 @@ pub(super) fn offered(client: ClientSupport) -> ServerCapabilities {
                 code_actions::APPLY_COMMAND,
                 imports::COMMAND,
                 target::SELECT_RUN_LINE,
-            ]),
+            ])
+            .into_iter()
+            .chain(strings(&testing::COMMANDS))
+            .collect(),
             ..Default::default()
         }),
         ..Default::default()

@@ -1,6 +1,6 @@
 //! The settings. A bad value is reported, and costs only its own setting.
 
-use std::path::{Component, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, de};
@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 
 use crate::base::settings;
 use crate::ide::{InlayOptions, Settings};
+use crate::tools::{ToolSettings, Toolbox};
 
 pub(super) const SECTION: &str = "mir-lsp";
 
@@ -38,6 +39,12 @@ pub(super) struct Config {
     pub llc: Option<PathBuf>,
     #[serde(rename = "llc.timeoutSeconds", deserialize_with = "seconds")]
     pub llc_timeout: Duration,
+    #[serde(rename = "tools.bin", deserialize_with = "folders")]
+    tool_folders: Vec<PathBuf>,
+    #[serde(rename = "tools.trustWorkspace", deserialize_with = "switch")]
+    trusts_workspace: bool,
+    #[serde(rename = "tools.timeoutSeconds", deserialize_with = "seconds")]
+    tool_timeout: Duration,
 }
 
 impl Default for Config {
@@ -55,6 +62,9 @@ impl Default for Config {
             operand_names: true,
             llc: None,
             llc_timeout: Duration::from_secs(10),
+            tool_folders: Vec::new(),
+            trusts_workspace: false,
+            tool_timeout: Duration::from_secs(60),
         }
     }
 }
@@ -63,6 +73,16 @@ impl Config {
     pub fn analysis(&self) -> Settings {
         let Config { llvm, triple, cpu, features, disabled, .. } = self.clone();
         Settings { llvm, triple, cpu, features, disabled, ..Settings::default() }
+    }
+
+    pub fn toolbox(&self, file: Option<&Path>) -> Toolbox {
+        let settings = ToolSettings {
+            folders: self.tool_folders.clone(),
+            folders_option: "the setting `mir-lsp.tools.bin`",
+            llc: self.llc.clone(),
+            time_limit: self.tool_timeout,
+        };
+        Toolbox::new(settings, file, |_| self.trusts_workspace)
     }
 
     pub fn inlay_hints(&self) -> InlayOptions {
@@ -146,11 +166,21 @@ fn seconds<'de, D: Deserializer<'de>>(source: D) -> Result<Duration, D::Error> {
 }
 
 fn list<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<String>, D::Error> {
-    setting(source, "a list of diagnostic codes", |value| match value {
+    setting(source, "a list of diagnostic codes", items)
+}
+
+fn folders<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<PathBuf>, D::Error> {
+    setting(source, "a list of absolute paths", |value| {
+        items::<PathBuf>(value).filter(|paths| paths.iter().all(|path| path.is_absolute()))
+    })
+}
+
+fn items<T: de::DeserializeOwned>(value: Value) -> Option<Vec<T>> {
+    match value {
         // Lua cannot tell an empty list from an empty map.
         Value::Object(map) if map.is_empty() => Some(Vec::new()),
         _ => serde_json::from_value(value).ok(),
-    })
+    }
 }
 
 /// A relative path would let the folder that the editor opened choose the program.

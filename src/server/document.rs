@@ -4,6 +4,7 @@ use lsp_types::Url;
 use percent_encoding::percent_decode_str;
 
 use super::positions::Text;
+use super::testing::TestState;
 use crate::base::Diagnostic;
 use crate::ide::FileId;
 use crate::tools::process::Cancellation;
@@ -39,6 +40,7 @@ pub(super) struct Document {
     pub second_opinion: Vec<Diagnostic>,
     /// Cancelled when this text is edited or closed, to stop the tools that are running on it.
     pub superseded: Cancellation,
+    pub tests: TestState,
 }
 
 /// The RUN line that the user chose to take the target from.

@@ -28,6 +28,7 @@ mod second_opinion;
 mod semantic_tokens;
 mod session;
 mod target;
+mod testing;
 mod to_lsp;
 mod worker;
 mod workspace;
@@ -67,7 +68,9 @@ fn serve() -> io::Result<ExitCode> {
     let service = LspService::build(|client| {
         Backend(Arc::new(Session::new(client, output.clone(), runtime.handle().clone())))
     })
-    .custom_method(target::REQUEST, Backend::target);
+    .custom_method(target::REQUEST, Backend::target)
+    .custom_method(testing::lenses::TESTS, Backend::tests)
+    .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress);
     #[cfg(debug_assertions)]
     let service = debug_requests::register(service);
     let (service, socket) = service.finish();

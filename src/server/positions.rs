@@ -29,15 +29,18 @@ impl Text {
         String::from(&self.rope)
     }
 
-    /// Replaces `range`, or else everything.
-    pub fn replace(&mut self, range: Option<Range>, text: &str) {
+    /// Replaces `range`, or else everything. Returns where the change starts.
+    pub fn replace(&mut self, range: Option<Range>, text: &str) -> Position {
         let Some(range) = range else {
+            let same = self.rope.bytes().zip(text.bytes()).take_while(|(old, new)| old == new);
+            let start = text.floor_char_boundary(same.count());
             self.rope = Rope::from_str(text);
-            return;
+            return self.position(start as u32);
         };
         let (start, end) = (self.char_index(range.start), self.char_index(range.end));
         self.rope.remove(start.min(end)..start.max(end));
         self.rope.insert(start.min(end), text);
+        range.start
     }
 
     pub fn offset(&self, position: Position) -> u32 {

@@ -15,6 +15,7 @@ use super::config::{ConfigSources, SECTION};
 use super::imports::Imports;
 use super::output::Output;
 use super::second_opinion::LlcTurn;
+use super::testing::Running;
 use super::workspace::{Unpublished, Workspace};
 
 pub(super) struct Session {
@@ -24,6 +25,7 @@ pub(super) struct Session {
     pub support: OnceLock<ClientSupport>,
     pub imports: Imports,
     pub llc_turn: LlcTurn,
+    pub running: Running,
     workspace: Mutex<Workspace>,
     workspace_changed: Condvar,
 }
@@ -37,6 +39,7 @@ impl Session {
             support: OnceLock::new(),
             imports: Imports::default(),
             llc_turn: LlcTurn::default(),
+            running: Running::default(),
             workspace: Mutex::new(Workspace::new()),
             workspace_changed: Condvar::new(),
         }
@@ -159,7 +162,7 @@ impl Session {
         });
     }
 
-    fn ask<Asking>(&self, ask: impl FnOnce(Client) -> Asking)
+    pub fn ask<Asking>(&self, ask: impl FnOnce(Client) -> Asking)
     where
         Asking: Future<Output: Send> + Send + 'static,
     {

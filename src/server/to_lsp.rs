@@ -3,6 +3,7 @@
 use lsp_types::*;
 
 use super::answer_size::{MAX_ITEMS, Room};
+use super::document::Document;
 use super::plain_text;
 use super::worker::View;
 use crate::base::{self, Severity, Span};
@@ -40,18 +41,19 @@ impl View<'_> {
 pub(super) fn diagnostics(view: &View) -> Vec<Diagnostic> {
     let ours = ide::diagnostics(&view.snapshot);
     let all = ours.into_iter().chain(view.document.second_opinion.iter().cloned());
-    all.map(|each| diagnostic(view, each)).collect()
+    let failures = view.document.tests.diagnostics.iter().cloned();
+    all.map(|each| diagnostic(view.document, each)).chain(failures).collect()
 }
 
-fn diagnostic(view: &View, diagnostic: base::Diagnostic) -> Diagnostic {
+pub(super) fn diagnostic(document: &Document, diagnostic: base::Diagnostic) -> Diagnostic {
     let related: Vec<_> = (diagnostic.related.into_iter())
         .map(|(span, message)| DiagnosticRelatedInformation {
-            location: view.location(span),
+            location: Location::new(document.uri.clone(), document.text.range(span)),
             message,
         })
         .collect();
     Diagnostic {
-        range: view.range(diagnostic.span),
+        range: document.text.range(diagnostic.span),
         severity: Some(match diagnostic.severity {
             Severity::Error if diagnostic.expected => DiagnosticSeverity::INFORMATION,
             Severity::Error => DiagnosticSeverity::ERROR,

@@ -7,6 +7,7 @@ use lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 use super::config::{Config, ConfigSources};
 use super::document::{ChosenRunLine, Document, DocumentKey, file_path};
 use super::positions::{Encoding, Text};
+use super::testing::TestState;
 use crate::base::Diagnostic;
 use crate::ide::{Host, Snapshot};
 use crate::tables::import::Catalog;
@@ -70,6 +71,7 @@ impl Workspace {
             run_line: None,
             second_opinion: Vec::new(),
             superseded: Cancellation::default(),
+            tests: TestState::default(),
         };
         self.documents.insert(key.clone(), document);
         self.republish(key);
@@ -83,8 +85,9 @@ impl Workspace {
     ) {
         let Some(document) = self.documents.get_mut(&key) else { return };
         for change in changes {
-            document.text.replace(change.range, &change.text);
+            document.tests.last_edit = Some(document.text.replace(change.range, &change.text));
         }
+        document.tests.diagnostics = Default::default();
         self.editions += 1;
         document.edition = self.editions;
         document.version = version;
@@ -119,6 +122,21 @@ impl Workspace {
         document.second_opinion = found;
         self.republish(key);
         true
+    }
+
+    pub fn tests_mut(&mut self, key: &DocumentKey) -> Option<&mut TestState> {
+        self.documents.get_mut(key).map(|document| &mut document.tests)
+    }
+
+    /// Like `tests_mut`, for a change that the diagnostics may show.
+    pub fn change_tests<T>(
+        &mut self,
+        key: DocumentKey,
+        change: impl FnOnce(&mut TestState) -> T,
+    ) -> Option<T> {
+        let result = change(self.tests_mut(&key)?);
+        self.republish(key);
+        Some(result)
     }
 
     /// Returns whether anything changed.

@@ -215,6 +215,13 @@ changes! {
     /// WebAssembly's `machineFunctionInfo` no longer has `wasmEHFuncInfo`.
     WasmEhInfoKeyGone = 23,
 
+    // `update_mir_test_checks.py`.
+
+    /// A new test's NOTE line says `--version 6`.
+    UpdateScriptVersion6 = 22,
+    /// It names the results of instructions with flags such as `nneg` and `samesign`.
+    UpdateScriptKnowsAllFlags = 22,
+
     // Imports.
 
     /// The oldest release that the probe compiles against.

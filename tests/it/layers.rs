@@ -93,7 +93,8 @@ fn generic_opcodes_are_matched_by_their_enum() {
     check_each_file(|path, code| {
         // A target's own opcodes are not in the enum, and a family is asked for by its prefix.
         let is_misplaced = |name: &&str| {
-            let is_prefix = code.contains(&format!("starts_with(\"{name}\")"));
+            let is_asked = |method| code.contains(&format!("{method}(\"{name}\")"));
+            let is_prefix = is_asked("starts_with") || is_asked("strip_prefix");
             is_generic(name) || !(path.starts_with("targets/") || is_prefix)
         };
         let literals = code.lines().flat_map(string_literals).filter(|_| path != HOME);

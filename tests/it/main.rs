@@ -22,6 +22,7 @@ mod navigation;
 mod pages;
 mod protocol;
 mod quick_fixes;
+mod running;
 mod second_opinion;
 mod spirv;
 mod target_rules;

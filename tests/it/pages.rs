@@ -6,8 +6,14 @@ use std::path::PathBuf;
 use crate::support::{assert_none, check_files, files_under, mir_lsp, read, repository};
 
 /// Codes that `check` cannot give for a small file alone. Their pages say why in prose.
-const WITHOUT_EXAMPLES: &[&str] =
-    &["internal-error", "limit-reached", "llc-crash", "llc-error", "llc-no-verdict"];
+const WITHOUT_EXAMPLES: &[&str] = &[
+    "internal-error",
+    "limit-reached",
+    "llc-crash",
+    "llc-error",
+    "llc-no-verdict",
+    "test-failure",
+];
 
 /// The `mir` block under `## Failing` or `## Passing` on a page, saved as a file.
 pub struct Example {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 
 /// The files in the order of their reports, with a message in place of what cannot be listed.
-pub(super) fn expand(paths: Vec<PathBuf>) -> Vec<Result<PathBuf, String>> {
+pub(in crate::cli) fn expand(paths: Vec<PathBuf>) -> Vec<Result<PathBuf, String>> {
     let mut files = Vec::with_capacity(paths.len());
     for path in paths {
         if path == Path::new("-") || !path.is_dir() {

@@ -1,8 +1,8 @@
 //! `mir-lsp check`: diagnostics for many files, found in parallel and printed in order.
 
-mod files;
+pub(super) mod files;
 mod printer;
-mod render;
+pub(super) mod render;
 
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use self::printer::{Printer, Report};
 use self::render::Style;
-use super::flags::{Format, TargetFlags};
+use super::flags::{self, Format, TargetFlags};
 use super::input::Input;
 use super::output;
 use crate::base::{Diagnostic, settings};
@@ -39,7 +39,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "PATH", value_parser = program)]
     llc: Option<PathBuf>,
     /// How long llc may take over one file
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, requires = "llc")]
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = flags::seconds, requires = "llc")]
     llc_timeout: Duration,
     #[command(flatten)]
     target: TargetFlags,
@@ -48,10 +48,6 @@ pub(super) struct Args {
 /// A bare name is looked up on the `PATH`; anything else is relative to the working folder.
 fn program(text: &str) -> std::io::Result<PathBuf> {
     if text.contains(std::path::is_separator) { std::path::absolute(text) } else { Ok(text.into()) }
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse().ok().and_then(settings::timeout).ok_or("expected a positive number")
 }
 
 pub(super) fn run(args: Args) -> ExitCode {

@@ -11,7 +11,7 @@ use crate::cli::output::{printable, push_json_line};
 const LONGEST_QUOTED_LINE: u32 = 2000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Style {
+pub(in crate::cli) enum Style {
     Plain,
     Coloured,
     Json,

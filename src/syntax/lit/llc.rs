@@ -63,11 +63,7 @@ impl LlcCall {
     /// Its text on one line, without the `RUN:` and `\` that continue it.
     #[allow(dead_code)]
     pub fn command(&self, text: &str) -> String {
-        let parts = text[self.span].lines().enumerate().filter_map(|(index, part)| {
-            let part = if index == 0 { part } else { part.split_once("RUN:")?.1 };
-            Some(part.trim().trim_end_matches('\\').trim_end())
-        });
-        parts.collect::<Vec<_>>().join(" ")
+        super::script::on_one_line(&text[self.span])
     }
 }
 

@@ -29,5 +29,4 @@ pub(crate) use llc::{Input, LlcCall, LlcOption};
 pub(crate) use run_lines::{RunLines, parse};
 pub(crate) use script::{RunLine, Script};
 pub(crate) use shell::Shell;
-#[allow(unused_imports)]
 pub(crate) use substitutions::Paths;

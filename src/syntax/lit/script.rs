@@ -34,7 +34,21 @@ pub(crate) struct RunLine {
     command: Mapped,
 }
 
+/// A command without the `RUN:` and `\` that continue it.
+pub(super) fn on_one_line(written: &str) -> String {
+    let parts = written.lines().enumerate().filter_map(|(index, part)| {
+        let part = if index == 0 { part } else { part.split_once("RUN:")?.1 };
+        Some(part.trim().trim_end_matches('\\').trim_end())
+    });
+    parts.collect::<Vec<_>>().join(" ")
+}
+
 impl RunLine {
+    /// As it is written, on one line.
+    pub fn written(&self, text: &str) -> String {
+        on_one_line(&text[self.span])
+    }
+
     /// Its commands, with the `%if` branches that `decide` chooses. It is an error if `decide`
     /// cannot tell.
     pub fn resolve(

@@ -27,7 +27,7 @@ const CHECK_PERIOD: Duration = Duration::from_millis(10);
 
 /// Runs `command` to its end, with `input` as its standard input.
 pub(crate) fn run(command: &mut Command, input: &[u8], limits: &Limits) -> Result<Finished, Error> {
-    Process::start(command)?.finish(input, limits)
+    Process::start(command, Stderr::Apart)?.finish(input, limits)
 }
 
 #[derive(Clone)]
@@ -40,16 +40,32 @@ pub(crate) struct Limits {
 
 /// Stops work from another thread. Clones share one state.
 #[derive(Clone, Default)]
-pub(crate) struct Cancellation(Arc<AtomicBool>);
+pub(crate) struct Cancellation {
+    own: Arc<AtomicBool>,
+    parent: Option<Box<Cancellation>>,
+}
 
 impl Cancellation {
+    /// One that is cancelled with this one, and can also be cancelled by itself.
+    pub fn child(&self) -> Cancellation {
+        Cancellation { own: Arc::default(), parent: Some(Box::new(self.clone())) }
+    }
+
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.own.store(true, Ordering::Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.own.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|it| it.is_cancelled())
     }
+}
+
+/// Where a process's standard error goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stderr {
+    Apart,
+    /// As with `2>&1`.
+    WithStdout,
 }
 
 #[derive(Debug)]
@@ -102,9 +118,10 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub fn start(command: &mut Command) -> io::Result<Process> {
+    pub fn start(command: &mut Command, errors: Stderr) -> io::Result<Process> {
         let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        command.stdin(Stdio::piped()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        let errors = if errors == Stderr::Apart { &stderr } else { &stdout };
+        command.stdin(Stdio::piped()).stdout(stdout.try_clone()?).stderr(errors.try_clone()?);
         let folder = command.get_current_dir().map(Path::to_owned);
         Ok(Process { group: ProcessGroup::spawn(command)?, stdout, stderr, folder })
     }

@@ -38,7 +38,8 @@ fn a_flood_meets_the_output_limit_wherever_it_goes() {
 
 #[test]
 fn another_thread_can_cancel() {
-    let (limits, process) = (limits(), Process::start(&mut shell("sleep 100")).unwrap());
+    let (limits, process) =
+        (limits(), Process::start(&mut shell("sleep 100"), Stderr::Apart).unwrap());
     let cancellation = limits.cancellation.clone();
     let waiting = thread::spawn(move || process.finish(b"", &limits));
     cancellation.cancel();

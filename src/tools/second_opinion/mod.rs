@@ -3,16 +3,12 @@
 //! [`Request::new`] takes all that it needs from a snapshot, so that none is held while llc runs.
 
 mod load;
-mod outline;
-mod reports;
-mod translate;
 
 use std::path::Path;
 use std::time::Duration;
 
 use self::load::allowed_flag;
-use self::outline::Function;
-use self::translate::{Fault, Translation};
+use super::llc_errors::{self, Fault, outline};
 use super::process::{Cancellation, Error, Finished, Limits};
 use crate::base::{Code, Diagnostic, LineIndex, Severity, Span, declare_codes};
 use crate::ide::{self, LlcInput, Snapshot};
@@ -58,13 +54,7 @@ impl Request {
         let limits = limits(timeout, cancellation);
         let mut diagnostics = Vec::new();
         for input in &self.inputs {
-            let flags = input.options.iter().filter_map(|(name, value)| allowed_flag(name, value));
-            match load::load(
-                llc,
-                &flags.collect::<Vec<_>>(),
-                &self.text[input.part.range()],
-                &limits,
-            ) {
+            match load::load(llc, &target_flags(input), &self.text[input.part.range()], &limits) {
                 Ok(finished) if finished.status.success() => {}
                 Ok(finished) => diagnostics.extend(self.explain_refusal(input, &finished)),
                 Err(Error::Cancelled) => return Ok(Vec::new()),
@@ -86,7 +76,7 @@ impl Request {
     fn explain_refusal(&self, input: &LlcInput, finished: &Finished) -> Vec<Diagnostic> {
         let stderr = String::from_utf8_lossy(&finished.stderr);
         let functions = outline::functions(&self.text, input.part);
-        let faults = self.faults(input, &stderr, &functions);
+        let faults = llc_errors::faults(&stderr, &self.text, input.part, &functions);
         if !faults.is_empty() {
             let lines = LineIndex::new(&self.text);
             let new = faults.into_iter().filter(|fault| !self.is_known(fault, input, &lines));
@@ -98,7 +88,7 @@ impl Request {
             return new.take(MAX_REPORTS).map(diagnostic).collect();
         }
         let status = finished.status;
-        let fatal_error = reports::fatal_error(&stderr);
+        let fatal_error = llc_errors::fatal_error(&stderr);
         let why = fatal_error.map_or(String::new(), |words| format!(": {words}"));
         if status.code() == Some(1) && !why.contains("LLVM ERROR") {
             let message = format!("llc did not get as far as reading this file{why}");
@@ -109,33 +99,6 @@ impl Request {
             let message = format!("llc crashed while loading this file ({status}){why}");
             vec![self.about_the_run(input, LLC_CRASH, message)]
         }
-    }
-
-    fn faults<'f>(
-        &self,
-        input: &LlcInput,
-        stderr: &str,
-        functions: &'f [Function],
-    ) -> Vec<Fault<'f>> {
-        let verifier_reports = reports::verifier_reports(stderr);
-        let Some(first) = verifier_reports.first() else {
-            let fault =
-                |report| translate::parser_fault(&report, &self.text, input.part, functions);
-            return reports::parser_report(stderr).map(fault).into_iter().collect();
-        };
-        // llc stops after the first function that fails.
-        let Some(function) = functions.iter().find(|function| function.name == first.function)
-        else {
-            let span = translate::first_line(&self.text, input.part);
-            return vec![Fault {
-                span,
-                message: first.message.into(),
-                function: None,
-                is_exact: false,
-            }];
-        };
-        let mut translation = Translation::new(&self.text, function, &reports::listing(stderr));
-        verifier_reports.iter().map(|report| translation.fault(report)).collect()
     }
 
     /// Whether one of our errors is about the same line, or the same virtual register. Where llc
@@ -160,13 +123,18 @@ impl Request {
         Diagnostic {
             code,
             severity: code.severity,
-            span: translate::first_line(&self.text, input.part),
+            span: llc_errors::first_line(&self.text, input.part),
             message,
             related: Vec::new(),
             function: None,
             expected: input.expects_failure && code.severity == Severity::Error,
         }
     }
+}
+
+/// Those of the input's options that describe its target, as arguments for llc.
+pub(crate) fn target_flags(input: &LlcInput) -> Vec<String> {
+    input.options.iter().filter_map(|(name, value)| allowed_flag(name, value)).collect()
 }
 
 /// Finds out whether `llc` can be run at all, by having it load an empty file.

@@ -1,26 +1,16 @@
 //! The two things that run other programs, llc on save and an import, with scripts standing in.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{URI, VALID, assert_still_serves, codes};
 use crate::support::lsp::{Client, document, range_of};
-use crate::support::{repository, run};
+use crate::support::{repository, write_script};
 
 const QUESTION: &str = "window/showMessageRequest";
-
-/// A script that leaves a file `ran` beside itself.
-fn write_script(path: &Path, script: &str) {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    // Another test's child could inherit the file while we write it, and make it too busy to run.
-    let mut save = Command::new("sh");
-    save.args(["-c", "cat > \"$0\" && chmod +x \"$0\""]).arg(path);
-    assert!(run(&mut save, format!("#!/bin/sh\ntouch \"${{0%/*}}/ran\"\n{script}\n")).succeeded());
-}
 
 fn next_message(client: &mut Client) -> String {
     client.next("window/showMessage")["params"]["message"].as_str().unwrap().to_owned()

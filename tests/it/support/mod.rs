@@ -123,6 +123,15 @@ fn checked(finished: Finished) -> Vec<Diagnostic> {
     finished.diagnostics()
 }
 
+/// A script that leaves a file `ran` beside itself.
+pub fn write_script(path: &Path, script: &str) {
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    // Another test's child could inherit the file while we write it, and make it too busy to run.
+    let mut save = Command::new("sh");
+    save.args(["-c", "cat > \"$0\" && chmod +x \"$0\""]).arg(path);
+    assert!(run(&mut save, format!("#!/bin/sh\ntouch \"${{0%/*}}/ran\"\n{script}\n")).succeeded());
+}
+
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

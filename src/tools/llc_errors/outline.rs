@@ -4,7 +4,7 @@
 use crate::base::Span;
 use crate::syntax::{documents, lines};
 
-pub(super) struct Function {
+pub(crate) struct Function {
     pub name: String,
     pub span: Span,
     /// Its `name:` line.
@@ -12,12 +12,28 @@ pub(super) struct Function {
     pub blocks: Vec<Block>,
 }
 
-pub(super) struct Block {
+pub(crate) struct Block {
     pub label: Span,
     pub instructions: Vec<Span>,
 }
 
-pub(super) fn functions(text: &str, within: Span) -> Vec<Function> {
+impl Function {
+    /// The one instruction that can be what llc printed, even if a pass has moved or changed it.
+    pub(super) fn instruction_like(&self, printed: &str, text: &str) -> Option<Span> {
+        // A slot index and a tab may come first.
+        let printed = printed.rsplit('\t').next()?;
+        let opcode = opcode_and_operands(printed).0;
+        let all = self.blocks.iter().flat_map(|block| &block.instructions).copied();
+        let mut found: Vec<_> =
+            all.filter(|&it| opcode_and_operands(&text[it]).0 == opcode).collect();
+        if found.len() > 1 {
+            found.retain(|&span| names(&text[span]).eq(names(printed)));
+        }
+        found.pop().filter(|_| found.is_empty())
+    }
+}
+
+pub(crate) fn functions(text: &str, within: Span) -> Vec<Function> {
     let function = |&span: &Span| {
         let name = documents::function_name(&text[span])?;
         let heading = lines(text, span).find(|line| line.content.starts_with("name"))?;
@@ -66,7 +82,7 @@ pub(super) fn opcode_and_operands(instruction: &str) -> (&str, Vec<&str>) {
 }
 
 /// Each `%name` in `text`: virtual registers, and blocks such as `%bb.3`, with none of the rest.
-pub(super) fn names(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn names(text: &str) -> impl Iterator<Item = &str> {
     text.match_indices('%').filter_map(|(at, _)| {
         let start = at + if text[at..].starts_with("%bb.") { "%bb.".len() } else { 1 };
         let is_name = |next: char| next.is_ascii_alphanumeric() || matches!(next, '_' | '-');

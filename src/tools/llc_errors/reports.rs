@@ -94,7 +94,14 @@ pub(super) fn listing(stderr: &str) -> Vec<Vec<&str>> {
 }
 
 /// The line that best says why llc gave up, if it says anything.
-pub(super) fn fatal_error(stderr: &str) -> Option<&str> {
+pub(crate) fn fatal_error(stderr: &str) -> Option<&str> {
     let signs = ["LLVM ERROR", "Assertion", "UNREACHABLE", "error:", "Unknown command line"];
     stderr.lines().find(|line| signs.iter().any(|sign| line.contains(sign))).map(str::trim)
+}
+
+/// The function that a fatal error or a stack dump names.
+pub(super) fn function_at_fault(stderr: &str) -> Option<&str> {
+    let signs = ["(in function: ", " on function ", "In function: ", " in function "];
+    let (_, rest) = signs.into_iter().find_map(|sign| stderr.split_once(sign))?;
+    rest.trim_start_matches(['\'', '"', '@']).split(['\'', '"', ')', ' ', '\r', '\n']).next()
 }

@@ -8,7 +8,7 @@ use super::reports::{ParserReport, VerifierReport};
 use crate::base::Span;
 use crate::syntax::lines;
 
-pub(super) struct Fault<'f> {
+pub(crate) struct Fault<'f> {
     pub span: Span,
     pub message: String,
     pub function: Option<&'f Function>,
@@ -39,7 +39,7 @@ pub(super) fn parser_fault<'f>(
     Fault { span, message, function, is_exact: false }
 }
 
-pub(super) fn first_line(text: &str, part: Span) -> Span {
+pub(crate) fn first_line(text: &str, part: Span) -> Span {
     lines(text, part).next().map_or(Span::empty_at(part.start), |line| line.content_span())
 }
 
@@ -84,7 +84,9 @@ impl<'a, 'f> Translation<'a, 'f> {
     }
 
     pub fn fault(&mut self, report: &VerifierReport<'a>) -> Fault<'f> {
-        let exact = self.instruction(report).map(|span| {
+        let (function, text) = (self.function, self.text);
+        let by_opcode = || function.instruction_like(report.instruction?, text);
+        let exact = self.instruction(report).or_else(by_opcode).map(|span| {
             let (opcode, operands) = outline::opcode_and_operands(&self.text[span]);
             let operand = report.operand.and_then(|index| operands.get(index));
             Span::of(operand.unwrap_or(&opcode), self.text)
