@@ -38,6 +38,8 @@ pub(crate) struct BranchShapes {
     pub after_jump: AfterJump,
     /// Whether two conditional branches to one block test a single condition.
     pub is_one_condition: fn(Instr<'_>, Instr<'_>) -> bool,
+    /// The opcode of the branch that `insertBranch` writes, and the operands after its block.
+    pub jump: fn(&Function) -> Option<(&'static str, &'static str)>,
 }
 
 /// What a target accepts after an unconditional branch.
@@ -59,6 +61,7 @@ impl BranchShapes {
             looks_into_bundles: false,
             after_jump: AfterJump::Jump,
             is_one_condition: |_, _| false,
+            jump: |_| None,
         }
     }
 }

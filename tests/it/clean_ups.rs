@@ -1,6 +1,6 @@
-//! `compact-registers` and `simplify`.
+//! What `compact-registers`, `simplify` and `strip-ir` write. `edits::simplifying` asks llc.
 
-use crate::support::{Finished, llc, mir_lsp, read, repository, target_flags};
+use crate::support::{Finished, mir_lsp};
 
 fn fix(action: &str, text: &str) -> Finished {
     mir_lsp(&["fix", "--apply", action, "-"], text)
@@ -20,7 +20,7 @@ fn check_declined(action: &str, text: &str, reason: &str) {
     assert!(run.stderr.contains(reason), "{}", run.stderr);
 }
 
-const HEAD: &str = "# RUN: llc -mtriple=riscv64 %s\n---\nname: f\n";
+const HEAD: &str = "# RUN: llc -mtriple=riscv64 -run-pass=none %s\n---\nname: f\n";
 
 #[test]
 fn compacting_renumbers_every_mention() {
@@ -141,7 +141,7 @@ body:             |
 "#;
 
 #[test]
-fn simplifying_leaves_what_matters() {
+fn stripping_leaves_what_llc_needs_to_load() {
     let simple = "# RUN: llc -mtriple=riscv64 -mcpu=sifive-u74 -run-pass=none -o - %s
 # Written by hand.
 ---
@@ -161,12 +161,12 @@ body:             |
     PseudoRET
 ...
 ";
-    check("simplify", RAW, simple);
-    check("simplify", &RAW.replace('\n', "\r\n"), &simple.replace('\n', "\r\n"));
+    check("strip-ir", RAW, simple);
+    check("strip-ir", &RAW.replace('\n', "\r\n"), &simple.replace('\n', "\r\n"));
 }
 
 #[test]
-fn simplifying_drops_successors_that_have_ir_names() {
+fn stripping_drops_successors_that_have_ir_names() {
     let before = "# RUN: llc -mtriple=riscv64 -run-pass=none -o - %s
 --- |
   define void @f() {
@@ -187,18 +187,18 @@ body: |
 ";
     let run_line = before.lines().next().unwrap();
     let body = "  bb.0:\n    PseudoBR %bb.1\n  bb.1:\n    PseudoRET\n...\n";
-    check("simplify", before, &format!("{run_line}\n---\nname: f\nbody: |\n{body}"));
+    check("strip-ir", before, &format!("{run_line}\n---\nname: f\nbody: |\n{body}"));
 }
 
 #[test]
-fn simplifying_keeps_a_module_that_is_needed() {
+fn stripping_keeps_a_module_that_is_needed() {
     for (old, new, reason) in [
         ("PseudoRET", "PseudoTAIL @f, implicit $x2", "`@f` is in it"),
         ("nounwind", "optsize", "is `optsize`"),
         ("PseudoRET", "; CHECK: bb.1.exit:", "CHECK line refers to it"),
         ("sifive-u74", "x; rm y", "cannot safely be written"),
     ] {
-        let run = fix("simplify", &RAW.replace(old, new));
+        let run = fix("strip-ir", &RAW.replace(old, new));
         assert!(
             run.stdout.contains("define void @f") && run.stdout.contains("bb.0.entry"),
             "{}",
@@ -217,32 +217,36 @@ fn simplifying_keeps_a_list_that_checks_rely_on() {
     );
 }
 
-/// What llc compiles the file to, from instruction selection on.
-fn assembly(mir: &str) -> String {
-    let options =
-        ["-x=mir", "-start-after=finalize-isel", "-verify-machineinstrs", "-asm-verbose=0"];
-    let run = llc(&[target_flags(mir), options.map(String::from).into()].concat(), mir);
-    assert!(run.succeeded(), "{}\n{mir}", run.stderr);
-    run.stdout.lines().filter(|line| !line.contains(".file")).collect::<Vec<_>>().join("\n")
+#[test]
+fn the_order_of_registers_is_kept_where_a_pass_may_see_it() {
+    let head = HEAD.replace("none", "greedy");
+    let text = |list: &str, body: &str| format!("{head}{list}body: |\n  bb.0:\n{body}");
+    let entries = |ids: &[u32]| -> String {
+        let lines = ids.iter().map(|id| format!("  - {{ id: {id}, class: gpr }}\n"));
+        format!("registers:\n{}", String::from_iter(lines))
+    };
+    let body = |[a, b, c]: [&str; 3]| {
+        format!("    {a} = ADDI $x0, 1\n    {b} = ADDI $x0, 2\n    {c} = ADDI $x0, 3\n")
+    };
+    let raw = text(&entries(&[0, 1, 2, 3]), &body(["%2", "%1", "%3"]));
+    check("simplify", &raw, &text(&entries(&[1]), &body(["%2:gpr", "%1", "%3:gpr"])));
+    check("compact-registers", &raw, &text(&entries(&[3, 1, 0, 2]), &body(["%0", "%1", "%2"])));
 }
 
 #[test]
-#[ignore = "needs llc-22"]
-fn llc_emits_the_same_assembly_after_each_clean_up() {
-    for name in ["arithmetic", "control"] {
-        let source = read(&repository(&format!("fixtures/ir/{name}.ll")));
-        for triple in ["x86_64", "aarch64", "riscv64"] {
-            let flag = format!("-mtriple={triple}");
-            let printed = llc(&[&flag, "-stop-after=finalize-isel"], &source);
-            assert!(printed.succeeded(), "{}", printed.stderr);
-            let raw =
-                format!("# RUN: llc {flag} -start-after=finalize-isel -o - %s\n{}", printed.stdout);
-            let simple = fix("simplify", &raw).stdout;
-            let compact = fix("compact-registers", &simple).stdout;
-            assert!(simple.len() < raw.len() && compact != simple, "{name} on {triple}");
-            let expected = assembly(&raw);
-            assert_eq!(assembly(&simple), expected, "{name} on {triple}");
-            assert_eq!(assembly(&compact), expected, "{name} on {triple}");
-        }
+fn simplifying_keeps_a_module_that_passes_read() {
+    let run = fix("simplify", RAW);
+    let (module, functions) = RAW.split_once("\n...\n").unwrap();
+    let kept = module.replace("  ; ModuleID = 'x.ll'\n", "");
+    assert!(run.stdout.starts_with(&kept) && run.stderr.contains("`strip-ir`"), "{run:?}");
+    for name in ["name: slot", "bb.0.entry", "from %ir.p, !noalias !0"] {
+        assert!(functions.contains(name) && run.stdout.contains(name), "{name}");
     }
+    assert!(!run.stdout.contains("frameInfo"), "{}", run.stdout);
+}
+
+#[test]
+fn a_test_that_expects_failure_is_not_simplified() {
+    let text = format!("{HEAD}# CHECK: error\nlegalized: false\n").replace("llc", "not llc");
+    check_declined("simplify", &text, "expects llc to fail");
 }

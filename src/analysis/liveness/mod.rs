@@ -144,7 +144,6 @@ impl Liveness {
 
     /// The `liveins:` of a block that would start at `first`, if the block were split there. It
     /// keeps all that the successors list, read or not, so that the lists agree with each other.
-    #[expect(dead_code)]
     pub fn live_ins_from(&self, function: &Function, cfg: &Cfg, first: InstrId) -> Vec<PhysReg> {
         let (target, block) = (function.env.target, function.instrs[first].block);
         let mut live = self.at_end(function, cfg, block);

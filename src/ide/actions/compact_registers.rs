@@ -17,7 +17,7 @@
 use rustc_hash::FxHashMap;
 
 use super::numbering::{CheckedNumbers, loading_order};
-use super::{Action, Outcome, Provider, Refusal, has_reading_errors};
+use super::{Action, Outcome, Provider, Refusal, TestFile, has_reading_errors};
 use crate::base::{Span, TextEdit};
 use crate::ide::{FunctionView, Snapshot};
 use crate::syntax::mentions::{Mention, Symbol};
@@ -47,8 +47,11 @@ fn is_compact(view: FunctionView<'_>) -> bool {
     register_numbers(view).iter().chain(&block_numbers(view)).all(|(old, new)| old == new)
 }
 
-/// The register and block numbers that CHECK lines spell out.
+/// What the test may rely on.
 struct Checks {
+    /// `registers:` can be sorted without changing what a pass does.
+    may_reorder: bool,
+    /// The numbers that CHECK lines spell out.
     registers: CheckedNumbers,
     blocks: CheckedNumbers,
 }
@@ -56,6 +59,7 @@ struct Checks {
 impl Checks {
     fn new(snapshot: &Snapshot) -> Checks {
         Checks {
+            may_reorder: TestFile::new(snapshot).runs_no_pass,
             registers: CheckedNumbers::new(snapshot, &["%", "{ id: "]),
             blocks: CheckedNumbers::new(snapshot, &["bb."]),
         }
@@ -97,7 +101,10 @@ fn compact(view: FunctionView<'_>, checks: &Checks) -> Result<Vec<TextEdit>, Ref
             format!("this CHECK line names `bb.{number}`, which llc does not print"),
         ));
     }
-    let (sorted, reordered_mentions) = sort_list(view, &mentions, &registers, &mut edits);
+    let (sorted, reordered_mentions) = match checks.may_reorder {
+        true => sort_list(view, &mentions, &registers, &mut edits),
+        false => (Vec::new(), mentions.iter().collect()),
+    };
     let mut edits: Vec<_> =
         edits.into_iter().chain(sorted).map(|edit| edit.shifted(view.offset)).collect();
     edits.extend(update_checks(

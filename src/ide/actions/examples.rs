@@ -55,10 +55,22 @@ fn fix_applies_each_example_whatever_the_line_ends() {
     for provider in Provider::all() {
         let Example { before, after } = example(provider);
         for line_end in ["\n", "\r\n"] {
+            let (before, after) = (before.replace('\n', line_end), after.replace('\n', line_end));
             let mut host = Host::with_catalog(Catalog::default());
-            let file = host.open(None, before.replace('\n', line_end), Settings::default());
-            provider.run(&mut host, file);
-            assert_eq!(host.snapshot(file).text(), after.replace('\n', line_end));
+            let file = host.open(None, before.clone(), Settings::default());
+            let declined = provider.run(&mut host, file);
+            let snapshot = host.snapshot(file);
+            if declined.iter().any(|(_, reason)| reason.contains("`--at LINE`")) {
+                let mut results = lines(&before, Span::new(0, before.len()))
+                    .map(|line| provider.at(&snapshot, line.content_span()));
+                assert!(
+                    results.any(|it| apply_edits(&before, &it.edits) == after),
+                    "{}",
+                    provider.name
+                );
+            } else {
+                assert_eq!(snapshot.text(), after);
+            }
         }
     }
 }

@@ -9,10 +9,15 @@ mod fold_phis;
 mod lower_copies;
 mod quick_fixes;
 mod recompute_liveness;
+mod remove_unreachable_blocks;
 mod simplify;
+mod split_block;
+mod split_edge;
+mod strip_ir;
 
 // What the actions share.
 mod action;
+mod block_edits;
 mod block_lists;
 pub(super) mod entries;
 #[cfg(test)]

@@ -2,13 +2,13 @@
 //!
 //! llc numbers registers by first mention, reading `registers:` and then `liveins:` before the
 //! body. CHECK lines match what it prints, so they depend on that order and not on the numbers in
-//! the text.
+//! the text. So does the register allocator, which breaks ties by number.
 
 use rustc_hash::FxHashSet;
 
+use super::test_file::patterns;
 use crate::base::Span;
 use crate::ide::{FunctionView, Snapshot};
-use crate::syntax::lit::checks;
 use crate::syntax::mentions::{Mention, Symbol};
 use crate::syntax::schema::Numbered;
 
@@ -54,7 +54,7 @@ impl CheckedNumbers {
     pub fn new(snapshot: &Snapshot, prefixes: &[&str]) -> CheckedNumbers {
         let text = snapshot.text();
         let mut numbers = Vec::new();
-        for pattern in checks(text).map(|check| check.argument) {
+        for pattern in patterns(snapshot) {
             for (at, prefix) in prefixes.iter().flat_map(|prefix| pattern.match_indices(prefix)) {
                 let rest = &pattern[at + prefix.len()..];
                 let digits = &rest[..rest.bytes().take_while(u8::is_ascii_digit).count()];

@@ -26,7 +26,10 @@ pub(super) const BACKEND: Backend = Backend {
         ..Conventions::DEFAULT
     },
     analysis: TargetAnalysis {
-        branches: Some(BranchShapes::new(branch_role)),
+        branches: Some(BranchShapes {
+            jump: |_| Some(("B", "")),
+            ..BranchShapes::new(branch_role)
+        }),
         registers: REGISTERS,
         copies: CopyRules { expand: Some(copies::expand), ..CopyRules::DEFAULT },
         banks: Some(BankRules { choose: banks::choose, by_uniformity: None }),

@@ -36,6 +36,7 @@ pub(super) const BACKEND: Backend = Backend {
     analysis: TargetAnalysis {
         branches: Some(BranchShapes {
             after_jump: AfterJump::Anything,
+            jump: |_| Some(("S_BRANCH", "")),
             ..BranchShapes::new(branch_role)
         }),
         registers: registers::RULES,

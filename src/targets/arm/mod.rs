@@ -11,7 +11,7 @@ use crate::analysis::copies::CopyRules;
 use crate::analysis::exits::{AfterJump, BranchShapes, Role};
 use crate::analysis::reserved::{FramePointers, RegisterRules};
 use crate::checks::TargetChecks;
-use crate::model::{Conventions, Instr};
+use crate::model::{Conventions, Function, Instr};
 use crate::syntax::schema::{Field, flag};
 
 pub(super) const BACKEND: Backend = Backend {
@@ -24,6 +24,7 @@ pub(super) const BACKEND: Backend = Backend {
         branches: Some(BranchShapes {
             looks_into_bundles: true,
             after_jump: AfterJump::Anything,
+            jump,
             ..BranchShapes::new(branch_role)
         }),
         registers: REGISTERS,
@@ -65,4 +66,14 @@ fn branch_role(instr: Instr<'_>) -> Option<Role> {
         "t2B" | "tB" if instr.imm(1) != Some(ALWAYS) => None,
         name => Role::by_name(name, &["B", "tB", "t2B"], &["Bcc", "tBcc", "t2Bcc"]),
     }
+}
+
+fn jump(function: &Function) -> Option<(&'static str, &'static str)> {
+    const ALWAYS: &str = ", 14 /* CC::al */, $noreg";
+    let has = |feature| function.env.subtarget.has_feature(feature);
+    function.env.knows_subtarget().then(|| match (has("thumb-mode"), has("thumb2")) {
+        (false, _) => ("B", ""),
+        (true, false) => ("tB", ALWAYS),
+        (true, true) => ("t2B", ALWAYS),
+    })
 }

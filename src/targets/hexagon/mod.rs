@@ -20,6 +20,7 @@ pub(super) const BACKEND: Backend = Backend {
                 function.instrs_in(block).any(|instr| instr.generic == GenericOpcode::EH_LABEL)
             },
             looks_into_bundles: true,
+            jump: |_| Some(("J2_jump", ", implicit-def $pc")),
             ..BranchShapes::new(branch_role)
         }),
         registers: REGISTERS,

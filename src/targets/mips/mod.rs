@@ -9,7 +9,7 @@ use crate::analysis::copies::CopyRules;
 use crate::analysis::exits::{AfterJump, BranchShapes, Role};
 use crate::analysis::reserved::{FramePointers, RegisterRules};
 use crate::checks::TargetChecks;
-use crate::model::{Conventions, Instr};
+use crate::model::{Conventions, Function, Instr};
 
 pub(super) const BACKEND: Backend = Backend {
     conventions: Conventions {
@@ -19,6 +19,7 @@ pub(super) const BACKEND: Backend = Backend {
     analysis: TargetAnalysis {
         branches: Some(BranchShapes {
             after_jump: AfterJump::Nothing,
+            jump,
             ..BranchShapes::new(branch_role)
         }),
         registers: REGISTERS,
@@ -49,4 +50,12 @@ fn branch_role(instr: Instr<'_>) -> Option<Role> {
         "BGEZC", "BLTZC", "BEQZC", "BNEZC",
     ];
     Role::by_name(name, &["B", "J", "B_MM", "J_MM", "BC"], conditionals)
+}
+
+fn jump(function: &Function) -> Option<(&'static str, &'static str)> {
+    let is_compressed =
+        ["mips16", "micromips"].iter().any(|it| function.env.subtarget.has_feature(it));
+    // Once delay slots are filled, a new branch would need its own.
+    let has_filled_slots = function.all_instrs().any(|instr| instr.is_inside_bundle());
+    (!is_compressed && !has_filled_slots).then_some(("B", ", implicit-def $at"))
 }

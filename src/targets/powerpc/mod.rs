@@ -13,7 +13,10 @@ use crate::model::{Conventions, Function, Instr};
 pub(super) const BACKEND: Backend = Backend {
     conventions: Conventions::DEFAULT,
     analysis: TargetAnalysis {
-        branches: Some(BranchShapes::new(branch_role)),
+        branches: Some(BranchShapes {
+            jump: |_| Some(("B", "")),
+            ..BranchShapes::new(branch_role)
+        }),
         registers: REGISTERS,
         copies: CopyRules { expand: Some(copies::expand), ..CopyRules::DEFAULT },
         ..TargetAnalysis::DEFAULT

@@ -25,6 +25,7 @@ pub(super) const BACKEND: Backend = Backend {
     analysis: TargetAnalysis {
         branches: Some(BranchShapes {
             after_jump: AfterJump::Nothing,
+            jump: |_| Some(("PseudoBR", "")),
             ..BranchShapes::new(Role::by_flags)
         }),
         registers: REGISTERS,

@@ -16,6 +16,7 @@ pub(super) const BACKEND: Backend = Backend {
     analysis: TargetAnalysis {
         branches: Some(BranchShapes {
             after_jump: AfterJump::JumpOrConditional,
+            jump: |_| Some(("J", "")),
             ..BranchShapes::new(branch_role)
         }),
         registers: REGISTERS,

@@ -24,6 +24,7 @@ pub(super) const BACKEND: Backend = Backend {
                 function.target_info("isCFGStackified").any(|value| value != "false")
             },
             after_jump: AfterJump::Anything,
+            jump: |_| Some(("BR", ", implicit-def $arguments")),
             ..BranchShapes::new(branch_role)
         }),
         copies: CopyRules {

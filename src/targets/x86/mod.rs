@@ -23,6 +23,7 @@ pub(super) const BACKEND: Backend = Backend {
         branches: Some(BranchShapes {
             after_jump: AfterJump::JumpOrConditional,
             is_one_condition,
+            jump: |_| Some(("JMP_1", "")),
             ..BranchShapes::new(branch_role)
         }),
         registers: REGISTERS,

@@ -1,8 +1,10 @@
 //! No edit silently changes the program, or the result of a test. `cases/` has files that show how
 //! one could.
 
+mod blocks;
 mod guesses;
 mod mending;
+mod simplifying;
 
 use serde_json::{Value, json};
 
@@ -37,6 +39,14 @@ fn assembly(mir: &str, start: &str) -> String {
     let run = llc(&[target_flags(mir), options.map(String::from).into()].concat(), mir);
     assert!(run.succeeded(), "{}\n{mir}", run.stderr);
     run.stdout.lines().filter(|line| !line.contains(".file")).collect::<Vec<_>>().join("\n")
+}
+
+/// llc's MIR for an IR file, under a RUN line that finishes the compilation.
+#[track_caller]
+fn stopped(source: &str, flags: &[String], point: &str) -> String {
+    let printed = llc(&[flags, &[format!("-stop-{point}")]].concat(), source);
+    assert!(printed.succeeded(), "{}", printed.stderr);
+    format!("# RUN: llc {} -start-{point} -o - %s\n{}", flags.join(" "), printed.stdout)
 }
 
 /// An entry of the editor's menu.

@@ -1,5 +1,5 @@
 //! Turns llc's raw output into a test that a reviewer can read, by leaving out what llc would
-//! supply itself. What it loads stays the same, apart from the names of things in the IR.
+//! supply itself. Only what no pass reads is dropped; `strip_ir` goes further.
 //!
 //! ```diff
 //!  # RUN: llc -mtriple=riscv64 -run-pass=none -o - %s
@@ -19,12 +19,13 @@
 
 mod defaults;
 mod module;
+mod module_use;
 mod registers;
 mod run_line;
 
-use super::numbering::CheckedNumbers;
-use super::{Action, Outcome, Provider, has_reading_errors, lines};
-use crate::base::{Span, TextEdit};
+use self::registers::Numbering;
+use super::{Action, Outcome, Provider, TestFile, has_reading_errors, lines};
+use crate::base::{Span, TextEdit, line_at};
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::BlockId;
 
@@ -36,18 +37,38 @@ fn offer(snapshot: &Snapshot, _range: Span, is_asking: bool) -> Vec<Action> {
 }
 
 fn apply(snapshot: &Snapshot) -> Outcome {
+    simplify(snapshot, Scope::Unread)
+}
+
+/// What may be dropped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// What no pass reads.
+    Unread,
+    /// Also what passes read, if llc loads the same instructions without it.
+    NotNeededToLoad,
+}
+
+pub(super) fn simplify(snapshot: &Snapshot, scope: Scope) -> Outcome {
+    let test = TestFile::new(snapshot);
+    if test.expects_failure && test.has_checks {
+        let call = snapshot.run_lines().calls.iter().find(|call| call.expects_failure);
+        let reason = "the test expects llc to fail, and any line may be the cause";
+        return Err((call.map_or(Span::default(), |call| call.span), reason.into())).into();
+    }
     let mut outcome = Outcome::default();
-    let checked_numbers = CheckedNumbers::new(snapshot, &["%"]);
-    let drops_module = match module::remove(snapshot) {
+    let drops_module = match module::remove(snapshot, &test, scope) {
         Ok(edits) => {
             outcome.edits = edits;
             !outcome.edits.is_empty()
         }
         Err((span, reason)) => {
+            outcome.edits = module::remove_unread_lines(snapshot);
             outcome.declined.push((span, format!("the IR module stays, since {reason}")));
             false
         }
     };
+    let numbering = Numbering::new(snapshot, scope == Scope::Unread && !test.runs_no_pass);
     for view in snapshot.functions() {
         if has_reading_errors(view) {
             outcome
@@ -55,15 +76,16 @@ fn apply(snapshot: &Snapshot) -> Outcome {
                 .push((view.map.name.shifted(view.offset), "the function has errors".into()));
             continue;
         }
-        let inlined = registers::inline(view, &checked_numbers).unwrap_or_else(|refusal| {
+        let inlined = registers::inline(view, &numbering).unwrap_or_else(|refusal| {
             outcome.declined.push(refusal);
             registers::Inlined::default()
         });
         let edits =
             defaults::remove(view, &inlined.entries, drops_module).into_iter().chain(inlined.edits);
-        let edits = edits.chain(
-            view.function.blocks.indices().flat_map(|block| inferable_successors(view, block)),
-        );
+        let in_blocks = view.function.blocks.indices().flat_map(|block| {
+            inferable_successors(view, block).into_iter().chain(blank_line_after_lists(view, block))
+        });
+        let edits = edits.chain(in_blocks);
         outcome.edits.extend(edits.map(|edit| edit.shifted(view.offset)));
     }
     drop_edits_in_deleted_text(&mut outcome.edits);
@@ -84,23 +106,21 @@ fn drop_edits_in_deleted_text(edits: &mut Vec<TextEdit>) {
 fn inferable_successors(view: FunctionView<'_>, block: BlockId) -> Vec<TextEdit> {
     let written = &view.function.blocks[block].successors;
     let lists = &view.map.blocks[block].successor_lists;
-    let is_even = written.iter().all(|successor| successor.weight == written[0].weight);
+    // Written thirds are rounded differently from inferred ones.
+    let is_even = written.iter().all(|successor| successor.weight == written[0].weight)
+        && (written.is_empty() || written.len().is_power_of_two());
     let (inferred, is_certain) = view.function.inferred_successors(block);
     if !is_even || !is_certain || !written.iter().map(|successor| successor.block).eq(inferred) {
         return Vec::new();
     }
-    let mut edits: Vec<_> =
-        lists.iter().map(|&list| lines::delete_instr(view.text, list)).collect();
-    // The blank line that parted the lists from the instructions goes with the last of them.
-    if let Some(last) = edits.last_mut().filter(|_| view.map.blocks[block].live_in_lists.is_empty())
-    {
-        let next = crate::base::line_at(view.text, last.span.end);
-        if next.start == last.span.end
-            && view.text[next].trim().is_empty()
-            && !view.function.blocks[block].instrs.is_empty()
-        {
-            last.span.end = lines::delete_lines(view.text, next).span.end;
-        }
-    }
-    edits
+    lists.iter().map(|&list| lines::delete_instr(view.text, list)).collect()
+}
+
+/// The blank line that llc prints between a block's lists and its instructions.
+fn blank_line_after_lists(view: FunctionView<'_>, block: BlockId) -> Option<TextEdit> {
+    let (text, spans) = (view.text, &view.map.blocks[block]);
+    let last = spans.successor_lists.iter().chain(&spans.live_in_lists).max()?;
+    let next = line_at(text, lines::delete_lines(text, *last).span.end);
+    let is_before_instrs = !view.function.blocks[block].instrs.is_empty();
+    (is_before_instrs && text[next].trim().is_empty()).then(|| lines::delete_lines(text, next))
 }

@@ -1,140 +1,73 @@
-//! Removes the IR module, if all that the functions take from it is names.
-
-use rustc_hash::FxHashSet;
+//! Removes the IR module and the names that the functions take from it, or else the lines of it
+//! that llc does not read.
 
 use super::run_line::keep_target;
+use super::{Scope, module_use};
 use crate::base::{Span, TextEdit, line_at};
-use crate::ide::actions::{Refusal, has_reading_errors, lines};
+use crate::ide::actions::{Refusal, TestFile, lines};
 use crate::ide::{FunctionView, ModuleView, Snapshot};
 use crate::model::{MemoryId, Pointee};
 use crate::syntax::body::{BodyLine, Statement};
-use crate::syntax::ir::{GlobalKind, IrFunction};
 use crate::syntax::lexer::{Kind, Token, tokens};
-use crate::syntax::lit::checks;
 use crate::syntax::mentions::Symbol;
 
+/// The comments that llc prints in a module.
+const GENERATED: [&str; 3] = ["; ModuleID", "; Function Attrs", "; preds"];
+
 /// Nothing if there is no module. The names of stack objects are for the caller to remove.
-pub(super) fn remove(snapshot: &Snapshot) -> Result<Vec<TextEdit>, Refusal> {
+pub(super) fn remove(
+    snapshot: &Snapshot,
+    test: &TestFile,
+    scope: Scope,
+) -> Result<Vec<TextEdit>, Refusal> {
     let Some(module) = snapshot.module_for(0).filter(|_| snapshot.functions().next().is_some())
     else {
         return Ok(Vec::new());
     };
     let text = snapshot.text();
     let header = line_at(text, text[..module.offset as usize].trim_end().len() as u32);
-    let is_checked = checks(text).next().is_some();
-    let defines_more = module.module.function_spans.len() > snapshot.functions().count()
-        || module.module.globals.values.values().any(|&kind| kind == GlobalKind::Data)
-        || module.text.contains("!llvm.");
-    if snapshot.sections().len() > 1
-        || module.module.globals.is_incomplete
-        || snapshot.run_lines().rewrites_file()
-    {
-        return Err((header, "not all that uses it can be followed".into()));
-    }
-    if is_checked && defines_more {
-        return Err((header, "the CHECK lines may rely on its other definitions".into()));
-    }
-    let functions = module.module.functions.values();
-    let locals = functions.flat_map(|function| function.named.keys()).map(|name| &**name).collect();
-    if let Some(check) = checks(text).find(|check| mentions_ir(check.argument, &locals)) {
-        return Err((Span::of(check.argument.trim(), text), "this CHECK line refers to it".into()));
-    }
+    module_use::check(snapshot, test, module, header)?;
     let mut edits = keep_target(snapshot, header)?;
     for view in snapshot.functions() {
         let in_file = |(span, reason): Refusal| (span.shifted(view.offset), reason);
-        check_function(view, is_checked).map_err(in_file)?;
-        edits.extend(
-            remove_references(view, module)
-                .map_err(in_file)?
-                .into_iter()
-                .map(|edit| edit.shifted(view.offset)),
-        );
+        let references = remove_references(view, module).map_err(in_file)?;
+        edits.extend(references.into_iter().map(|edit| edit.shifted(view.offset)));
+    }
+    if scope == Scope::Unread && !module_use::is_like_default(snapshot, test, module) {
+        return Err((header, "passes may read it; `strip-ir` removes it anyway".into()));
     }
     edits.extend(remove_text(text, header, module));
     Ok(edits)
 }
 
-fn mentions_ir(pattern: &str, locals: &FxHashSet<&str>) -> bool {
-    let is_local = |name: &str| locals.contains(name);
-    // Block and object names follow a number in MIR, and `%` in assembly comments.
-    let names =
-        pattern.split(|each: char| !each.is_ascii_alphanumeric() && !"%._-$".contains(each));
-    ["%ir", "@", "!", "define ", "name:"]
-        .iter()
-        .any(|sign| pattern.contains(sign) && (*sign != "name:" || pattern.contains("id:")))
-        || names.filter(|word| word.contains(['%', '.'])).any(|word| {
-            is_local(word.trim_start_matches('%'))
-                || word.splitn(3, '.').nth(2).is_some_and(is_local)
-        })
-}
-
-fn check_function(view: FunctionView<'_>, is_checked: bool) -> Result<(), Refusal> {
-    const INERT_KEYWORDS: [&str; 16] = [
-        "void",
-        "ptr",
-        "half",
-        "float",
-        "double",
-        "x",
-        "dso_local",
-        "noundef",
-        "nonnull",
-        "signext",
-        "zeroext",
-        "internal",
-        "hidden",
-        "fastcc",
-        "vscale",
-        "addrspace",
-    ];
-    const INERT_ATTRIBUTES: [&str; 16] = [
-        "target-cpu",
-        "target-features",
-        "local_unnamed_addr",
-        "unnamed_addr",
-        "norecurse",
-        "nosync",
-        "nofree",
-        "willreturn",
-        "mustprogress",
-        "nocallback",
-        "memory",
-        "none",
-        "read",
-        "write",
-        "readwrite",
-        "noinline",
-    ];
-    // These change what some passes emit, which matters once a test checks that.
-    const MILD_ATTRIBUTES: [&str; 7] = [
-        "nounwind",
-        "uwtable",
-        "no-trapping-math",
-        "stack-protector-buffer-size",
-        "min-legal-vector-width",
-        "tune-cpu",
-        "vscale_range",
-    ];
-    let refuse = |reason: String| Err((view.map.name, reason));
-    let Some(ir): Option<&IrFunction> =
-        view.function.ir.as_deref().filter(|_| !has_reading_errors(view))
-    else {
-        return refuse("this function has errors".into());
+/// Removes llc's own comments and blank lines, and the data layout, which llc replaces by the target's.
+pub(super) fn remove_unread_lines(snapshot: &Snapshot) -> Vec<TextEdit> {
+    let (text, run_lines) = (snapshot.text(), snapshot.run_lines());
+    let Some(module) = snapshot.module_for(0).filter(|_| !run_lines.rewrites_file()) else {
+        return Vec::new();
     };
-    let is_number_or_type = |word: &str| word.trim_start_matches('i').parse::<u32>().is_ok();
-    let keywords = ir.keywords.iter().filter(|word| !INERT_KEYWORDS.contains(&word.as_str()));
-    let attributes = ir.attributes.iter().map(|attribute| &attribute.0);
-    let attributes = attributes.filter(|name| {
-        !INERT_ATTRIBUTES.contains(&name.as_str())
-            && (is_checked || !MILD_ATTRIBUTES.contains(&name.as_str()))
-    });
-    match keywords.chain(attributes).find(|word| !is_number_or_type(word)) {
-        _ if ir.personality.is_some() || ir.has_debug_info => {
-            refuse("this function has a personality or debug info".into())
-        }
-        Some(word) => refuse(format!("this function is {}", crate::syntax::quoted(word))),
-        None => Ok(()),
+    let llc_calls = run_lines.calls.iter().filter(|call| !call.is_reducer).count();
+    let is_only_for_llc = llc_calls == run_lines.calls.len() && llc_calls >= run_lines.count;
+    let is_layout = |line: &str| {
+        let value = line
+            .strip_prefix("target datalayout = \"")
+            .and_then(|it| it.trim_end().strip_suffix('"'));
+        value.is_some_and(|value| !value.contains('"'))
+    };
+    let is_printed_by_llc = module.text.trim_start().starts_with(GENERATED[0]);
+    let is_unread = |line: &str| {
+        GENERATED.iter().any(|start| line.starts_with(start))
+            || (is_only_for_llc && is_layout(line))
+            || (is_printed_by_llc && line.is_empty())
+    };
+    let all = crate::syntax::lines(text, Span::new(0, module.text.len()).shifted(module.offset));
+    let (unread, mut kept): (Vec<_>, Vec<_>) = all.partition(|line| is_unread(line.content));
+    kept.retain(|line| !line.content.is_empty());
+    // The first line that is left sets the indentation of the YAML block.
+    if kept.first().is_none_or(|first| kept.iter().any(|line| line.indent < first.indent)) {
+        return Vec::new();
     }
+    unread.iter().map(|line| lines::delete_lines(text, line.content_span())).collect()
 }
 
 fn remove_references(
@@ -250,7 +183,6 @@ fn memory_references(
 
 /// Deletes the module's document. Comments that somebody wrote in it stay, as YAML comments.
 fn remove_text(text: &str, header: Span, module: ModuleView<'_>) -> Vec<TextEdit> {
-    const GENERATED: [&str; 3] = ["; ModuleID", "; Function Attrs", "; preds"];
     let mut end = module.offset + module.text.len() as u32;
     if text[end as usize..].starts_with("...") {
         end = line_at(text, end).end;

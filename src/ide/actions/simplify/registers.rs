@@ -1,11 +1,35 @@
 //! Moves the classes under `registers:` to the definitions in the body.
 
+use rustc_hash::FxHashMap;
+
 use crate::base::{Span, TextEdit};
 use crate::db;
-use crate::ide::FunctionView;
 use crate::ide::actions::numbering::{CheckedNumbers, loading_order};
+use crate::ide::actions::test_file::patterns;
 use crate::ide::actions::{Refusal, entries, lines, register_syntax};
-use crate::syntax::lit::checks;
+use crate::ide::{FunctionView, Snapshot};
+use crate::syntax::mentions::Mention;
+use crate::syntax::yaml::Node;
+
+/// What relies on the numbers that the list gives the registers.
+pub(super) struct Numbering {
+    checked: CheckedNumbers,
+    /// A CHECK line on the list that llc prints.
+    list_check: Option<Span>,
+    /// Register allocation breaks ties by number, so the registers must stay in order.
+    keeps_order: bool,
+}
+
+impl Numbering {
+    pub fn new(snapshot: &Snapshot, keeps_order: bool) -> Numbering {
+        let list_check = patterns(snapshot).find(|it| it.contains("id: ") && it.contains("class"));
+        Numbering {
+            checked: CheckedNumbers::new(snapshot, &["%"]),
+            list_check: list_check.map(|pattern| Span::of(pattern, snapshot.text())),
+            keeps_order,
+        }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Inlined {
@@ -14,7 +38,7 @@ pub(super) struct Inlined {
     pub edits: Vec<TextEdit>,
 }
 
-pub(super) fn inline(view: FunctionView<'_>, checked: &CheckedNumbers) -> Result<Inlined, Refusal> {
+pub(super) fn inline(view: FunctionView<'_>, numbering: &Numbering) -> Result<Inlined, Refusal> {
     let (text, function) = (view.text, view.function);
     let Some(list) =
         view.map.yaml.root().get(text, "registers").filter(|list| list.children().next().is_some())
@@ -29,6 +53,10 @@ pub(super) fn inline(view: FunctionView<'_>, checked: &CheckedNumbers) -> Result
         .collect();
     in_header.sort_unstable();
     let mut inlined = Inlined::default();
+    let ordering =
+        if numbering.keeps_order { entries_that_set_order(view, list, &mentions) } else { 0 };
+    let keeps_unused = numbering.keeps_order
+        && db::backend(view.db, view.unit).analysis.copies.keeps_virtual_registers();
     // Reading creates the listed registers first, in the list's order.
     for (entry, vreg) in list.children().zip(function.vregs.indices()) {
         let class = entry.get(text, "class").map_or("", |class| &text[class.content()]);
@@ -38,6 +66,7 @@ pub(super) fn inline(view: FunctionView<'_>, checked: &CheckedNumbers) -> Result
             &uses.defs[vreg]
         };
         if entries::says_more_than_a_class(text, entry)
+            || (vreg.index() < ordering && (keeps_unused || !sites.is_empty()))
             || (sites.is_empty() && in_header.binary_search(&function.vreg_name(vreg)).is_ok())
         {
             continue;
@@ -52,14 +81,10 @@ pub(super) fn inline(view: FunctionView<'_>, checked: &CheckedNumbers) -> Result
     };
     let keeps_numbers = loading_order(view, mentions.iter())
         == loading_order(view, mentions.iter().filter(|each| is_kept(each.token)));
+    let Numbering { checked, list_check, .. } = numbering;
     let numbered_check =
         checked.of(view).iter().chain(&checked.outside).map(|&(span, _)| span).next();
-    let checks_list = || {
-        checks(text)
-            .find(|check| check.argument.contains("{ id: "))
-            .map(|check| Span::of(check.argument, text).shifted(view.offset))
-    };
-    match numbered_check.or_else(checks_list).filter(|_| !keeps_numbers) {
+    match numbered_check.or(*list_check).filter(|_| !keeps_numbers) {
         Some(span) => Err((
             span,
             format!(
@@ -69,4 +94,30 @@ pub(super) fn inline(view: FunctionView<'_>, checked: &CheckedNumbers) -> Result
         )),
         None => Ok(inlined),
     }
+}
+
+/// How many entries at the start of the list must stay, for llc to create the registers in the
+/// same order. It creates the others as it meets them.
+fn entries_that_set_order(
+    view: FunctionView<'_>,
+    list: Node<'_>,
+    mentions: &[Mention<'_>],
+) -> usize {
+    let others = mentions.iter().filter(|each| !list.span().touches(each.token.start));
+    let places: FxHashMap<_, usize> = loading_order(view, others).into_iter().zip(0..).collect();
+    let is_counted = db::backend(view.db, view.unit).analysis.copies.keeps_virtual_registers();
+    let listed: Vec<_> = list.children().collect();
+    let mut next_place = usize::MAX;
+    for (index, register) in loading_order(view, mentions.iter()).into_iter().enumerate().rev() {
+        let stays = listed
+            .get(index)
+            .is_some_and(|&entry| entries::says_more_than_a_class(view.text, entry));
+        match places.get(register) {
+            Some(&place) if place < next_place && !stays => next_place = place,
+            // Without an allocator, even a register that nothing uses shows in the assembly.
+            None if !is_counted => {}
+            _ => return index + 1,
+        }
+    }
+    0
 }
