@@ -11,7 +11,7 @@ use crate::ide::cfg;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A MIR file, or - for standard input
+    /// A MIR file or a log, or - for standard input
     file: PathBuf,
     /// Print only this function's graph, rather than one for each
     #[arg(long, value_name = "NAME")]
@@ -29,7 +29,7 @@ fn graphs(args: &Args) -> Result<String, String> {
     let input = Input::read(&args.file)?;
     let snapshot = input.snapshot(settings);
     let wanted = snapshot
-        .functions()
+        .final_functions()
         .filter(|view| args.function.as_ref().is_none_or(|name| *name == view.function.name));
     let dot: String = wanted.map(|view| cfg::graph(view).to_dot()).collect();
     match &args.function {
@@ -38,8 +38,10 @@ fn graphs(args: &Args) -> Result<String, String> {
         }
         None => Err(format!("{} has no machine function", input.name)),
         Some(name) => {
-            let advice =
-                did_you_mean(nearest(name, snapshot.functions().map(|view| &*view.function.name)));
+            let advice = did_you_mean(nearest(
+                name,
+                snapshot.final_functions().map(|view| &*view.function.name),
+            ));
             Err(format!("{} has no function named `{name}`{advice}", input.name))
         }
     }

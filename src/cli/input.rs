@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::ide::{Host, MAX_FILE_BYTES, Settings, Snapshot};
+use crate::syntax::log::{LOG_ADVICE, MAX_LOG_BYTES, is_log};
 
 /// The text of one file, or of standard input.
 pub(super) struct Input {
@@ -50,15 +51,26 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Pipes and devices have no size to go by, so the limit also holds while reading.
-fn read_within_limit(reader: impl Read, expected_len: u64) -> io::Result<Vec<u8>> {
-    let limit = MAX_FILE_BYTES as u64;
-    let too_large = || io::Error::other(format!("it is over the limit of {} MiB", limit >> 20));
-    if expected_len > limit {
-        return Err(too_large());
+fn read_within_limit(mut reader: impl Read, expected_len: u64) -> io::Result<Vec<u8>> {
+    let too_large = |limit: usize, advice: &str| {
+        Err(io::Error::other(format!("it is over the limit of {} MiB{advice}", limit >> 20)))
+    };
+    let mut bytes = Vec::with_capacity(expected_len.min(MAX_FILE_BYTES as u64) as usize + 1);
+    reader.by_ref().take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() <= MAX_FILE_BYTES {
+        return Ok(bytes);
     }
-    let mut bytes = Vec::with_capacity(expected_len as usize + 1);
-    reader.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    if !is_log(&bytes) {
+        return too_large(MAX_FILE_BYTES, "");
+    }
+    if expected_len <= MAX_LOG_BYTES as u64 {
+        bytes.reserve_exact((expected_len as usize + 1).saturating_sub(bytes.len()));
+        reader.take((MAX_LOG_BYTES - MAX_FILE_BYTES) as u64).read_to_end(&mut bytes)?;
+    }
+    if expected_len.max(bytes.len() as u64) > MAX_LOG_BYTES as u64 {
+        return too_large(MAX_LOG_BYTES, &format!(" for a log; {LOG_ADVICE}"));
+    }
+    Ok(bytes)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -24,7 +24,7 @@ pub(super) fn guessed_triple<'db>(db: &'db dyn Db, section: Section<'db>) -> Opt
     let llvm = Llvm::bundled()[0];
     let mut names = FxHashSet::default();
     for function in section.functions(db) {
-        collect_names(function.text(db), llvm.generic(), &mut names);
+        collect_names(function.text(db), function.is_dump(db), llvm.generic(), &mut names);
         if names.len() >= ENOUGH_NAMES {
             break;
         }
@@ -47,16 +47,23 @@ fn newest_of_each_target() -> impl Iterator<Item = Target> {
     targets.filter(move |target| seen.insert(target.name()))
 }
 
-fn collect_names<'t>(text: &'t str, generic: Target, names: &mut FxHashSet<Name<'t>>) {
+fn collect_names<'t>(
+    text: &'t str,
+    is_dump: bool,
+    generic: Target,
+    names: &mut FxHashSet<Name<'t>>,
+) {
     let body = lines(text, Span::new(0, text.len()))
-        .skip_while(|line| !line.content.starts_with("body"))
+        .skip_while(|line| !line.content.starts_with(if is_dump { "bb." } else { "body" }))
         .skip(1);
     for line in body.filter(|line| !line.is_yaml_trivia()) {
         // Registers also stand in `liveins` and inside operands such as `liveout(...)`.
         let registers = tokens(text, line.content_span())
             .filter(|token| token.kind == Kind::PhysicalRegister)
             .map(|token| &text[token.payload()]);
-        names.extend(registers.filter(|&name| name != "noreg").map(Name::Register));
+        // In a dump, `$0` numbers a group of inline asm.
+        let is_named = |name: &&str| *name != "noreg" && name.parse::<u32>().is_err();
+        names.extend(registers.filter(is_named).map(Name::Register));
         for instr in BodyLine::parse(text, line.content_span()).instrs() {
             let classes = instr.registers().filter_map(|register| Some(&text[register.class?]));
             names.extend(classes.filter(|&name| name != "_").map(Name::Class));

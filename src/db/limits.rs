@@ -26,7 +26,7 @@ const MAX_COMMAS: usize = 1_500_000;
 pub(super) const MAX_NAME_BYTES: usize = 16 << 10;
 
 /// The limit on lines or commas that `text` is over, if any.
-pub(super) fn exceeded_by(text: &str) -> Option<String> {
+pub(crate) fn exceeded_by(text: &str) -> Option<String> {
     let bytes = text.as_bytes();
     if bytes.len() > MAX_LINES && line_ends(text) > MAX_LINES {
         return Some(format!("{MAX_LINES} lines"));

@@ -12,6 +12,7 @@ mod file_faults;
 mod flood_tests;
 mod guess;
 mod limits;
+mod logs;
 pub(crate) mod spirv_types;
 mod split;
 mod target_choice;
@@ -25,7 +26,8 @@ pub(crate) use faults::{Located, RelatedPlace, located_faults};
 pub(crate) use file_faults::{module_faults, naming_faults, run_line_faults};
 #[cfg(test)]
 pub(crate) use limits::MAX_FUNCTIONS;
-pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS};
+pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS, exceeded_by};
+pub(crate) use logs::{dump_unit, log};
 pub(crate) use split::{FunctionText, Section, ir_module, run_lines, sections};
 pub(crate) use target_choice::{TargetSource, chosen_call, target_request};
 pub(crate) use unit::{

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::limits::{self, MAX_FUNCTIONS, MAX_NAME_BYTES, MAX_PARTS};
-use super::{Db, File};
+use super::{Db, File, logs};
 use crate::base::Span;
 use crate::syntax::block_addresses::{self, BlockAddress};
 use crate::syntax::documents;
@@ -46,6 +46,9 @@ pub(crate) struct FunctionText<'db> {
     /// How many earlier functions have the same name.
     #[returns(copy)]
     pub duplicate: u32,
+    /// It is a dump in a log, with spaces in place of what is not the function's.
+    #[returns(copy)]
+    pub is_dump: bool,
     #[tracked]
     #[returns(deref)]
     pub text: String,
@@ -56,12 +59,16 @@ pub(crate) struct FunctionText<'db> {
 
 #[salsa::tracked]
 pub(crate) fn run_lines(db: &dyn Db, file: File) -> RunLines {
-    lit::parse(file.text(db))
+    // The RUN lines in a test suite's log are not the log's own.
+    lit::parse(if logs::is_log(db, file) { "" } else { file.text(db) })
 }
 
 /// A file that is not LLVM's MIR has none.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn sections(db: &dyn Db, file: File) -> Vec<Section<'_>> {
+    if let Some(log) = logs::log(db, file) {
+        return logs::sections(db, file, log);
+    }
     let text = file.text(db);
     match parts(text, run_lines(db, file)) {
         Ok(parts) => parts.into_iter().map(|part| section(db, file, part)).collect(),
@@ -123,7 +130,7 @@ fn section<'db>(db: &'db dyn Db, file: File, part: Part<'_>) -> Section<'db> {
     let functions = part.functions.into_iter().map(|(name, span)| {
         let count = counts.entry(name.clone()).or_default();
         *count += 1;
-        FunctionText::new(db, name, *count - 1, text[span].to_owned(), span.start)
+        FunctionText::new(db, name, *count - 1, false, text[span].to_owned(), span.start)
     });
     let module_text = part.module.map(|span| text[span].to_owned());
     let module_offset = part.module.map_or(0, |span| span.start);
@@ -149,6 +156,9 @@ pub(crate) fn ir_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<M
 pub(super) fn globals<'db>(db: &'db dyn Db, section: Section<'db>) -> Arc<Globals> {
     if let Some(module) = ir_module(db, section) {
         return Arc::clone(&module.globals);
+    }
+    if logs::is_log(db, section.file(db)) {
+        return Arc::new(Globals { is_incomplete: true, ..Globals::default() });
     }
     // Without a module, llc makes up an IR function for each machine function.
     let names = section.functions(db).iter().filter_map(|function| function.name(db).clone());

@@ -1,9 +1,11 @@
 //! Which target a section is for: by setting, RUN line, `target triple`, or a guess, in that order.
 
 use super::guess::guessed_triple;
+use super::logs::logged_target;
 use super::{Db, Section, ir_module, run_lines};
 use crate::model::TargetChoice;
 use crate::syntax::lit::LlcCall;
+use crate::syntax::log::LoggedTarget;
 use crate::tables::Llvm;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +13,7 @@ pub(crate) enum TargetSource {
     Setting,
     RunLine,
     Module,
+    Log,
     Guess,
     Nowhere,
 }
@@ -36,6 +39,9 @@ pub(crate) fn chosen_call<'db>(
 
 #[salsa::tracked]
 pub(crate) fn target_request<'db>(db: &'db dyn Db, section: Section<'db>) -> TargetRequest {
+    if let Some(logged) = logged_target(db, section) {
+        return request_of_log(db, section, logged);
+    }
     let settings = section.file(db).settings(db);
     let call = chosen_call(db, section).map(|(_, call)| call);
     // A lit substitution, such as `%itanium_abi_triple`, stands for something that we cannot know.
@@ -74,6 +80,33 @@ pub(crate) fn target_request<'db>(db: &'db dyn Db, section: Section<'db>) -> Tar
         }),
     };
     TargetRequest { source, choice, march: march.map(str::to_owned) }
+}
+
+fn request_of_log<'db>(
+    db: &'db dyn Db,
+    section: Section<'db>,
+    logged: &LoggedTarget,
+) -> TargetRequest {
+    let settings = section.file(db).settings(db);
+    let march = logged.march.clone().filter(|_| settings.triple.is_none());
+    let named = logged.triple.as_deref().or(logged.module_triple.as_deref());
+    let (source, triple) = match (settings.triple.as_deref(), named.filter(|it| !it.is_empty())) {
+        (Some(triple), _) => (TargetSource::Setting, triple),
+        (None, Some(triple)) => (TargetSource::Log, triple),
+        (None, None) if march.is_some() => (TargetSource::Log, "unknown-unknown-linux"),
+        (None, None) => guessed_triple(db, section)
+            .map_or((TargetSource::Nowhere, ""), |triple| (TargetSource::Guess, triple)),
+    };
+    let choice = TargetChoice {
+        triple: triple.into(),
+        cpu: settings.cpu.clone().or(logged.cpu.clone()).unwrap_or_default(),
+        features: settings.features.clone().unwrap_or_else(|| logged.features.join(",")),
+        is_triple_guessed: source == TargetSource::Guess,
+        // A dump does not show its function's attributes, which win over the command line.
+        has_unknown_options: true,
+        ..TargetChoice::default()
+    };
+    TargetRequest { source, choice, march }
 }
 
 impl TargetRequest {

@@ -31,6 +31,7 @@ fn ir_function<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Arc<IrFunction>>
     match ir_module(db, unit.setup(db).section(db)) {
         Some(module) if module.globals.is_incomplete => None,
         Some(module) => module.functions.get(unit.source(db).name(db).as_ref()?).cloned(),
+        None if unit.source(db).is_dump(db) => None,
         None => Some(IrFunction::placeholder()),
     }
 }
@@ -41,7 +42,8 @@ pub(crate) fn reading<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Reading {
     let setup = unit.setup(db);
     let (env, ir) = (environment(db, setup), ir_function(db, unit).clone());
     let env = ir.as_ref().map_or_else(|| Arc::clone(env), |ir| env.for_function(ir));
-    read::read(unit.source(db).text(db), Scope { env, ir, file: &FileContext { db, unit } })
+    let read = if unit.source(db).is_dump(db) { read::read_dump } else { read::read };
+    read(unit.source(db).text(db), Scope { env, ir, file: &FileContext { db, unit } })
 }
 
 struct FileContext<'db> {

@@ -6,7 +6,7 @@ use crate::base::{Span, line_at};
 use crate::model::{InstrId, MemoryId};
 use crate::syntax::body::{BodyLine, InstrSyntax, Statement};
 use crate::syntax::lexer::{Kind, Token, tokens};
-use crate::syntax::mentions::{Mention, mentions_in};
+use crate::syntax::mentions::{Mention, Symbol, mentions_in};
 use crate::syntax::yaml::NodeKind;
 
 /// A cursor in a function. Its offset, and every span that it gives, index `view.text`.
@@ -35,6 +35,9 @@ impl<'s> AtCursor<'s> {
     /// Whether a line of the body can be written here.
     pub fn is_in_body(self) -> bool {
         let FunctionView { text, map, .. } = self.view;
+        if self.view.function.is_dump {
+            return map.body.touches(self.offset);
+        }
         let body = map.yaml.root().get(text, "body");
         let Some(body) = body.filter(|body| matches!(body.kind(), NodeKind::BlockScalar { .. }))
         else {
@@ -77,10 +80,16 @@ impl<'s> AtCursor<'s> {
                 mentions_in(self.view.text, inside).collect()
             }
             Some(token) => mentions_in(self.view.text, token.span).collect(),
-            None if self.view.map.body.touches(self.offset) => Vec::new(),
+            None if self.view.map.body.touches(self.offset) && !self.view.function.is_dump => {
+                Vec::new()
+            }
             None => self.view.mentions(),
         };
-        names.retain(|name| name.token.touches(self.offset));
+        let has_ir = !self.view.function.is_dump;
+        names.retain(|name| {
+            name.token.touches(self.offset)
+                && (has_ir || !matches!(name.symbol, Symbol::IrLocal(_)))
+        });
         names
     }
 

@@ -16,6 +16,9 @@ pub(crate) struct Fold {
 /// In order, each before those inside it.
 pub(crate) fn folds(snapshot: &Snapshot) -> Vec<Fold> {
     let text = snapshot.text();
+    if let Some(log) = snapshot.log() {
+        return super::logs::outline::folds(text, log);
+    }
     let mut code = Vec::new();
     for section in snapshot.sections() {
         code.extend(

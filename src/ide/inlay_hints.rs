@@ -34,7 +34,7 @@ pub(crate) fn inlay_hints(
     options: InlayOptions,
 ) -> Vec<InlayHint> {
     let mut hints = Vec::new();
-    for view in snapshot.functions_in(range) {
+    for view in snapshot.functions_or_dumps_in(range) {
         let (start, end) = (range.start.saturating_sub(view.offset), range.end - view.offset);
         let first = view.map.instrs.raw.partition_point(|instr| instr.whole.end < start);
         let last = view.map.instrs.raw.partition_point(|instr| instr.whole.start <= end);

@@ -15,6 +15,7 @@ mod hover;
 mod inlay_hints;
 pub(crate) mod inspect;
 mod llc_inputs;
+mod logs;
 pub(crate) mod navigation;
 mod parallel;
 pub(crate) mod semantic_tokens;

@@ -4,7 +4,7 @@ use crate::db::{self, Database, Db, File, Located, Section, Unit};
 use crate::model::{Environment, Function, Place, SourceMap};
 use crate::syntax::ir::Module;
 use crate::syntax::lit::RunLines;
-use crate::syntax::mentions::{Mention, mentions};
+use crate::syntax::mentions::{Mention, dump_mentions, mentions};
 
 /// One file as it was at some moment. Work on it unwinds with `salsa::Cancelled` once the file
 /// changes.
@@ -26,7 +26,11 @@ impl Snapshot {
     }
 
     pub(super) fn sections(&self) -> &[Section<'_>] {
-        if self.text().len() > MAX_FILE_BYTES { &[] } else { db::sections(&self.db, self.file) }
+        if self.text().len() > MAX_FILE_BYTES && self.log().is_none() {
+            &[]
+        } else {
+            db::sections(&self.db, self.file)
+        }
     }
 
     /// The section around `offset`, or else the first.
@@ -52,11 +56,12 @@ impl Snapshot {
         self.functions_in(Span::new(0, self.text().len()))
     }
 
-    /// The functions whose documents meet `range`.
+    /// The functions whose documents meet `range`. A log has none, so no action edits one.
     pub fn functions_in(&self, range: Span) -> impl Iterator<Item = FunctionView<'_>> {
         let db: &dyn Db = &self.db;
         let first = self.sections_up_to(range.start).saturating_sub(1);
-        self.sections()[first..self.sections_up_to(range.end)].iter().flat_map(move |&section| {
+        let last = if self.log().is_some() { first } else { self.sections_up_to(range.end) };
+        self.sections()[first..last].iter().flat_map(move |&section| {
             let units = self.units(section);
             let after = units.partition_point(|unit| unit.source(db).offset(db) <= range.start);
             let views =
@@ -71,7 +76,7 @@ impl Snapshot {
     }
 
     pub fn function_at(&self, offset: u32) -> Option<FunctionView<'_>> {
-        self.functions_in(Span::empty_at(offset)).last()
+        self.functions_or_dumps_in(Span::empty_at(offset)).last()
     }
 
     /// The IR module that the text at `offset` can refer to.
@@ -96,7 +101,7 @@ pub(crate) struct FunctionView<'s> {
 }
 
 impl<'s> FunctionView<'s> {
-    fn new(db: &'s dyn Db, unit: Unit<'s>) -> FunctionView<'s> {
+    pub(super) fn new(db: &'s dyn Db, unit: Unit<'s>) -> FunctionView<'s> {
         let (source, reading) = (unit.source(db), db::reading(db, unit));
         FunctionView {
             db,
@@ -123,6 +128,9 @@ impl<'s> FunctionView<'s> {
     }
 
     pub(super) fn mentions(&self) -> Vec<Mention<'s>> {
+        if self.function.is_dump {
+            return dump_mentions(self.text);
+        }
         mentions(self.text, &self.map.yaml, self.function.env.conventions.function_info)
     }
 }

@@ -11,11 +11,14 @@ pub(crate) struct Symbol {
     pub span: Span,
     /// Its name in the text, within `span`.
     pub label: Span,
-    /// A function's blocks.
+    /// A function's blocks, or in a log its passes.
     pub children: Vec<Symbol>,
 }
 
 pub(crate) fn document_symbols(snapshot: &Snapshot) -> Vec<Symbol> {
+    if let Some(log) = snapshot.log() {
+        return super::logs::outline::symbols(snapshot.text(), log);
+    }
     snapshot.functions().map(|view| Symbol { children: blocks(view), ..function(view) }).collect()
 }
 

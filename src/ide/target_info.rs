@@ -35,6 +35,7 @@ pub(crate) fn target_info(snapshot: &Snapshot) -> Option<TargetInfo> {
         TargetSource::Setting => "The target is set in the settings.",
         TargetSource::RunLine => "The target comes from a RUN line.",
         TargetSource::Module => "The target comes from the IR module's triple.",
+        TargetSource::Log => "The target comes from a command line or an IR module in the log.",
         TargetSource::Guess => "The target is a guess from the names that the file uses.",
         TargetSource::Nowhere => "Nothing names a target.",
     };

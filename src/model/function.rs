@@ -20,6 +20,8 @@ pub(crate) struct Function {
     pub env: Arc<Environment>,
     /// Its namesake in the IR module, unless that is missing or unreadable.
     pub ir: Option<Arc<IrFunction>>,
+    /// It was read from a log, which says less than MIR does.
+    pub is_dump: bool,
     /// The YAML around the body has no error, so a key that is absent was really left out.
     pub header_is_resolved: bool,
     /// It spells types such as `i32` and `f32` for a target that we take to read them as `s32`.
@@ -160,6 +162,7 @@ impl Function {
             name: String::new(),
             env,
             ir,
+            is_dump: false,
             header_is_resolved: true,
             has_merged_type_kinds: false,
             properties: Properties::default(),

@@ -39,6 +39,10 @@ impl GroupFlag {
         GroupFlag(kind as u32 | 1 << 3)
     }
 
+    pub fn with_operand_count(self, count: u32) -> GroupFlag {
+        GroupFlag(self.0 & !0xFFF8 | (count & 0x1FFF) << 3)
+    }
+
     pub fn with_class_id(self, id: usize) -> GroupFlag {
         GroupFlag(self.0 | (id as u32 + 1) << 16)
     }

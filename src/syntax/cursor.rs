@@ -52,6 +52,17 @@ impl<'t> Cursor<'t> {
         if self.token.kind == Kind::Word { self.spelling() } else { "" }
     }
 
+    /// Whether the text from the current token on starts with `start`.
+    pub fn looks_at(&self, start: &str) -> bool {
+        self.text[self.token.span.start as usize..].starts_with(start)
+    }
+
+    /// Whether this is the `$1` of `$1:[reguse]`, which opens a group of inline asm in a dump.
+    pub fn at_asm_group(&self) -> bool {
+        self.token.kind == Kind::PhysicalRegister
+            && self.text.as_bytes()[self.token.span.end as usize..].starts_with(b":[")
+    }
+
     pub fn at_end(&self) -> bool {
         self.token.kind == Kind::End
     }

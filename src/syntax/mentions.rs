@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 
 use super::lexer::{Kind, Token, tokens, unquote};
+use super::log::DumpHeader;
 use super::schema::{self, Field, Numbered, Reference, Shape};
 use super::yaml::{Node, NodeKind, Yaml};
 use super::{body_lines, lines};
@@ -42,6 +43,30 @@ pub(crate) fn mentions<'t>(
     let mut finder = Finder { text, function_info, found: Vec::new() };
     finder.node(yaml.root(), Shape::Map(schema::FUNCTION));
     finder.found
+}
+
+/// The mentions in a dump from a log, in order.
+pub(crate) fn dump_mentions(text: &str) -> Vec<Mention<'_>> {
+    let all = lines(text, Span::new(0, text.len())).flat_map(|line| {
+        // The comment after `successors:` repeats them, so only this comment counts.
+        let code = line.content.strip_prefix("; predecessors:").unwrap_or(line.content);
+        mentions_in(text, Span::of(code, text))
+    });
+    // A dump has no IR for these to lead to.
+    let mut found: Vec<_> = all.filter(|each| !matches!(each.symbol, Symbol::IrLocal(_))).collect();
+    let declared = DumpHeader::parse(text).entries.into_iter().map(|entry| {
+        let token = Span::of(entry.label, text);
+        Mention {
+            symbol: Symbol::Numbered(entry.kind, entry.id),
+            name: token,
+            token,
+            is_declaration: true,
+        }
+    });
+    found.splice(..0, declared);
+    found.sort_by_key(|each| each.token.start);
+    found.dedup_by_key(|each| each.token);
+    found
 }
 
 /// The mentions in a piece of one line in the body's syntax.

@@ -12,6 +12,7 @@ pub(crate) mod lexer;
 mod lines;
 pub(crate) mod lit;
 mod llt;
+pub(crate) mod log;
 pub(crate) mod mentions;
 pub(crate) mod schema;
 pub(crate) mod yaml;

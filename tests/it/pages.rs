@@ -13,6 +13,7 @@ const WITHOUT_EXAMPLES: &[&str] = &[
     "llc-error",
     "llc-no-verdict",
     "test-failure",
+    "verifier-report",
 ];
 
 /// The `mir` block under `## Failing` or `## Passing` on a page, saved as a file.

@@ -74,6 +74,9 @@ pub(crate) fn completions(snapshot: &Snapshot, offset: u32) -> Option<Completion
 }
 
 fn up_to_cursor(snapshot: &Snapshot, offset: u32) -> Option<Completions> {
+    if snapshot.log().is_some() {
+        return None;
+    }
     let text = snapshot.text();
     let before = text[Span { end: offset, ..line_at(text, offset) }].trim_start_matches('\u{feff}');
     if let Some(directive) = Directive::parse(before).filter(|directive| directive.name == "RUN") {

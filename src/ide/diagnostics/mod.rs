@@ -16,6 +16,9 @@ declare_codes! {
 
 /// In the order of the text.
 pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
+    if let Some(log) = snapshot.log() {
+        return super::logs::diagnostics(snapshot, log);
+    }
     let text = snapshot.text();
     if text.len() > MAX_FILE_BYTES {
         let message = format!(
@@ -151,7 +154,7 @@ fn name_span<'s>(snapshot: &'s Snapshot, unit: Unit<'s>) -> Span {
     db::reading(db, unit).map.name.shifted(unit.source(db).offset(db))
 }
 
-fn note(code: &'static Code, span: Span, message: impl Into<String>) -> Diagnostic {
+pub(super) fn note(code: &'static Code, span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic {
         code,
         severity: code.severity,

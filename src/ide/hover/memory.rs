@@ -6,6 +6,7 @@ use crate::base::counted;
 use crate::model::{
     Function, MemoryFlags, MemoryOperand, Ordering, Pointee, Reg, StackKind, StackObject,
 };
+use crate::syntax::log::DumpHeader;
 use crate::syntax::schema::Numbered;
 
 pub(super) fn memory_operand(function: &Function, memory: &MemoryOperand) -> Card {
@@ -78,6 +79,11 @@ pub(super) fn frame_entry(site: Site<'_>, kind: Numbered, id: u32) -> Option<Car
             let (_, blocks) = function.jump_tables.iter().find(|table| table.0 == id)?;
             card.line(format_args!("Jump table of {}", counted(blocks.len(), "block")));
             card.names("leads to", blocks.iter().map(|&block| function.block_name(block)));
+        }
+        Numbered::Constant if function.is_dump => {
+            let mut entries = DumpHeader::parse(text).entries.into_iter();
+            let entry = entries.find(|entry| (entry.kind, entry.id) == (kind, id))?;
+            card.line(format_args!("Constant-pool entry {}", code(entry.constant())));
         }
         Numbered::Constant => {
             let has_id = |entry: &crate::syntax::yaml::Node<'_>| {

@@ -59,8 +59,10 @@ pub(super) fn of<'s>(
     offset: u32,
 ) -> Vec<Occurrence<'s>> {
     let spelling = match &entity.symbol {
-        Symbol::Global(name) | Symbol::IrLocal(name) => name.to_string(),
-        Symbol::Metadata(number) => format!("!{number}"),
+        Symbol::Global(name) | Symbol::IrLocal(name) if snapshot.log().is_none() => {
+            name.to_string()
+        }
+        Symbol::Metadata(number) if snapshot.log().is_none() => format!("!{number}"),
         symbol => {
             let Some(view) = snapshot.function_at(offset) else { return Vec::new() };
             return in_function(view, |each| {

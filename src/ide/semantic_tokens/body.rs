@@ -10,6 +10,18 @@ use crate::model::RegOperand;
 use crate::syntax::body::InstrSyntax;
 use crate::syntax::lexer::{Kind, tokens};
 use crate::syntax::lines;
+use crate::syntax::log::DumpHeader;
+
+/// What stands between a log's dumps may be anything, and gets no colour.
+pub(super) fn paint_dump(painter: &mut Painter<'_>, view: FunctionView<'_>) {
+    painter.painted_to = painter.painted_to.max(view.offset);
+    painter.paint_with(view.map.name, Colour::Global, true, false);
+    for entry in DumpHeader::parse(view.text).entries {
+        painter.paint_with(Span::of(entry.label, view.text), Colour::Object, true, false);
+    }
+    paint(painter, view, view.map.body);
+    painter.paint_gap(painter.visible(Span::new(0, view.text.len())).end + view.offset);
+}
 
 pub(super) fn paint(painter: &mut Painter<'_>, view: FunctionView<'_>, body: Span) {
     let visible = painter.visible(body);

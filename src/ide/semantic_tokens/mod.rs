@@ -59,11 +59,17 @@ pub(crate) fn highlights(snapshot: &Snapshot, range: Span) -> Vec<Highlight> {
             module::paint(&mut painter, view);
         }
         let visible = Span { start: span.start.max(range.start), end: span.end.min(range.end) };
-        for view in snapshot.functions_in(visible) {
+        for view in snapshot.functions_or_dumps_in(visible) {
             painter.offset = view.offset;
-            yaml::paint(&mut painter, view);
+            if view.function.is_dump {
+                body::paint_dump(&mut painter, view);
+            } else {
+                yaml::paint(&mut painter, view);
+            }
         }
-        painter.paint_gap(visible.end);
+        if snapshot.log().is_none() {
+            painter.paint_gap(visible.end);
+        }
     }
     painter.highlights
 }

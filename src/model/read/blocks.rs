@@ -355,6 +355,8 @@ impl<'t> Reader<'t> {
 
     fn infer_successors(&mut self) {
         for block in self.function.blocks.indices() {
+            // A dump lists the successors of every block that has any.
+            self.function.blocks[block].successors_are_written |= self.function.is_dump;
             if self.function.blocks[block].successors_are_written {
                 continue;
             }

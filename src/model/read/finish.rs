@@ -21,7 +21,7 @@ impl Reader<'_> {
     }
 
     /// Returns the first definition that SSA form forbids.
-    fn count_defs(&mut self) -> Option<OperandId> {
+    pub(super) fn count_defs(&mut self) -> Option<OperandId> {
         let mut breach = None;
         for (id, operand) in self.function.operands.iter_enumerated() {
             let Some((vreg, def)) =

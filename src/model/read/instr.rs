@@ -162,7 +162,9 @@ impl<'t> Reader<'t> {
     fn settle_operands(&mut self, id: InstrId) {
         self.check_written_ties(id);
         let Some(desc) = self.function.instr(id).desc() else { return };
-        if !self.line_is_broken && !desc.is(InstrFlags::VARIADIC | InstrFlags::CALL) {
+        // Only MIR's parser asks for these. A pass is free to replace or drop them.
+        let is_checked = !self.line_is_broken && !self.function.is_dump;
+        if is_checked && !desc.is(InstrFlags::VARIADIC | InstrFlags::CALL) {
             self.check_implicit_operands(id, desc);
         }
         if !self.function.instr(id).is_inline_asm() {

@@ -24,6 +24,9 @@ impl<'t> Reader<'t> {
         &mut self,
         cursor: &mut Cursor<'t>,
     ) -> Parse<Option<MetadataKind>> {
+        if self.function.is_dump && super::dump::skip_unnumbered_metadata(cursor) {
+            return Ok(None);
+        }
         let token = cursor.expect_kind(Kind::Metadata, "metadata such as `!0`")?;
         let id = cursor.number_in(token)?;
         let globals = self.scope.file.globals();

@@ -6,6 +6,7 @@ mod call_sites;
 mod cfi;
 pub(crate) mod codes;
 mod declarations;
+mod dump;
 mod finish;
 mod floats;
 mod inline_asm;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::cfi::cfi_directives;
+pub(crate) use self::dump::read_dump;
 use super::{BlockId, Environment, Fault, Function, Place, Remedy, SourceMap, StackId, VReg};
 use crate::base::{Code, Span, did_you_mean, nearest};
 use crate::syntax::cursor::Parse;

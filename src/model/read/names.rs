@@ -116,6 +116,14 @@ impl<'t> Reader<'t> {
         };
         let Some(id) = self.declared_id(cursor, kind)? else { return Ok(None) };
         let object = self.stack_objects[&(kind, id)];
+        let suffix = token.number_and_name(self.text).1;
+        // A dump names an object only where it is used.
+        if self.function.is_dump
+            && self.function[self.function.frame.objects[object].name].is_empty()
+        {
+            self.function.frame.objects[object].name =
+                self.function.keep(&unquote(&self.text[suffix]));
+        }
         let name = self.function.frame.objects[object].name;
         self.check_suffix(token, name, self.ids[&(kind, id)].into(), codes::UNDEFINED_OBJECT);
         Ok(Some(object))

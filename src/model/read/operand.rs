@@ -23,6 +23,9 @@ impl<'t> Reader<'t> {
         instr: &InstrData,
         index: usize,
     ) -> Parse<()> {
+        if self.function.is_dump && self.dump_operand(cursor, instr.generic, index)? {
+            return Ok(());
+        }
         let start = cursor.token.span;
         let mut target_flags = 0;
         if cursor.eat_word("target-flags") {

@@ -127,6 +127,9 @@ impl<'t> Reader<'t> {
 
     #[cold]
     fn missing_type(&mut self, vreg: VReg, span: Span) {
+        if self.function.is_dump {
+            return;
+        }
         self.untyped.insert(vreg);
         let message = format!(
             "`{}` is generic, so its definition needs a type such as `(s32)`",

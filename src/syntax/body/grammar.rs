@@ -133,7 +133,7 @@ fn flags_and_opcode<'t>(
 fn operands<'t>(cursor: &mut Cursor<'t>, visitor: &mut impl InstrVisitor<'t>) -> Parse<()> {
     while !ends_operands(cursor) && trailer_index(cursor).is_none() {
         let start = cursor.token.span;
-        let mut result = if starts_register(cursor) {
+        let mut result = if starts_register(cursor) && !cursor.at_asm_group() {
             register(cursor, visitor, RegFlags::empty())
         } else {
             visitor.other_operand(cursor)
@@ -205,7 +205,7 @@ fn recover_at_comma<'t>(
 
 /// Passes tokens until the operands end, or until `stops` holds outside parentheses. It is given
 /// the kind of the token before.
-pub(super) fn skip_until(cursor: &mut Cursor<'_>, stops: impl Fn(&Cursor<'_>, Kind) -> bool) {
+pub(crate) fn skip_until(cursor: &mut Cursor<'_>, stops: impl Fn(&Cursor<'_>, Kind) -> bool) {
     let (mut depth, mut previous) = (0u32, Kind::End);
     while !ends_operands(cursor) && (depth > 0 || !stops(cursor, previous)) {
         previous = cursor.bump().kind;
