@@ -19,6 +19,11 @@ impl LineIndex {
         self.starts.partition_point(|&start| start <= offset) as u32 - 1
     }
 
+    /// Without its line end.
+    pub fn line_span(&self, text: &str, line: u32) -> Option<Span> {
+        Some(line_at(text, *self.starts.get(line as usize)?))
+    }
+
     /// The column counts characters, leaving out a byte-order mark.
     pub fn line_and_column(&self, text: &str, offset: u32) -> (u32, u32) {
         let line = self.line(offset);

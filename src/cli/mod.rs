@@ -12,6 +12,7 @@ mod import;
 mod input;
 mod inspect;
 mod output;
+mod passes;
 mod test;
 
 use std::io::IsTerminal;
@@ -47,6 +48,8 @@ enum Command {
     Fix(fix::Args),
     /// Run the RUN lines of tests, with your own llc and FileCheck
     Test(test::Args),
+    /// List the passes in a log, or in llc's pipeline for a .ll or .mir file
+    Passes(passes::Args),
     /// Print each function's control-flow graph as Graphviz DOT
     Cfg(cfg::Args),
     /// Print the manual page of a diagnostic code, or list the codes
@@ -62,6 +65,7 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Inspect(args)) => inspect::run(args),
         Some(Command::Fix(args)) => fix::run(args),
         Some(Command::Test(args)) => test::run(args),
+        Some(Command::Passes(args)) => passes::run(args),
         Some(Command::Cfg(args)) => cfg::run(args),
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::Import(args)) => import::run(args),

@@ -18,6 +18,7 @@ mod llc_inputs;
 mod logs;
 pub(crate) mod navigation;
 mod parallel;
+pub(crate) mod pipeline;
 pub(crate) mod semantic_tokens;
 pub(crate) mod signature_help;
 mod snapshot;

@@ -21,6 +21,7 @@ mod frames;
 mod imports;
 mod navigation;
 mod output;
+mod pipeline;
 mod plain_text;
 mod positions;
 mod publisher;
@@ -71,6 +72,7 @@ fn serve() -> io::Result<ExitCode> {
     .custom_method(target::REQUEST, Backend::target)
     .custom_method(testing::lenses::TESTS, Backend::tests)
     .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress);
+    let service = pipeline::register(service);
     #[cfg(debug_assertions)]
     let service = debug_requests::register(service);
     let (service, socket) = service.finish();

@@ -14,6 +14,7 @@ use super::capabilities::ClientSupport;
 use super::config::{ConfigSources, SECTION};
 use super::imports::Imports;
 use super::output::Output;
+use super::pipeline::Pipelines;
 use super::second_opinion::LlcTurn;
 use super::testing::Running;
 use super::workspace::{Unpublished, Workspace};
@@ -25,6 +26,7 @@ pub(super) struct Session {
     pub support: OnceLock<ClientSupport>,
     pub imports: Imports,
     pub llc_turn: LlcTurn,
+    pub pipelines: Pipelines,
     pub running: Running,
     workspace: Mutex<Workspace>,
     workspace_changed: Condvar,
@@ -39,6 +41,7 @@ impl Session {
             support: OnceLock::new(),
             imports: Imports::default(),
             llc_turn: LlcTurn::default(),
+            pipelines: Pipelines::default(),
             running: Running::default(),
             workspace: Mutex::new(Workspace::new()),
             workspace_changed: Condvar::new(),

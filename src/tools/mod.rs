@@ -5,6 +5,7 @@ pub(crate) mod import;
 pub(crate) mod llc;
 pub(crate) mod llc_errors;
 pub(crate) mod parallel;
+pub(crate) mod pipeline;
 pub(crate) mod process;
 pub(crate) mod second_opinion;
 pub(crate) mod test;

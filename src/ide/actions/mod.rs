@@ -40,6 +40,9 @@ use crate::syntax::body::RegisterSyntax;
 /// The actions for a cursor or selection. Editors ask at every move of the cursor, so those about
 /// a whole function or file are offered only if the user `is_asking`.
 pub(crate) fn code_actions(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
+    if snapshot.log().is_some() {
+        return Vec::new();
+    }
     Provider::all().iter().flat_map(|each| (each.offer)(snapshot, range, is_asking)).collect()
 }
 

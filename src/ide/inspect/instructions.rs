@@ -30,7 +30,7 @@ pub(crate) struct OperandRow<'s> {
 
 /// In the order of the text.
 pub(crate) fn inspect_instructions(snapshot: &Snapshot) -> Vec<InstructionRow<'_>> {
-    let rows = snapshot.functions().flat_map(|view| {
+    let rows = snapshot.final_functions().flat_map(|view| {
         view.function.all_instrs().zip(live_after_each(view)).map(move |(instr, live_after)| {
             InstructionRow {
                 function: &view.function.name,

@@ -22,7 +22,7 @@ pub(crate) struct RegisterRow {
 /// In the order of each register's first mention.
 pub(crate) fn inspect(snapshot: &Snapshot) -> Vec<RegisterRow> {
     let written = |value: String| Fact { value, basis: Basis::Written, reason: String::new() };
-    let rows = snapshot.functions().flat_map(|view| {
+    let rows = snapshot.final_functions().flat_map(|view| {
         let function = view.function;
         function.vregs.iter_enumerated().map(move |(vreg, register)| RegisterRow {
             function: function.name.clone(),

@@ -30,6 +30,16 @@ fn at_the_end_of_every_prefix_and_everywhere_in_the_whole() {
     editor.ask_everything(TOUR, positions(TOUR));
 }
 
+#[test]
+fn in_a_log_that_is_cut_off() {
+    let log = include_str!("../../../fixtures/logs/three-passes.log");
+    let mut editor = Editor::new();
+    for end in positions(log).step_by(7) {
+        editor.ask_everything(&log[..end as usize], [end]);
+    }
+    editor.ask_everything(log, positions(log).step_by(3));
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(200) })]
 

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{Reader, Reading, Scope};
+use super::{Reader, Reading, Scope, codes};
 use crate::base::Span;
 use crate::model::inline_asm::{EFFECTS, GROUP_KINDS, GroupFlag, MEMORY_CONSTRAINTS};
 use crate::model::{
@@ -212,7 +212,12 @@ impl<'t> Reader<'t> {
                 OperandKind::CustomMask(self.function.register_lists.len() as u32 - 1)
             }
             None => {
-                self.line_is_broken = true;
+                // It is never shown, but counts against this version of LLVM.
+                self.report(
+                    codes::UNKNOWN_NAME,
+                    cursor.previous,
+                    "no one mask has these registers",
+                );
                 OperandKind::Unknown
             }
         })

@@ -84,15 +84,6 @@ impl Backend {
     }
 }
 
-/// A request that is cancelled is dropped.
-struct CancelOnDrop(Cancellation);
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
 /// Answers a command with the result of `work`, or with null if that is cancelled.
 pub(super) async fn with_progress(
     session: &Arc<Session>,
@@ -102,7 +93,7 @@ pub(super) async fn with_progress(
     work: impl FnOnce(&Job) -> std::result::Result<Value, String> + Send + 'static,
 ) -> Result<Value> {
     let cancellation = document.superseded.child();
-    let _request = CancelOnDrop(cancellation.clone());
+    let _request = cancellation.clone().on_drop();
     let (is_running, ended) = oneshot::channel::<()>();
     let progress = show_progress(session.clone(), title, token, cancellation.clone(), ended);
     session.runtime.spawn(progress);

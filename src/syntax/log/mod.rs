@@ -14,7 +14,7 @@ mod tests;
 
 pub(crate) use command::LoggedTarget;
 pub(crate) use dump::{Banner, Dump, DumpLine, When};
-pub(crate) use header::DumpHeader;
+pub(crate) use header::{DumpHeader, Entry};
 pub(crate) use report::{Report, VerifierReport};
 
 use memchr::memmem;
@@ -80,6 +80,17 @@ impl Log {
     /// Whether a dump's pass changed the function's text.
     pub fn has_changed(&self, index: usize) -> bool {
         self.sides(index).1.is_some_and(|after| self.dumps[after].differs_from_previous)
+    }
+
+    /// Whether this is the dump before a pass whose next dump is the one after it. Such a pair is
+    /// one step of the pipeline, and the second dump stands for it.
+    pub fn opens_pair(&self, text: &str, index: usize) -> bool {
+        let dump = &self.dumps[index];
+        let next = dump.next.map(|next| &self.dumps[next as usize]);
+        dump.is_before_its_pass()
+            && next.is_some_and(|next| {
+                !next.is_before_its_pass() && next.title(text) == dump.title(text)
+            })
     }
 
     fn link_dumps(&mut self, text: &str) {

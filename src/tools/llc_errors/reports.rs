@@ -1,5 +1,7 @@
 //! Reads what llc prints when it refuses a file.
 
+use crate::syntax::log::VerifierReport;
+
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct ParserReport<'o> {
     /// The line from 1, and the column in bytes from 1.
@@ -27,51 +29,9 @@ pub(super) fn parser_report(stderr: &str) -> Option<ParserReport<'_>> {
     })
 }
 
-/// One complaint of the machine verifier. Blocks and virtual registers have llc's numbers.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct VerifierReport<'o> {
-    pub message: &'o str,
-    /// The sentences after the places, such as which class was expected.
-    pub details: Vec<&'o str>,
-    pub function: &'o str,
-    pub block: Option<usize>,
-    pub instruction: Option<&'o str>,
-    pub operand: Option<usize>,
-    pub register: Option<&'o str>,
-}
-
 pub(super) fn verifier_reports(stderr: &str) -> Vec<VerifierReport<'_>> {
     let reports = stderr.split("\n*** Bad machine code: ").skip(1);
-    reports.filter_map(verifier_report).collect()
-}
-
-fn verifier_report(text: &str) -> Option<VerifierReport<'_>> {
-    let mut lines =
-        text.lines().take_while(|line| !line.is_empty() && !line.contains("LLVM ERROR"));
-    let message = lines.next()?.trim_end_matches(" ***").trim_end_matches('.');
-    let mut report = VerifierReport { message, ..VerifierReport::default() };
-    for line in lines {
-        let Some((key, value)) = line.strip_prefix("- ").and_then(|line| line.split_once(':'))
-        else {
-            report.details.push(line.trim().trim_end_matches('.'));
-            continue;
-        };
-        let value = value.trim();
-        match key {
-            "function" => report.function = value,
-            "basic block" => {
-                let number = value.trim_start_matches("%bb.").split([' ', '.']).next();
-                report.block = number.and_then(|number| number.parse().ok());
-            }
-            "instruction" => report.instruction = Some(value),
-            "v. register" | "p. register" => report.register = Some(value),
-            _ => {
-                let operand = key.strip_prefix("operand ").and_then(|index| index.parse().ok());
-                report.operand = report.operand.or(operand);
-            }
-        }
-    }
-    Some(report)
+    reports.filter_map(|report| VerifierReport::parse(report.lines())).collect()
 }
 
 /// The instructions of each block, from the listing that comes before the verifier's reports.

@@ -4,9 +4,10 @@
 use rustc_hash::FxHashMap;
 
 use super::outline::{self, Function};
-use super::reports::{ParserReport, VerifierReport};
+use super::reports::ParserReport;
 use crate::base::Span;
 use crate::syntax::lines;
+use crate::syntax::log::VerifierReport;
 
 pub(crate) struct Fault<'f> {
     pub span: Span,

@@ -55,6 +55,11 @@ impl Cancellation {
         self.own.store(true, Ordering::Relaxed);
     }
 
+    /// For a request to hold, since one that is cancelled is dropped.
+    pub fn on_drop(self) -> CancelOnDrop {
+        CancelOnDrop(self)
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.own.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|it| it.is_cancelled())
     }
@@ -66,6 +71,14 @@ pub(crate) enum Stderr {
     Apart,
     /// As with `2>&1`.
     WithStdout,
+}
+
+pub(crate) struct CancelOnDrop(Cancellation);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
 }
 
 #[derive(Debug)]
