@@ -33,4 +33,7 @@ pub(crate) struct Diagnostic {
     pub function: Option<String>,
     /// An error in a test that expects llc to fail.
     pub expected: bool,
+    /// If it holds under only some of the RUN lines that hand the file to llc: which of those,
+    /// counting from 1.
+    pub run_lines: Option<Vec<u32>>,
 }

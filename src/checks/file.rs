@@ -1,23 +1,51 @@
-//! Faults that no function shows by itself: a target that is unknown, and a function's name that
-//! is repeated or missing from the IR module.
+//! Faults that no function shows by itself: a directive that lit cannot read, a target that is
+//! unknown, and a function's name that is repeated or missing from the IR module.
 
-use crate::base::{declare_codes, did_you_mean, nearest};
+use crate::base::{Span, declare_codes, did_you_mean, nearest};
 use crate::model::read::codes;
-use crate::model::{Environment, Fault, Place};
+use crate::model::{Environment, Fault, Place, Remedy};
 use crate::syntax::ir::{GlobalKind, Globals};
-use crate::syntax::lit::LlcCall;
-use crate::syntax::quoted;
+use crate::syntax::lit::{LlcCall, LlcOption};
+use crate::syntax::{SyntaxError, quoted};
 
 declare_codes! {
+    MALFORMED_RUN_LINE: Warning = "malformed-run-line";
+    MISSPELT_TRIPLE: Warning = "misspelt-triple";
     UNKNOWN_TARGET: Hint = "unknown-target";
 }
 
 const FUNCTION_NAME: Place = Place::Key("name");
 
-/// It is on the option that names the target, or else on the first function's name.
-pub(crate) fn unknown_target(env: &Environment, call: Option<&LlcCall>) -> Option<Fault> {
-    if env.knows_target() {
-        return None;
+pub(crate) fn malformed_run_line(error: &SyntaxError) -> Fault {
+    Fault::new(
+        MALFORMED_RUN_LINE,
+        error.span,
+        format!("lit cannot run this test: {}", error.message),
+    )
+}
+
+/// The option that decides the architecture.
+pub(crate) fn target_option(call: &LlcCall) -> Option<&LlcOption> {
+    call.option("march").or(call.option("mtriple"))
+}
+
+/// `written` is the triple or `-march` and its place in the file. Without it, the fault is on the
+/// first function's name. `is_known` tells whether any other LLVM has tables for a triple.
+pub(crate) fn unknown_target(
+    env: &Environment,
+    written: Option<(&str, Span)>,
+    is_known: impl Fn(&str) -> bool,
+) -> Fault {
+    let place = written.map_or(FUNCTION_NAME, |(_, span)| span.into());
+    let triple = written.map_or(&*env.choice.triple, |(triple, _)| triple);
+    if let Some(meant) = env.llvm.nearest_triple(triple).filter(|_| !is_known(triple)) {
+        let message = format!(
+            "{} names no target, so opcodes, registers and classes are not checked{}",
+            quoted(triple),
+            did_you_mean(Some(&meant))
+        );
+        return Fault::new(MISSPELT_TRIPLE, place, message)
+            .fix(written.map(|_| Remedy::Guess(meant)));
     }
     let (problem, cure) = match &*env.choice.triple {
         "" => (
@@ -31,9 +59,7 @@ pub(crate) fn unknown_target(env: &Environment, call: Option<&LlcCall>) -> Optio
     };
     let message =
         format!("{problem}, so target opcodes, registers and classes are not checked; {cure}");
-    let option = call.and_then(|call| call.option("mtriple").or(call.option("march")));
-    let place = option.map_or(FUNCTION_NAME, |option| option.span.into());
-    Some(Fault::new(UNKNOWN_TARGET, place, message))
+    Fault::new(UNKNOWN_TARGET, place, message)
 }
 
 pub(crate) fn repeated_name(name: &str) -> Fault {

@@ -9,6 +9,7 @@ pub(crate) mod banks;
 mod blocks;
 mod branches;
 mod call_frames;
+pub(crate) mod check_lines;
 mod codes;
 mod convergence;
 mod copies;
@@ -40,9 +41,19 @@ use crate::base::Code;
 use crate::model::{Fault, Function, Instr, Reg};
 use crate::tables::{RegClass, Section};
 
-/// Whether a code rests on opcodes' descriptions, which change between versions.
+/// Whether a code rests on the descriptions of opcodes, registers and classes, which change between versions.
 pub(crate) fn rests_on_tables(code: &'static Code) -> bool {
-    let own = [codes::OPERAND_COUNT, codes::OPERAND_KIND, codes::WRONG_REGISTER_CLASS];
+    let own = [
+        codes::OPERAND_COUNT,
+        codes::OPERAND_KIND,
+        codes::WRONG_REGISTER_CLASS,
+        codes::INVALID_SUB_REGISTER,
+        codes::COPY_MISMATCH,
+        codes::BANK_TOO_SMALL,
+        codes::UNDEFINED_PHYSICAL_REGISTER,
+        banks::WRONG_BANK,
+        copies::IMPOSSIBLE_COPY,
+    ];
     own.contains(&code) || target::RESTING_ON_TABLES.contains(&code)
 }
 

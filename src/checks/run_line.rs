@@ -14,6 +14,17 @@ declare_codes! {
 
 const PIPELINE_LIMITS: [&str; 4] = ["start-before", "start-after", "stop-before", "stop-after"];
 
+/// Whether the release has each pass that `-run-pass` and the pipeline's limits name.
+pub(crate) fn has_all_passes(env: &Environment) -> bool {
+    let lists = env
+        .llc_options()
+        .iter()
+        .filter(|(name, _)| name == "run-pass" || PIPELINE_LIMITS.contains(&&**name));
+    let mut names = lists.flat_map(|(_, list)| list.split(','));
+    // A number after a limit says which run of the pass is meant.
+    names.all(|name| name == "none" || name.parse::<u32>().is_ok() || env.llvm.has_pass(name))
+}
+
 /// The faults' places are spans of the file.
 pub(crate) fn check(
     call: &LlcCall,

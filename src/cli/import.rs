@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
 use crate::tables::Target;
-use crate::tables::import::{Catalog, Import};
+use crate::tables::import::{Catalog, Checkout, Import};
 use crate::tools::import::{self, Progress};
 
 #[derive(clap::Args)]
@@ -87,8 +87,11 @@ fn describe(import: &Import) -> Result<String, String> {
         text += &format!("  checkout: {}\n", checkout.display());
     }
     text += &format!("  file:     {}\n", import.path().display());
+    let checkout = import.checkout().and_then(Checkout::enclosing);
     if import.is_older_than_build() {
         text += "  It is older than its build: import it again.\n";
+    } else if let Some(staleness) = checkout.and_then(|checkout| import.staleness(&checkout)) {
+        text += &format!("  {staleness}: build and import it again.\n");
     }
     Ok(text)
 }

@@ -2,10 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use super::table_choice::table_choice;
 use super::{Db, Unit, backend, banks, cfg, dominators, function, loops, reading, spirv_types};
-use crate::base::{Severity, Span, declare_codes, panic_message};
+use crate::base::{Span, declare_codes, panic_message};
 use crate::checks;
-use crate::model::read::{MOST_FAULTS, codes};
+use crate::model::read::MOST_FAULTS;
 use crate::model::{Fault, Place};
 
 declare_codes! {
@@ -56,31 +57,12 @@ fn locate<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Located> {
         let span = reading.map.locate(fault.place, text).unwrap_or(reading.map.name);
         let related = fault.related.iter().map(|&(place, _)| find(place)).collect();
         let mut fault = fault.clone();
-        if env.version() != env.llvm.version() && rests_on_tables(&fault) {
-            fault.severity = Severity::Hint;
-            fault.message += &format!(
-                " (by LLVM {}'s tables; import your LLVM {} to be sure)",
-                env.llvm.version(),
-                env.version()
-            );
+        if let Some(doubt) = table_choice(db, unit.setup(db)).doubt {
+            doubt.soften(&mut fault, &text[span], env);
         }
         Located { fault, span, related }
     });
     located.collect()
-}
-
-/// Whether another version's tables could make it go away.
-fn rests_on_tables(fault: &Fault) -> bool {
-    let names = [
-        codes::UNKNOWN_OPCODE,
-        codes::UNKNOWN_REGISTER,
-        codes::UNKNOWN_CLASS,
-        codes::UNKNOWN_SUB_REGISTER,
-        codes::UNKNOWN_NAME,
-        codes::UNKNOWN_KEY,
-        codes::MISSING_IMPLICIT_OPERAND,
-    ];
-    names.contains(&fault.code) || checks::rests_on_tables(fault.code)
 }
 
 #[salsa::tracked(returns(deref))]

@@ -4,24 +4,60 @@
 use rustc_hash::FxHashMap;
 
 use super::split::globals;
-use super::{Db, MAX_DIAGNOSTICS, Section, Setup, chosen_call, environment, run_lines};
+use super::{
+    Configuration, Db, File, MAX_DIAGNOSTICS, Section, calls, environment, ir_module, run_lines,
+    setup_for,
+};
 use crate::base::Span;
 use crate::checks::{file, run_line};
 use crate::model::Fault;
 use crate::model::read::stray_line_faults;
 use crate::targets;
 
-/// Their spans are those of the file.
+/// What keeps lit from running the test. Their spans are those of the file.
 #[salsa::tracked(returns(deref))]
-pub(crate) fn run_line_faults<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<Fault> {
-    let (section, env) = (setup.section(db), environment(db, setup));
-    let calls = run_lines(db, section.file(db)).calls_for(section.part(db).as_deref());
-    let check = |call| run_line::check(call, env, |target| &targets::of(target).checks);
-    let mut faults: Vec<_> = calls.into_iter().flat_map(check).collect();
-    if !section.functions(db).is_empty() {
-        faults.extend(file::unknown_target(env, chosen_call(db, section).map(|(_, call)| call)));
+pub(crate) fn script_faults(db: &dyn Db, file: File) -> Vec<Fault> {
+    run_lines(db, file).errors.iter().take(MAX_DIAGNOSTICS).map(file::malformed_run_line).collect()
+}
+
+/// Each has the places in [`calls`] of those that it holds for, and spans of the file.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn run_line_faults<'db>(
+    db: &'db dyn Db,
+    configuration: Configuration<'db>,
+) -> Vec<(Vec<usize>, Fault)> {
+    let (section, env) = (configuration.section(db), environment(db, setup_for(db, configuration)));
+    let (calls, own) = (calls(db, section), configuration.calls(db));
+    let mut faults = Vec::new();
+    for &index in own.iter().take(MAX_DIAGNOSTICS) {
+        let found = run_line::check(calls[index], env, |target| &targets::of(target).checks);
+        faults.extend(found.into_iter().map(|fault| (vec![index], fault)));
+    }
+    if env.knows_target() || section.functions(db).is_empty() {
+        return faults;
+    }
+    let file = section.file(db);
+    let is_known = |triple: &str| file.catalog(db).knows_triple(triple);
+    let is_set = file.settings(db).triple.is_some();
+    let named = own.iter().take(MAX_DIAGNOSTICS).filter(|_| !is_set);
+    let named: Vec<_> =
+        named.filter_map(|&index| Some((index, file::target_option(calls[index])?))).collect();
+    for &(index, option) in &named {
+        let written = Some((&*option.value, option.span)).filter(|_| option.is_verbatim());
+        faults.push((vec![index], file::unknown_target(env, written, is_known)));
+    }
+    if named.is_empty() {
+        let written = (!is_set).then(|| triple_in_module(db, section)).flatten();
+        faults.push((own.to_vec(), file::unknown_target(env, written, is_known)));
     }
     faults
+}
+
+fn triple_in_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<(&'db str, Span)> {
+    let (text, triple) =
+        (section.module_text(db).as_deref()?, ir_module(db, section).as_ref()?.triple.as_deref()?);
+    let start = text.find(&format!("\"{triple}\"")).filter(|_| !triple.is_empty())? + 1;
+    Some((triple, Span::new(start, start + triple.len()).shifted(section.module_offset(db))))
 }
 
 /// Their spans are within the module's text.

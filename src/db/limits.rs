@@ -34,3 +34,17 @@ pub(crate) fn exceeded_by(text: &str) -> Option<String> {
     (bytes.len() > MAX_COMMAS && memchr_iter(b',', bytes).count() > MAX_COMMAS)
         .then(|| format!("{MAX_COMMAS} commas"))
 }
+
+/// How many of the `wanted` configurations the text can be checked under. Each costs as much as
+/// another copy of it would.
+pub(crate) fn affordable_configurations(text: &str, functions: usize, wanted: usize) -> usize {
+    const MOST: usize = 64;
+    const MOST_BYTES: usize = 32 << 20;
+    let mut count =
+        wanted.min(MOST).min(MOST_BYTES / text.len().max(1)).min(MAX_FUNCTIONS / functions.max(1));
+    if count > 1 && count * text.len() > MAX_LINES {
+        let commas = memchr_iter(b',', text.as_bytes()).count();
+        count = count.min(MAX_LINES / line_ends(text).max(1)).min(MAX_COMMAS / commas.max(1));
+    }
+    count.max(1)
+}

@@ -1,20 +1,25 @@
 //! The salsa database: one input for each file, and the queries over it.
 //!
 //! A [`File`] splits into [`Section`]s, nearly always one, and each of those into an IR module and
-//! [`FunctionText`]s. A [`Setup`] is a section under one LLVM version, and a [`Unit`] is a function
-//! under one setup. Every query on a unit uses positions within its function, so an edit reruns
-//! only the queries of the function that it is in.
+//! [`FunctionText`]s. Its RUN lines give a section one or more [`Configuration`]s. A [`Setup`] is one
+//! of those under one LLVM version, and a [`Unit`] is a function under one setup. Every query on a
+//! unit uses positions within its function, so an edit reruns only the queries of the function that
+//! it is in.
 
 pub(crate) mod banks;
+mod check_lines;
+mod configuration;
 mod faults;
 mod file_faults;
 #[cfg(test)]
 mod flood_tests;
 mod guess;
+mod joined_parts;
 mod limits;
 mod logs;
 pub(crate) mod spirv_types;
 mod split;
+mod table_choice;
 mod target_choice;
 #[cfg(test)]
 mod tests;
@@ -22,18 +27,23 @@ pub(crate) mod uniformity;
 mod unit;
 mod version_choice;
 
+pub(crate) use check_lines::{check_line_faults, passages, prefixes};
+pub(crate) use configuration::{Configuration, calls, chosen_call, configurations, target_request};
 pub(crate) use faults::{Located, RelatedPlace, located_faults};
-pub(crate) use file_faults::{module_faults, naming_faults, run_line_faults};
+pub(crate) use file_faults::{module_faults, naming_faults, run_line_faults, script_faults};
 #[cfg(test)]
 pub(crate) use limits::MAX_FUNCTIONS;
-pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS, exceeded_by};
+pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS, affordable_configurations, exceeded_by};
 pub(crate) use logs::{dump_unit, log};
 pub(crate) use split::{FunctionText, Section, ir_module, run_lines, sections};
-pub(crate) use target_choice::{TargetSource, chosen_call, target_request};
+pub(crate) use table_choice::is_unknown_name;
+pub(crate) use target_choice::TargetSource;
 pub(crate) use unit::{
     Unit, backend, cfg, dominators, function, liveness, loops, reading, units, uses,
 };
-pub(crate) use version_choice::{Setup, VersionSource, chosen_setup, environment, setups};
+pub(crate) use version_choice::{
+    Setup, VersionSource, chosen_setup, environment, likeliest_setups, setup_for, setups,
+};
 
 use crate::tables::import::{Catalog, Checkout};
 

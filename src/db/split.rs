@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::limits::{self, MAX_FUNCTIONS, MAX_NAME_BYTES, MAX_PARTS};
-use super::{Db, File, logs};
+use super::{Db, File, joined_parts, logs};
 use crate::base::Span;
 use crate::syntax::block_addresses::{self, BlockAddress};
 use crate::syntax::documents;
@@ -103,10 +103,13 @@ fn parts<'t>(text: &'t str, run_lines: &RunLines) -> Result<Vec<Part<'t>>, Strin
         spans.push((None, Span::new(0, text.len())));
     }
     let (mut parts, mut function_count) = (Vec::new(), 0);
-    for (name, span) in spans {
-        let documents = documents::split(text, span);
+    for &(name, span) in &spans {
+        let mut documents = documents::split(text, span);
         if !documents::looks_like_mir(text, &documents) {
             continue;
+        }
+        if let Some(name) = name {
+            joined_parts::adjust(&mut documents, name, &spans, text, run_lines);
         }
         function_count += documents.functions.len();
         if function_count > MAX_FUNCTIONS {

@@ -1,8 +1,10 @@
 //! Which target a section is for: by setting, RUN line, `target triple`, or a guess, in that order.
 
+use std::hash::Hash;
+
 use super::guess::guessed_triple;
 use super::logs::logged_target;
-use super::{Db, Section, ir_module, run_lines};
+use super::{Db, Section, ir_module};
 use crate::model::TargetChoice;
 use crate::syntax::lit::LlcCall;
 use crate::syntax::log::LoggedTarget;
@@ -12,8 +14,8 @@ use crate::tables::Llvm;
 pub(crate) enum TargetSource {
     Setting,
     RunLine,
-    Module,
     Log,
+    Module,
     Guess,
     Nowhere,
 }
@@ -26,60 +28,102 @@ pub(crate) struct TargetRequest {
     march: Option<String>,
 }
 
-/// The call of llc that says how the section is read, and its place among those that read it.
-pub(crate) fn chosen_call<'db>(
-    db: &'db dyn Db,
-    section: Section<'db>,
-) -> Option<(usize, &'db LlcCall)> {
-    let file = section.file(db);
-    let calls = run_lines(db, file).calls_for(section.part(db).as_deref());
-    let index = file.settings(db).run_line.filter(|&index| index < calls.len()).unwrap_or(0);
-    Some((index, calls.get(index)?))
+impl TargetRequest {
+    pub(super) fn new<'db>(
+        db: &'db dyn Db,
+        section: Section<'db>,
+        call: Option<&LlcCall>,
+    ) -> TargetRequest {
+        if let Some(logged) = logged_target(db, section) {
+            return request_of_log(db, section, logged);
+        }
+        let settings = section.file(db).settings(db);
+        // A lit substitution, such as `%itanium_abi_triple`, stands for something that we cannot know.
+        let values = |name: &'static str| {
+            let options = call.into_iter().flat_map(|call| &call.options);
+            options
+                .filter(move |option| option.name == name && !option.value.contains('%'))
+                .map(|option| &*option.value)
+        };
+        let march = values("march").next_back().filter(|_| settings.triple.is_none());
+        let module_triple = || {
+            ir_module(db, section).as_ref()?.triple.as_deref().filter(|triple| !triple.is_empty())
+        };
+        let (source, triple) = match (settings.triple.as_deref(), values("mtriple").next_back()) {
+            (Some(triple), _) => (TargetSource::Setting, triple),
+            (None, Some(triple)) => (TargetSource::RunLine, triple),
+            (None, None) if march.is_some() => {
+                (TargetSource::RunLine, module_triple().unwrap_or("unknown-unknown-linux"))
+            }
+            (None, None) => match module_triple() {
+                Some(triple) => (TargetSource::Module, triple),
+                None => guessed_triple(db, section)
+                    .map_or((TargetSource::Nowhere, ""), |triple| (TargetSource::Guess, triple)),
+            },
+        };
+        let choice = TargetChoice {
+            triple: triple.into(),
+            cpu: settings.cpu.as_deref().or(values("mcpu").next_back()).unwrap_or_default().into(),
+            features: settings
+                .features
+                .clone()
+                .unwrap_or_else(|| values("mattr").collect::<Vec<_>>().join(",")),
+            is_triple_guessed: source == TargetSource::Guess,
+            has_unknown_options: call.is_some_and(|call| call.has_unknown_options),
+            llc_options: call.map(|call| {
+                call.options
+                    .iter()
+                    .map(|option| (option.name.clone(), option.value.clone()))
+                    .collect()
+            }),
+        };
+        TargetRequest { source, choice, march: march.map(str::to_owned) }
+    }
+
+    /// Equal for two requests under which every check gives the same result.
+    pub(super) fn without_output_options(&self) -> impl Hash + Eq + use<> {
+        let TargetChoice { triple, cpu, features, llc_options, has_unknown_options, .. } =
+            &self.choice;
+        let options = llc_options.iter().flat_map(|options| options.iter());
+        let mut options: Vec<_> =
+            options.filter(|(name, _)| may_change_checks(name)).cloned().collect();
+        for (name, _) in options.iter_mut().filter(|(name, _)| name == "passes") {
+            *name = "run-pass".into();
+        }
+        options.sort_by(|one, other| one.0.cmp(&other.0));
+        (
+            [triple, cpu, features].map(String::clone),
+            self.march.clone(),
+            *has_unknown_options,
+            options,
+        )
+    }
+
+    /// The target as `llvm` would spell it.
+    pub(super) fn choice_for(&self, llvm: Llvm) -> TargetChoice {
+        let mut choice = self.choice.clone();
+        if let Some(march) = &self.march {
+            choice.triple = llvm.triple_with_march(&choice.triple, march);
+        } else if let Some((triple, cpu)) = llvm.respell_newer_triple(&choice.triple) {
+            choice.triple = triple;
+            if choice.cpu.is_empty() {
+                choice.cpu = cpu;
+            }
+        }
+        choice
+    }
 }
 
-#[salsa::tracked]
-pub(crate) fn target_request<'db>(db: &'db dyn Db, section: Section<'db>) -> TargetRequest {
-    if let Some(logged) = logged_target(db, section) {
-        return request_of_log(db, section, logged);
-    }
-    let settings = section.file(db).settings(db);
-    let call = chosen_call(db, section).map(|(_, call)| call);
-    // A lit substitution, such as `%itanium_abi_triple`, stands for something that we cannot know.
-    let values = |name: &'static str| {
-        let options = call.into_iter().flat_map(|call| &call.options);
-        options
-            .filter(move |option| option.name == name && !option.value.contains('%'))
-            .map(|option| &*option.value)
-    };
-    let march = values("march").next_back().filter(|_| settings.triple.is_none());
-    let module_triple =
-        || ir_module(db, section).as_ref()?.triple.as_deref().filter(|triple| !triple.is_empty());
-    let (source, triple) = match (settings.triple.as_deref(), values("mtriple").next_back()) {
-        (Some(triple), _) => (TargetSource::Setting, triple),
-        (None, Some(triple)) => (TargetSource::RunLine, triple),
-        (None, None) if march.is_some() => {
-            (TargetSource::RunLine, module_triple().unwrap_or("unknown-unknown-linux"))
-        }
-        (None, None) => match module_triple() {
-            Some(triple) => (TargetSource::Module, triple),
-            None => guessed_triple(db, section)
-                .map_or((TargetSource::Nowhere, ""), |triple| (TargetSource::Guess, triple)),
-        },
-    };
-    let choice = TargetChoice {
-        triple: triple.into(),
-        cpu: settings.cpu.as_deref().or(values("mcpu").next_back()).unwrap_or_default().into(),
-        features: settings
-            .features
-            .clone()
-            .unwrap_or_else(|| values("mattr").collect::<Vec<_>>().join(",")),
-        is_triple_guessed: source == TargetSource::Guess,
-        has_unknown_options: call.is_some_and(|call| call.has_unknown_options),
-        llc_options: call.map(|call| {
-            call.options.iter().map(|option| (option.name.clone(), option.value.clone())).collect()
-        }),
-    };
-    TargetRequest { source, choice, march: march.map(str::to_owned) }
+/// Whether the option can matter, apart from naming the target.
+fn may_change_checks(option: &str) -> bool {
+    let is_target = matches!(option, "mtriple" | "march" | "mcpu" | "mattr");
+    let is_output = matches!(
+        option,
+        "o" | "x" | "filetype" | "debug" | "debug-only" | "stats" | "simplify-mir" | "asm-verbose"
+    ) || ["verify-", "print-", "pass-remarks"]
+        .iter()
+        .any(|start| option.starts_with(start));
+    !is_target && !is_output
 }
 
 fn request_of_log<'db>(
@@ -107,20 +151,4 @@ fn request_of_log<'db>(
         ..TargetChoice::default()
     };
     TargetRequest { source, choice, march }
-}
-
-impl TargetRequest {
-    /// The target as `llvm` would spell it.
-    pub(super) fn choice_for(&self, llvm: Llvm) -> TargetChoice {
-        let mut choice = self.choice.clone();
-        if let Some(march) = &self.march {
-            choice.triple = llvm.triple_with_march(&choice.triple, march);
-        } else if let Some((triple, cpu)) = llvm.respell_newer_triple(&choice.triple) {
-            choice.triple = triple;
-            if choice.cpu.is_empty() {
-                choice.cpu = cpu;
-            }
-        }
-        choice
-    }
 }

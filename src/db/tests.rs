@@ -41,7 +41,11 @@ fn reruns(old: &str, new: &str) -> Vec<String> {
     let check = |db: &Database| -> Vec<_> {
         let section = sections(db, file)[0];
         let setup = chosen_setup(db, section);
-        assert!(run_line_faults(db, setup).is_empty() && module_faults(db, section).is_empty());
+        assert!(script_faults(db, file).is_empty() && check_line_faults(db, file).is_empty());
+        assert!(
+            run_line_faults(db, setup.configuration(db)).is_empty()
+                && module_faults(db, section).is_empty()
+        );
         assert!(naming_faults(db, section).is_empty());
         let units = units(db, setup);
         assert!(units.iter().all(|&unit| located_faults(db, unit).is_empty()));
@@ -75,27 +79,47 @@ fn outside_a(queries: &[String]) -> Vec<&str> {
 fn an_edit_reruns_only_its_own_function_and_the_split() {
     let queries = reruns("$x0, 1", "$x0, 100");
     assert!(queries.contains(&"checked(a)".to_owned()), "{queries:?}");
-    assert_eq!(outside_a(&queries), ["run_lines", "sections"]);
+    assert_eq!(outside_a(&queries), ["findings", "passages", "run_lines", "sections"]);
 }
 
 #[test]
 fn an_edit_to_a_comment_reruns_no_analysis() {
     assert_eq!(
         reruns("about a", "more about a"),
-        ["function(a)", "located_faults(a)", "reading(a)", "run_lines", "sections"]
+        [
+            "findings",
+            "function(a)",
+            "located_faults(a)",
+            "passages",
+            "reading(a)",
+            "run_lines",
+            "sections"
+        ]
     );
 }
 
 #[test]
 fn an_edit_before_the_functions_reruns_none_of_them() {
-    assert_eq!(reruns("--- |", "# A comment.\n--- |"), ["run_lines", "sections"]);
+    assert_eq!(
+        reruns("--- |", "# A comment.\n--- |"),
+        ["findings", "passages", "run_lines", "sections"]
+    );
 }
 
 #[test]
 fn moving_a_run_line_reruns_only_what_reads_it() {
     assert_eq!(
         reruns("# RUN", "# A comment.\n# RUN"),
-        ["run_line_faults", "run_lines", "sections", "target_request"]
+        [
+            "configurations",
+            "findings",
+            "passages",
+            "prefixes",
+            "run_line_faults",
+            "run_lines",
+            "script_faults",
+            "sections"
+        ]
     );
 }
 
@@ -105,7 +129,16 @@ fn an_edit_to_one_ir_function_reads_only_its_machine_function_again() {
     assert!(queries.contains(&"reading(a)".to_owned()), "{queries:?}");
     assert_eq!(
         outside_a(&queries),
-        ["globals", "ir_function(b)", "ir_module", "module_faults", "run_lines", "sections"]
+        [
+            "findings",
+            "globals",
+            "ir_function(b)",
+            "ir_module",
+            "module_faults",
+            "passages",
+            "run_lines",
+            "sections"
+        ]
     );
 }
 

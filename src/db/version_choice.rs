@@ -3,8 +3,12 @@
 
 use std::sync::Arc;
 
-use super::{Db, MAX_DIAGNOSTICS, Section, Unit, located_faults, target_request, units};
+use super::table_choice::table_choice;
+use super::{
+    Configuration, Db, MAX_DIAGNOSTICS, Section, Unit, configurations, located_faults, units,
+};
 use crate::base::Severity;
+use crate::checks::run_line;
 use crate::model::Environment;
 use crate::syntax::{Dialect, Versions};
 use crate::tables::Llvm;
@@ -21,51 +25,35 @@ pub(crate) enum VersionSource {
 #[salsa::tracked]
 pub(crate) struct Setup<'db> {
     #[returns(copy)]
-    pub section: Section<'db>,
+    pub configuration: Configuration<'db>,
     #[returns(copy)]
     pub version: u32,
     #[returns(copy)]
     pub source: VersionSource,
 }
 
+impl<'db> Setup<'db> {
+    pub fn section(self, db: &'db dyn Db) -> Section<'db> {
+        self.configuration(db).section(db)
+    }
+}
+
 /// The versions to try, newest first. There is at least one.
 #[salsa::tracked(returns(deref))]
-pub(crate) fn setups<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Setup<'db>> {
-    let file = section.file(db);
+pub(crate) fn setups<'db>(db: &'db dyn Db, configuration: Configuration<'db>) -> Vec<Setup<'db>> {
+    let file = configuration.section(db).file(db);
     let (versions, source) = match (file.settings(db).llvm, file.checkout(db)) {
         (Some(version), _) => (vec![version], VersionSource::Setting),
         (None, Some(checkout)) => (vec![checkout.version()], VersionSource::Checkout),
         (None, None) => (file.catalog(db).versions(), VersionSource::Search),
     };
-    versions.into_iter().map(|version| Setup::new(db, section, version, source)).collect()
+    versions.into_iter().map(|version| Setup::new(db, configuration, version, source)).collect()
 }
 
 #[salsa::tracked]
 pub(crate) fn environment<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Arc<Environment> {
-    let (version, section) = (setup.version(db), setup.section(db));
-    let file = section.file(db);
-    let (catalog, request) = (file.catalog(db), target_request(db, section));
-    let bundled = Llvm::bundled();
-    let checkout = file.checkout(db).as_ref().filter(|checkout| checkout.version() == version);
-    let nearest_bundled = bundled
-        .iter()
-        .copied()
-        .min_by_key(|llvm| llvm.version().abs_diff(version))
-        .unwrap_or(bundled[0]);
-    // An import often has few targets.
-    let has_target =
-        |llvm: &Llvm| llvm.target_for_triple(&request.choice_for(*llvm).triple).is_some();
-    let candidates = || {
-        checkout
-            .and_then(|checkout| catalog.for_checkout(checkout))
-            .into_iter()
-            .chain(catalog.of_version(version))
-    };
-    let llvm = candidates()
-        .chain([nearest_bundled])
-        .find(has_target)
-        .or_else(|| candidates().next())
-        .unwrap_or(nearest_bundled);
+    let (version, llvm) = (setup.version(db), table_choice(db, setup).llvm);
+    let (request, bundled) = (setup.configuration(db).request(db), Llvm::bundled());
     let tried = (setup.source(db) == VersionSource::Search).then(|| Versions {
         first: bundled[bundled.len() - 1].version(),
         last: bundled[0].version(),
@@ -78,17 +66,48 @@ pub(crate) fn environment<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Arc<Enviro
     ))
 }
 
-/// The newest setup with the fewest errors.
-#[salsa::tracked(returns(copy))]
+/// The setup that hovers and edits follow.
 pub(crate) fn chosen_setup<'db>(db: &'db dyn Db, section: Section<'db>) -> Setup<'db> {
-    let all = setups(db, section);
-    if let [only] = all {
-        return *only;
+    setup_for(db, configurations(db, section)[0])
+}
+
+/// Newest first, with two exceptions. A later configuration starts with the version that suited the
+/// first, and a version that has the RUN line's passes comes before one that lacks them.
+pub(crate) fn likeliest_setups<'db>(
+    db: &'db dyn Db,
+    configuration: Configuration<'db>,
+) -> Vec<Setup<'db>> {
+    let mut all = setups(db, configuration).to_vec();
+    if all.len() == 1 {
+        return all;
     }
-    let mut usable = all.iter().copied().filter(|&setup| {
-        let env = environment(db, setup);
-        env.llvm.version() == env.version() && env.knows_target()
-    });
+    if configuration.index(db) > 0 {
+        let suited = chosen_setup(db, configuration.section(db)).version(db);
+        all.sort_by_key(|setup| setup.version(db) != suited);
+    }
+    if let Some(place) =
+        all.iter().position(|&setup| run_line::has_all_passes(environment(db, setup)))
+    {
+        all[..=place].rotate_right(1);
+    }
+    all
+}
+
+/// The likeliest setup with the fewest errors.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn setup_for<'db>(db: &'db dyn Db, configuration: Configuration<'db>) -> Setup<'db> {
+    let all = likeliest_setups(db, configuration);
+    if let [only] = all[..] {
+        return only;
+    }
+    let is_own = |setup| environment(db, setup).llvm.version() == setup.version(db);
+    let knows_target = |setup| environment(db, setup).knows_target();
+    // Even without a target, releases differ in their syntax and generic opcodes.
+    let needs_target = all.iter().any(|&setup| is_own(setup) && knows_target(setup));
+    let mut usable = all
+        .iter()
+        .copied()
+        .filter(|&setup| is_own(setup) && (!needs_target || knows_target(setup)));
     let Some(mut best) = usable.next() else { return all[0] };
     // A version that lacks the CPU has fewer errors only because its rules are then silent.
     let knows_subtarget = |setup| environment(db, setup).knows_subtarget();

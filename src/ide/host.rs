@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Setter;
 
 use super::{Settings, Snapshot};
@@ -18,6 +18,8 @@ pub(crate) struct Host {
     /// salsa never frees an input, so those of closed files are used again.
     closed: Vec<File>,
     unedited: FxHashSet<File>,
+    /// Of the open files that have one.
+    paths: FxHashMap<File, PathBuf>,
     /// The folder of the last file opened, and its checkout. Files tend to come by the folder.
     last_folder: Option<(PathBuf, Option<Checkout>)>,
 }
@@ -37,6 +39,7 @@ impl Host {
             files: Vec::new(),
             closed: Vec::new(),
             unedited: FxHashSet::default(),
+            paths: FxHashMap::default(),
             last_folder: None,
         }
     }
@@ -73,15 +76,20 @@ impl Host {
             )),
         };
         self.unedited.insert(file);
+        self.paths.extend(path.map(|path| (file, path.into())));
         FileId(file)
     }
 
     fn checkout_of(&mut self, path: &Path) -> Option<Checkout> {
-        let folder = path.parent()?;
+        let look = || Some(self.catalog.note_rebuilds(Checkout::enclosing(path)?));
         // An editor with files open may outlive a change of branch, so it looks again.
         let is_batch = self.closed.len() == self.files.len();
-        self.last_folder.take_if(|(last, _)| last != folder || !is_batch);
-        self.last_folder.get_or_insert_with(|| (folder.into(), Checkout::enclosing(path))).1.clone()
+        if !is_batch || path.is_symlink() {
+            return look();
+        }
+        let folder = path.parent()?;
+        self.last_folder.take_if(|(last, _)| last != folder);
+        self.last_folder.get_or_insert_with(|| (folder.into(), look())).1.clone()
     }
 
     pub fn set_text(&mut self, file: FileId, text: String) {
@@ -99,19 +107,32 @@ impl Host {
         self.set_text(file, String::new());
         // Splitting the empty text is what frees the old functions and their results.
         db::sections(&self.db, file.0);
+        self.paths.remove(&file.0);
         self.closed.push(file.0);
     }
 
-    /// Picks up imports made since the last call, and tells whether there were any.
+    /// Picks up new imports, rebuilds and changes of branch, and tells whether there were any.
     pub fn reload_tables(&mut self) -> bool {
-        if self.catalog.is_current() {
-            return false;
+        let mut has_changed = !self.catalog.is_current();
+        if has_changed {
+            self.catalog = Catalog::load();
+            for file in &self.files {
+                file.set_catalog(&mut self.db).to(self.catalog.clone());
+            }
         }
-        self.catalog = Catalog::load();
-        for file in &self.files {
-            file.set_catalog(&mut self.db).to(self.catalog.clone());
+        self.last_folder = None;
+        let mut noted = FxHashMap::default();
+        for (file, path) in &self.paths {
+            let checkout = Checkout::enclosing(path).map(|checkout| {
+                let note = |checkout: &Checkout| self.catalog.note_rebuilds(checkout.clone());
+                noted.entry(checkout).or_insert_with_key(note).clone()
+            });
+            if *file.checkout(&self.db) != checkout {
+                file.set_checkout(&mut self.db).to(checkout);
+                has_changed = true;
+            }
         }
-        true
+        has_changed
     }
 
     pub fn snapshot(&self, file: FileId) -> Snapshot {

@@ -28,7 +28,7 @@ mod target_info;
 mod tests;
 
 pub(crate) use actions::code_actions;
-pub(crate) use diagnostics::diagnostics;
+pub(crate) use diagnostics::{diagnostics, has_unknown_names};
 pub(crate) use host::{FileId, Host, MAX_FILE_BYTES};
 pub(crate) use hover::hover;
 pub(crate) use inlay_hints::{InlayHint, InlayOptions, inlay_hints};

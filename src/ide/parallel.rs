@@ -20,11 +20,15 @@ pub(super) fn check_ahead(snapshot: &Snapshot) {
     let work = |snapshot: &Snapshot| {
         let db = &snapshot.db;
         let Some(&section) = snapshot.sections().first() else { return };
-        let units = db::units(db, db::setups(db, section)[0]);
+        let (configurations, functions) =
+            (snapshot.configurations(section), section.functions(db).len());
         while faults.load(Ordering::Relaxed) < db::MAX_DIAGNOSTICS
-            && let Some(&unit) = units.get(next.fetch_add(1, Ordering::Relaxed))
+            && let job = next.fetch_add(1, Ordering::Relaxed)
+            && job < configurations.len() * functions
         {
-            faults.fetch_add(db::located_faults(db, unit).len(), Ordering::Relaxed);
+            let setup = db::likeliest_setups(db, configurations[job / functions])[0];
+            let found = db::located_faults(db, db::units(db, setup)[job % functions]);
+            faults.fetch_add(found.len(), Ordering::Relaxed);
         }
     };
     let functions =
@@ -37,6 +41,7 @@ pub(super) fn check_ahead(snapshot: &Snapshot) {
             thread::Builder::new().spawn_scoped(scope, move || work(&own)).ok()
         };
         let helpers: Vec<_> = (0..helpers).filter_map(spawn).collect();
+        db::check_line_faults(&snapshot.db, snapshot.file);
         work(snapshot);
         // A cancellation must reach the caller as itself.
         helpers

@@ -1,6 +1,6 @@
 use super::MAX_FILE_BYTES;
 use crate::base::Span;
-use crate::db::{self, Database, Db, File, Located, Section, Unit};
+use crate::db::{self, Configuration, Database, Db, File, Located, Section, Unit};
 use crate::model::{Environment, Function, Place, SourceMap};
 use crate::syntax::ir::Module;
 use crate::syntax::lit::RunLines;
@@ -46,6 +46,29 @@ impl Snapshot {
     /// The LLVM and target that apply at `offset`, before any function's own attributes.
     pub(super) fn environment_at(&self, offset: u32) -> Option<&Environment> {
         Some(db::environment(&self.db, db::chosen_setup(&self.db, self.section_at(offset)?)))
+    }
+
+    /// The configurations that are checked: all of them, unless the file is too large for so many.
+    pub(super) fn configurations<'s>(&'s self, section: Section<'s>) -> &'s [Configuration<'s>] {
+        let (all, functions) = (db::configurations(&self.db, section), section.functions(&self.db));
+        let text = &self.text()[section.span(&self.db)];
+        &all[..db::affordable_configurations(text, functions.len(), all.len())]
+    }
+
+    /// The function under each distinct configuration of its RUN lines, starting with the one that
+    /// is followed.
+    #[allow(dead_code)]
+    pub(super) fn functions_under_each_run_line<'s>(
+        &'s self,
+        view: FunctionView<'s>,
+    ) -> Vec<FunctionView<'s>> {
+        let db: &dyn Db = &self.db;
+        let section = view.unit.setup(db).section(db);
+        let index = section.functions(db).partition_point(|other| other.offset(db) < view.offset);
+        let under = |&configuration| {
+            FunctionView::new(db, db::units(db, db::setup_for(db, configuration))[index])
+        };
+        self.configurations(section).iter().map(under).collect()
     }
 
     pub(super) fn units<'s>(&'s self, section: Section<'s>) -> &'s [Unit<'s>] {

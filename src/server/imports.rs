@@ -4,7 +4,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use lsp_types::request::WorkDoneProgressCreate;
@@ -12,9 +12,10 @@ use lsp_types::*;
 use rustc_hash::FxHashSet;
 use tower_lsp::jsonrpc::{Error, Result};
 
-use super::document::file_path;
+use super::document::{DocumentKey, file_path};
 use super::session::Session;
 use super::worker::{REQUEST_FAILED, error, panicked};
+use crate::ide;
 use crate::tables::import::{Catalog, Checkout};
 use crate::tools::import;
 
@@ -24,13 +25,20 @@ const AGREE: &str = "Import";
 
 #[derive(Default)]
 pub(super) struct Imports {
-    /// The roots of the checkouts that the user has been asked about.
-    offered: Mutex<FxHashSet<PathBuf>>,
+    /// The roots of the checkouts that the user has been asked about, and for what reason.
+    offered: Mutex<FxHashSet<(PathBuf, String)>>,
     /// Held by the import that is running, so it is released however that ends.
     running: Arc<tokio::sync::Mutex<()>>,
 }
 
-/// Picks up what `mir-lsp import` stores, and reports each damaged import once.
+impl Imports {
+    fn offered(&self) -> MutexGuard<'_, FxHashSet<(PathBuf, String)>> {
+        self.offered.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Picks up what `mir-lsp import` stores, rebuilds and changes of branch. It reports each damaged
+/// import once.
 pub(super) async fn watch(session: Arc<Session>) {
     let mut reported = FxHashSet::default();
     loop {
@@ -51,20 +59,30 @@ fn reload(session: &Session) {
     }
 }
 
-/// Offers an import, once for each checkout, if this document's checkout needs one.
+/// Offers an import if this document's checkout needs one, but not twice for one reason.
 pub(super) fn consider(session: &Arc<Session>, uri: &Url) {
     let Some(checkout) = enclosing_checkout(uri) else { return };
-    let session = session.clone();
+    let (session, key) = (session.clone(), DocumentKey::new(uri));
     session.runtime.clone().spawn_blocking(move || {
-        let offered = || session.imports.offered.lock().unwrap_or_else(PoisonError::into_inner);
-        if offered().contains(checkout.root()) || session.workspace().config.llvm.is_some() {
+        if session.workspace().config.llvm.is_some() {
             return;
         }
         reload(&session);
         let catalog = session.workspace().catalog();
-        let Some(reason) = reason_to_import(&catalog, &checkout) else { return };
+        let checkout = catalog.note_rebuilds(checkout);
+        let has_unknown_names = || {
+            let analyse = |edition| {
+                session.analyse(&key, edition, |view| ide::has_unknown_names(&view.snapshot))
+            };
+            session.edition(&key).is_some_and(|edition| analyse(edition).unwrap_or(false))
+        };
+        let Some(reason) = reason_to_import(&catalog, &checkout, has_unknown_names) else { return };
+        let question = (checkout.root().to_owned(), reason.clone());
+        if session.imports.offered().contains(&question) {
+            return;
+        }
         let Some(folder) = build_folder(&catalog, &checkout) else { return };
-        if offered().insert(checkout.root().to_owned()) {
+        if session.imports.offered().insert(question) {
             session.runtime.spawn(offer(session.clone(), reason, folder));
         }
     });
@@ -89,13 +107,24 @@ fn enclosing_checkout(uri: &Url) -> Option<Checkout> {
     Checkout::enclosing(&file_path(uri)?)
 }
 
-fn reason_to_import(catalog: &Catalog, checkout: &Checkout) -> Option<String> {
+fn reason_to_import(
+    catalog: &Catalog,
+    checkout: &Checkout,
+    has_unknown_names: impl FnOnce() -> bool,
+) -> Option<String> {
     if let Some(import) = catalog.import_for(checkout) {
-        let reason = "LLVM has been rebuilt since its tables were imported.";
-        return import.is_older_than_build().then(|| reason.to_owned());
+        return import.staleness(checkout).map(|staleness| format!("{staleness}."));
     }
-    let (version, newest) = (checkout.version(), catalog.newest_before(checkout)?);
-    Some(format!("This checkout is LLVM {version}, but the newest tables are for LLVM {newest}."))
+    let version = checkout.version();
+    let nearest = catalog.nearest_first(version, Some(checkout), false).next()?.0.version();
+    if nearest != version {
+        let which = if nearest < version { "newest" } else { "nearest" };
+        return Some(format!(
+            "This checkout is LLVM {version}, but the {which} tables are for LLVM {nearest}."
+        ));
+    }
+    has_unknown_names()
+        .then(|| format!("This file has names that LLVM {version} was not released with."))
 }
 
 /// The folder that the user imported before, if it is still there.
@@ -140,6 +169,11 @@ async fn start(session: Arc<Session>, folder: PathBuf) {
         reload(session);
         match outcome {
             Ok(imported) => {
+                // The new tables can go stale in their turn.
+                session
+                    .imports
+                    .offered()
+                    .retain(|(root, _)| imported.import.checkout() != Some(root));
                 let done = format!(
                     "imported LLVM {} from {}",
                     imported.import.full_version(),

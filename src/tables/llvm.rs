@@ -86,6 +86,35 @@ impl Llvm {
         Some(self.target(self.0.release.spelling_targets[spelling].into()))
     }
 
+    /// The triple that was probably meant by one that names no target.
+    pub fn nearest_triple(self, triple: &str) -> Option<String> {
+        /// Backends in LLVM's source that its packages leave out.
+        const EXPERIMENTAL: [&str; 5] = ["arc", "csky", "dxil", "m68k", "xtensa"];
+        const SHORTEST: usize = 3;
+        let (written, rest) = triple.split_at(triple.find('-').unwrap_or(triple.len()));
+        if written.len() < SHORTEST || EXPERIMENTAL.iter().any(|name| written.starts_with(name)) {
+            return None;
+        }
+        let spellings = || self.0.release.spellings.iter();
+        // As in `x86-64`, which only `-march` takes.
+        let (second, after) = rest
+            .get(1..)
+            .map_or(("", ""), |rest| rest.split_at(rest.find('-').unwrap_or(rest.len())));
+        let joined = [format!("{written}_{second}"), format!("{written}{second}")];
+        if let Some(name) = spellings().find(|name| joined.iter().any(|joined| joined == name)) {
+            return Some(format!("{name}{after}"));
+        }
+        let completed = || {
+            spellings()
+                .filter(|name| name.starts_with(written))
+                .min_by_key(|name| (name.len(), !name.ends_with("64")))
+        };
+        let name = crate::base::nearest(written, spellings())
+            .map(|similar| similar.name)
+            .or_else(completed)?;
+        Some(format!("{name}{rest}"))
+    }
+
     /// The architecture that `-march` puts into the triple: `x86_64` for `x86-64`.
     pub fn triple_for_march(self, march: &str) -> Option<&'static str> {
         Some(self.0.release.march_triples.text(self.0.release.marches.find(march)?))

@@ -58,6 +58,7 @@ struct JsonDiagnostic<'a> {
     function: Option<&'a str>,
     expected: bool,
     related: Vec<JsonRelated<'a>>,
+    run_lines: Option<&'a [u32]>,
 }
 
 #[derive(Serialize)]
@@ -102,6 +103,7 @@ impl<'a> File<'a> {
             function: diagnostic.function.as_deref(),
             expected: diagnostic.expected,
             related: related.collect(),
+            run_lines: diagnostic.run_lines.as_deref(),
         }
     }
 

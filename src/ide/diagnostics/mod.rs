@@ -1,13 +1,16 @@
 //! A file's diagnostics: those of its functions, and those of the file as a whole.
 
 mod filter;
+mod run_lines;
+mod section;
 
 use self::filter::Filter;
+use self::section::SectionChecks;
 use super::{MAX_FILE_BYTES, Snapshot, parallel};
 use crate::base::{Code, Diagnostic, Severity, Span, declare_codes, line_at};
-use crate::db::{self, MAX_DIAGNOSTICS, MAX_FAULTS, RelatedPlace, Section, Unit};
+use crate::checks::file::{MISSPELT_TRIPLE, UNKNOWN_TARGET};
+use crate::db::{self, MAX_DIAGNOSTICS, MAX_FAULTS};
 use crate::model::{Fault, Place};
-use crate::syntax::lit::LlcCall;
 
 declare_codes! {
     LIMIT_REACHED: Warning = "limit-reached";
@@ -37,30 +40,26 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
         );
     }
     let (mut has_failed, mut examined, mut gave_up_at) = (false, 0, None);
-    'file: for &section in snapshot.sections() {
-        let call = db::chosen_call(&snapshot.db, section).map(|(_, call)| call);
-        let naming = db::naming_faults(&snapshot.db, section);
-        let functions = snapshot.units(section).iter().enumerate();
-        let functions = functions
-            .map(|(index, &unit)| function_diagnostics(snapshot, unit, naming.get(&index), call));
-        for mut group in [section_diagnostics(snapshot, section)].into_iter().chain(functions) {
-            group.sort_by_key(|each| each.span);
-            examined += group.len();
-            let last = group.last().map(|last| last.span);
-            for mut each in group.into_iter().filter(|each| filter.wants(each)) {
-                has_failed |= each.severity == Severity::Error;
-                each.expected = each.severity == Severity::Error
-                    && call.is_some_and(|call| call.expects_failure);
-                found.push(each);
-            }
-            // The remaining functions can change neither what is shown nor the verdict.
-            if has_failed && found.len() > MAX_DIAGNOSTICS {
-                break 'file;
-            }
-            if examined > MAX_FAULTS {
-                gave_up_at = last;
-                break 'file;
-            }
+    let of_test = test_faults(snapshot).into_iter().map(|(_, diagnostic)| diagnostic).collect();
+    let of_sections = snapshot
+        .sections()
+        .iter()
+        .flat_map(|&section| SectionChecks::new(snapshot, section).into_groups());
+    for mut group in std::iter::once::<Vec<_>>(of_test).chain(of_sections) {
+        group.sort_by_key(|each| each.span);
+        examined += group.len();
+        let last = group.last().map(|last| last.span);
+        for each in group.into_iter().filter(|each| filter.wants(each)) {
+            has_failed |= each.severity == Severity::Error;
+            found.push(each);
+        }
+        // The remaining functions can change neither what is shown nor the verdict.
+        if has_failed && found.len() > MAX_DIAGNOSTICS {
+            break;
+        }
+        if examined > MAX_FAULTS {
+            gave_up_at = last;
+            break;
         }
     }
     found.sort_by_key(|each| (each.span, each.severity));
@@ -83,75 +82,42 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
     found
 }
 
-/// Those that belong to no function.
-fn section_diagnostics<'s>(snapshot: &'s Snapshot, section: Section<'s>) -> Vec<Diagnostic> {
-    let db = &snapshot.db;
-    let mut found: Vec<_> =
-        section_faults(snapshot, section).map(|(_, diagnostic)| diagnostic).collect();
-    if let Some(limit) = section.exceeded_limit(db) {
-        let message = format!("this file is not checked, since it has more than {limit}");
-        found.push(note(LIMIT_REACHED, line_at(snapshot.text(), section.span(db).start), message));
-    }
-    found
-}
-
-fn function_diagnostics<'s>(
-    snapshot: &'s Snapshot,
-    unit: Unit<'s>,
-    naming: Option<&Fault>,
-    call: Option<&LlcCall>,
-) -> Vec<Diagnostic> {
-    let db = &snapshot.db;
-    let source = unit.source(db);
-    let faults = db::located_faults(db, unit).iter().map(|located| {
-        let Fault { code, severity, message, related, .. } = &located.fault;
-        let related = located.related.iter().zip(related).filter_map(|(place, (_, message))| {
-            let span = match *place {
-                RelatedPlace::Here(span) => span.shifted(source.offset(db)),
-                RelatedPlace::RunOption(name) => {
-                    call?.option(name).map_or(call?.span, |option| option.span)
-                }
-            };
-            Some((span, message.clone()))
-        });
-        Diagnostic {
-            severity: *severity,
-            related: related.collect(),
-            ..note(code, located.span.shifted(source.offset(db)), message)
-        }
-    });
-    let naming = naming.map(|fault| placed(fault, |_| name_span(snapshot, unit)));
-    let all = naming.into_iter().chain(faults);
-    all.map(|each| Diagnostic { function: source.name(db).clone(), ..each }).collect()
-}
-
-/// The faults of a section's RUN lines and module, each with its diagnostic.
-fn section_faults<'s>(
-    snapshot: &'s Snapshot,
-    section: Section<'s>,
-) -> impl Iterator<Item = (&'s Fault, Diagnostic)> {
-    let db = &snapshot.db;
-    let on_run_lines = db::run_line_faults(db, db::chosen_setup(db, section)).iter();
-    let in_module = db::module_faults(db, section).iter();
-    let with_offsets = (on_run_lines.map(|fault| (fault, 0)))
-        .chain(in_module.map(move |fault| (fault, section.module_offset(db))));
-    with_offsets.map(move |(fault, offset)| {
-        let locate = |place| match place {
-            Place::Text(span) => span.shifted(offset),
-            _ => name_span(snapshot, snapshot.units(section)[0]),
-        };
-        (fault, placed(fault, locate))
+/// Whether the file uses a target or a name that its tables lack, as a fork's test would.
+pub(crate) fn has_unknown_names(snapshot: &Snapshot) -> bool {
+    let names_target = snapshot.environment_at(0).is_some_and(|env| !env.choice.triple.is_empty());
+    diagnostics(snapshot).iter().any(|each| {
+        db::is_unknown_name(each.code)
+            || (names_target && [UNKNOWN_TARGET, MISSPELT_TRIPLE].contains(&each.code))
     })
 }
 
-pub(super) fn faults_outside_functions(snapshot: &Snapshot) -> Vec<(Fault, Span)> {
-    let faults = snapshot.sections().iter().flat_map(|&section| section_faults(snapshot, section));
-    faults.map(|(fault, diagnostic)| (fault.clone(), diagnostic.span)).collect()
+/// The faults of the file as a lit test, each with its diagnostic.
+fn test_faults(snapshot: &Snapshot) -> Vec<(&Fault, Diagnostic)> {
+    let (db, file) = (&snapshot.db, snapshot.file);
+    if snapshot.sections().is_empty() || snapshot.log().is_some() {
+        return Vec::new();
+    }
+    let of_script =
+        db::script_faults(db, file).iter().map(|fault| (fault, placed(fault, 0, Span::default)));
+    let of_checks = db::check_line_faults(db, file).iter().map(|(index, fault)| {
+        let passage = db::passages(db, file)[*index];
+        let function = passage.function(db).and_then(|function| function.name(db).clone());
+        (fault, Diagnostic { function, ..placed(fault, passage.offset(db), Span::default) })
+    });
+    of_script.chain(of_checks).collect()
 }
 
-fn name_span<'s>(snapshot: &'s Snapshot, unit: Unit<'s>) -> Span {
-    let db = &snapshot.db;
-    db::reading(db, unit).map.name.shifted(unit.source(db).offset(db))
+pub(super) fn faults_outside_functions(snapshot: &Snapshot) -> Vec<(Fault, Span)> {
+    let mut faults = test_faults(snapshot);
+    for &section in snapshot.sections() {
+        let checks = SectionChecks::new(snapshot, section);
+        faults
+            .extend(checks.outside_functions().map(|(fault, (diagnostic, _))| (fault, diagnostic)));
+    }
+    // RUN lines can share the text of a `DEFINE:`.
+    let mut seen = rustc_hash::FxHashSet::default();
+    faults.retain(|(fault, diagnostic)| seen.insert((fault.code.name, diagnostic.span)));
+    faults.into_iter().map(|(fault, diagnostic)| (fault.clone(), diagnostic.span)).collect()
 }
 
 pub(super) fn note(code: &'static Code, span: Span, message: impl Into<String>) -> Diagnostic {
@@ -163,10 +129,13 @@ pub(super) fn note(code: &'static Code, span: Span, message: impl Into<String>) 
         related: Vec::new(),
         function: None,
         expected: false,
+        run_lines: None,
     }
 }
 
-fn placed(fault: &Fault, locate: impl Fn(Place) -> Span) -> Diagnostic {
+/// The fault's spans start at `offset`. Any other place is at `name`.
+fn placed(fault: &Fault, offset: u32, name: impl Fn() -> Span) -> Diagnostic {
+    let locate = |place| if let Place::Text(span) = place { span.shifted(offset) } else { name() };
     let related = fault.related.iter().map(|(place, message)| (locate(*place), message.clone()));
     Diagnostic {
         severity: fault.severity,

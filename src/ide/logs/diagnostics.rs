@@ -82,7 +82,7 @@ fn certain_faults<'s>(view: FunctionView<'s>, index: usize) -> Vec<&'s Located> 
         return Vec::new();
     }
     let mut faults: Vec<_> = errors(view.unit).collect();
-    for &setup in db::setups(db, view.unit.setup(db).section(db)) {
+    for &setup in db::setups(db, view.unit.setup(db).configuration(db)) {
         let is_open = !faults.is_empty() && db::environment(db, setup).knows_target();
         let unit = is_open.then(|| db::dump_unit(db, setup, index)).flatten();
         if let Some(unit) = unit.filter(|&unit| is_readable(unit)) {

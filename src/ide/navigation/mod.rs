@@ -1,20 +1,25 @@
-//! Definition, references and rename, across a function's YAML, its body and the IR module.
+//! Definition, references and rename, across a function's YAML, its body and the IR module, and among
+//! the variables of CHECK lines.
 
+mod check_variables;
 pub(super) mod ir_names;
 mod last_writes;
 mod occurrences;
 mod rename;
 
 pub(crate) use occurrences::Role;
-pub(crate) use rename::{prepare_rename, rename};
 
+use self::check_variables::Variable;
 use super::Snapshot;
-use crate::base::Span;
+use crate::base::{Span, TextEdit};
 use crate::syntax::mentions::Symbol;
 
 /// Where the thing at `offset` is defined. A register that is written several times, or a
 /// function that has both IR and machine code, has several places.
 pub(crate) fn definition(snapshot: &Snapshot, offset: u32) -> Vec<Span> {
+    if let Some(variable) = Variable::at(snapshot, offset) {
+        return variable.definitions();
+    }
     let Some(subject) = occurrences::at(snapshot, offset) else { return Vec::new() };
     if let Symbol::PhysicalRegister(name) = subject.entity.symbol {
         return match snapshot.function_at(offset) {
@@ -37,7 +42,29 @@ pub(crate) fn definition(snapshot: &Snapshot, offset: u32) -> Vec<Span> {
 
 /// Every mention of the thing at `offset`, in order. A physical register's aliases count.
 pub(crate) fn references(snapshot: &Snapshot, offset: u32) -> Vec<(Span, Role)> {
+    if let Some(variable) = Variable::at(snapshot, offset) {
+        return variable.references();
+    }
     let Some(subject) = occurrences::at(snapshot, offset) else { return Vec::new() };
     let all = occurrences::of(snapshot, &subject.entity, offset);
     all.into_iter().map(|each| (each.token, each.role)).collect()
+}
+
+/// The text that a rename at `offset` replaces, or why there can be none.
+pub(crate) fn prepare_rename(snapshot: &Snapshot, offset: u32) -> Result<Span, String> {
+    match Variable::at(snapshot, offset) {
+        Some(variable) => Ok(variable.name),
+        None => rename::prepare_rename(snapshot, offset),
+    }
+}
+
+pub(crate) fn rename(
+    snapshot: &Snapshot,
+    offset: u32,
+    new_name: &str,
+) -> Result<Vec<TextEdit>, String> {
+    match Variable::at(snapshot, offset) {
+        Some(variable) => variable.rename(new_name),
+        None => rename::rename(snapshot, offset, new_name),
+    }
 }

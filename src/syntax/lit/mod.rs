@@ -4,7 +4,6 @@
 //! command line, once its `%if` conditions are decided. [`RunLines`] follows the file through those
 //! commands, to the calls of llc and FileCheck that read it.
 
-#[allow(dead_code)]
 pub(crate) mod check;
 mod condition;
 mod conditionals;
@@ -12,7 +11,6 @@ mod directive;
 mod file_check;
 mod llc;
 mod mapped;
-#[allow(dead_code)]
 pub(crate) mod prefixes;
 mod run_lines;
 mod script;

@@ -12,14 +12,16 @@ use super::check::Check;
 pub(crate) struct Calls(u64);
 
 impl Calls {
-    pub const ALL: Calls = Calls(u64::MAX);
+    pub const MOST: usize = u64::BITS as usize;
+    /// Stands for the call that would obey a prefix which no RUN line has.
+    pub const UNWRITTEN: Calls = Calls(1 << (Calls::MOST - 1));
 
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     pub fn indices(self) -> impl Iterator<Item = usize> {
-        (0..u64::BITS as usize).filter(move |index| self.0 >> index & 1 != 0)
+        (0..Calls::MOST).filter(move |index| self.0 >> index & 1 != 0)
     }
 }
 
@@ -68,10 +70,11 @@ impl Prefixes {
             if distinct.contains(&call) {
                 continue;
             }
-            let Some(bit) = 1u64.checked_shl(distinct.len() as u32) else {
+            let bit = 1 << distinct.len();
+            if Calls(bit) == Calls::UNWRITTEN {
                 prefixes.is_incomplete = true;
                 break;
-            };
+            }
             distinct.push(call);
             prefixes.is_incomplete |= call.has_unknown_options;
             for name in &call.prefixes {

@@ -74,9 +74,50 @@ impl Catalog {
         versions
     }
 
-    /// The newest version that has tables, if `checkout` is newer still.
-    pub fn newest_before(&self, checkout: &Checkout) -> Option<u32> {
-        self.versions().first().copied().filter(|&newest| newest < checkout.version())
+    /// The tables that could serve for `version` in `checkout`, each with its import if it is not
+    /// bundled. The nearest release comes first; within one, the checkout's own imports do, and then
+    /// those of installed packages. `is_named` says that the user asked for this version.
+    pub fn nearest_first(
+        &self,
+        version: u32,
+        checkout: Option<&Checkout>,
+        is_named: bool,
+    ) -> impl Iterator<Item = (Llvm, Option<&Import>)> {
+        const OWN: u8 = 0;
+        const SHARED: u8 = 1;
+        const BUNDLED: u8 = 2;
+        const FOREIGN: u8 = 3;
+        let is_bundled = Llvm::bundled().iter().any(|llvm| llvm.version() == version);
+        let rank = |import: &Import| match checkout {
+            Some(checkout) if import.is_of(checkout) => Some(OWN),
+            // Another checkout may be a fork. It stands in only for a later release that we lack.
+            Some(_) if import.checkout().is_some() => {
+                (!is_bundled && (is_named || import.version() < version)).then_some(FOREIGN)
+            }
+            _ => Some(SHARED),
+        };
+        let imported = self
+            .imports()
+            .filter_map(|import| Some((import.version(), rank(import)?, None, Some(import))));
+        let bundled =
+            Llvm::bundled().iter().map(|&llvm| (llvm.version(), BUNDLED, Some(llvm), None));
+        let mut all: Vec<_> = imported.chain(bundled).collect();
+        all.sort_by_key(|&(own, rank, ..)| (own.abs_diff(version), own > version, rank));
+        all.into_iter()
+            .filter_map(|(.., llvm, import)| Some((llvm.or_else(|| import?.llvm().ok())?, import)))
+    }
+
+    pub fn knows_triple(&self, triple: &str) -> bool {
+        let has_target = |llvm: Llvm| llvm.target_for_triple(triple).is_some();
+        self.newest_first().any(has_target)
+    }
+
+    /// Looks at the libraries of each of the checkout's imported builds.
+    pub fn note_rebuilds(&self, mut checkout: Checkout) -> Checkout {
+        let rebuilt =
+            self.imports().filter(|import| import.is_of(&checkout) && import.is_older_than_build());
+        checkout.rebuilt = rebuilt.map(|import| import.path().into()).collect();
+        checkout
     }
 
     /// The bundled tables that can stand in for `version`, if that is LLVM's main branch: the
@@ -103,15 +144,10 @@ impl Catalog {
         self.versions().into_iter().flat_map(|version| self.of_version(version))
     }
 
-    /// The most recent usable import from a build of this checkout.
+    /// The most recent usable import from a build of this checkout, of its present release if any is.
     pub fn import_for(&self, checkout: &Checkout) -> Option<&Import> {
-        self.imports()
-            .find(|import| import.checkout() == Some(checkout.root()) && import.llvm().is_ok())
-    }
-
-    /// The tables of [`Catalog::import_for`].
-    pub fn for_checkout(&self, checkout: &Checkout) -> Option<Llvm> {
-        self.import_for(checkout)?.llvm().ok()
+        let own = self.imports().filter(|import| import.is_of(checkout) && import.llvm().is_ok());
+        own.min_by_key(|import| import.version() != checkout.version())
     }
 
     /// Deletes the imports that `what` names, and returns their files. It is a version, the folder

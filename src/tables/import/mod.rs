@@ -14,7 +14,10 @@ use std::io;
 use std::path::Path;
 
 pub(crate) use self::{
-    catalog::Catalog, checkout::Checkout, probe_source::PROBE_SOURCE, store::Import,
+    catalog::Catalog,
+    checkout::Checkout,
+    probe_source::PROBE_SOURCE,
+    store::{Import, Staleness},
 };
 
 /// An error is a message for the user, which names the cause.

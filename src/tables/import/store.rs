@@ -10,7 +10,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use super::{Result, cannot};
+use super::{Checkout, Result, cannot};
 use crate::tables::{Llvm, format};
 
 const EXTENSION: &str = "tables";
@@ -41,6 +41,9 @@ pub(crate) struct Origin {
     pub major: u32,
     pub folder: PathBuf,
     pub checkout: Option<PathBuf>,
+    /// What the checkout had checked out. The first release did not record it.
+    #[serde(default)]
+    pub branch: Option<String>,
     pub libraries: PathBuf,
     /// When the newest library was written, in milliseconds since 1970.
     pub built: u64,
@@ -133,9 +136,40 @@ impl Import {
         &self.0.path
     }
 
+    pub fn is_of(&self, checkout: &Checkout) -> bool {
+        self.checkout() == Some(checkout.root())
+    }
+
+    /// Why it may no longer describe its own checkout. A rebuild shows only in a checkout that has
+    /// been through [`super::Catalog::note_rebuilds`].
+    pub fn staleness(&self, checkout: &Checkout) -> Option<Staleness> {
+        let branches = self.0.origin.branch.as_deref().zip(checkout.branch());
+        if self.version() != checkout.version() || branches.is_some_and(|(then, now)| then != now) {
+            return Some(Staleness::OtherBranch);
+        }
+        checkout.rebuilt.iter().any(|path| path == self.path()).then_some(Staleness::Rebuilt)
+    }
+
     /// Whether LLVM has been rebuilt since. This looks at each of its libraries.
     pub fn is_older_than_build(&self) -> bool {
         last_built(&self.0.origin.libraries) > self.0.origin.built
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Staleness {
+    OtherBranch,
+    Rebuilt,
+}
+
+impl std::fmt::Display for Staleness {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Staleness::OtherBranch => {
+                "LLVM's checkout has changed branch since its tables were imported"
+            }
+            Staleness::Rebuilt => "LLVM has been rebuilt since its tables were imported",
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Makes tables for the user's own LLVM, by compiling the probe against it and running that.
 
+mod cmake;
 mod compile;
 mod operand_names;
 mod programs;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::cmake::CmakeBuild;
 use super::programs;
 use crate::base::settings;
 use crate::tables::import::store::{self, Origin};
@@ -20,6 +21,7 @@ pub(super) struct Toolchain {
     pub source: Option<PathBuf>,
     /// The program and its first arguments.
     pub compiler: Vec<String>,
+    pub cmake: CmakeBuild,
 }
 
 impl Toolchain {
@@ -33,10 +35,12 @@ impl Toolchain {
         let configured_source = checkout::configured_source(&folder);
         let checkout = Checkout::enclosing(configured_source.as_deref().unwrap_or(&place));
         let source = configured_source.or_else(|| Some(checkout.as_ref()?.root().join("llvm")));
+        let cmake = CmakeBuild::of(&folder);
         Ok(Toolchain {
             libraries: ask(&llvm_config, &["--libdir"])?.into(),
             source: source.filter(|source| source.join("lib/Target").is_dir()),
-            compiler: find_compiler(&folder)?,
+            compiler: find_compiler(&cmake)?,
+            cmake,
             folder,
             llvm_config,
             version,
@@ -52,6 +56,7 @@ impl Toolchain {
             major: self.major,
             folder: self.folder.clone(),
             checkout: self.checkout.as_ref().map(|checkout| checkout.root().into()),
+            branch: self.checkout.as_ref().and_then(Checkout::branch).map(Into::into),
             libraries: self.libraries.clone(),
             built: store::last_built(&self.libraries),
             size: 0,
@@ -67,6 +72,7 @@ impl Toolchain {
                 "{headers} lacks LLVM's headers: install them (on Debian, llvm-{major}-dev)"
             ));
         }
+        flags.extend(self.cmake.compile_flags());
         flags.extend(words(&std::env::var("CXXFLAGS").unwrap_or_default()));
         Ok(flags)
     }
@@ -95,6 +101,7 @@ impl Toolchain {
         if cfg!(unix) {
             flags.push(format!("-Wl,-rpath,{}", self.libraries.display()));
         }
+        flags.extend(self.cmake.link_flags());
         flags.extend(words(&std::env::var("LDFLAGS").unwrap_or_default()));
         Ok(flags)
     }
@@ -158,7 +165,7 @@ fn find_llvm_config(given: &Path) -> Result<(PathBuf, PathBuf)> {
 }
 
 /// `CXX`, else the compiler that built this LLVM, else the system's.
-fn find_compiler(folder: &Path) -> Result<Vec<String>> {
+fn find_compiler(cmake: &CmakeBuild) -> Result<Vec<String>> {
     let chosen = std::env::var("CXX").unwrap_or_default();
     let command = if Path::new(&chosen).is_file() {
         vec![chosen]
@@ -173,9 +180,8 @@ fn find_compiler(folder: &Path) -> Result<Vec<String>> {
             )),
         };
     }
-    let configured = checkout::cmake_setting(folder, "CMAKE_CXX_COMPILER").map(PathBuf::from);
-    (configured.filter(|compiler| compiler.is_file()))
-        .or_else(|| ["c++", "clang++", "g++"].into_iter().find_map(|name| which::which(name).ok()))
-        .map(|compiler| vec![compiler.to_string_lossy().into_owned()])
+    let installed =
+        || ["c++", "clang++", "g++"].into_iter().find_map(|name| which::which(name).ok());
+    (cmake.compiler().or_else(|| Some(vec![installed()?.to_string_lossy().into_owned()])))
         .ok_or_else(|| "found no C++ compiler: install clang++ or g++, or name one in CXX".into())
 }

@@ -128,6 +128,7 @@ impl Request {
             related: Vec::new(),
             function: None,
             expected: input.expects_failure && code.severity == Severity::Error,
+            run_lines: None,
         }
     }
 }

@@ -47,6 +47,7 @@ impl Test<'_> {
             related: elsewhere.map(|span| (span, "in this RUN line".into())).into_iter().collect(),
             function: self.function_at(failure.span.start).map(|function| function.name.clone()),
             expected: false,
+            run_lines: None,
         }
     }
 

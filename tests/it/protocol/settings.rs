@@ -68,7 +68,8 @@ fn the_user_switches_between_run_lines() {
 
     client.command("mir-lsp.selectRunLine", json!([URI, 1]));
     assert_eq!(client.next("mir-lsp/targetChanged")["params"]["triple"], "aarch64");
-    assert!(client.diagnostics(URI, 1).is_empty());
+    let message = client.diagnostics(URI, 1)[0]["message"].to_string();
+    assert!(message.contains("(under RUN line 1)"), "every RUN line is still checked: {message}");
     client.command("mir-lsp.selectRunLine", json!([URI, null]));
     assert_eq!(target(&mut client)["triple"], "riscv64");
 

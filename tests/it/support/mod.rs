@@ -48,6 +48,7 @@ pub struct Diagnostic {
     pub function: Option<String>,
     pub expected: bool,
     pub related: Vec<Related>,
+    pub run_lines: Option<Vec<u32>>,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq)]

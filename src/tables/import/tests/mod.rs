@@ -24,7 +24,16 @@ fn save_toy(store: &Path, major: u32, folder: &Path, checkout: Option<&Path>) ->
     let tables = toy_tables(&version, TOY_TARGET);
     let (folder, checkout, libraries) =
         (folder.into(), checkout.map(Into::into), folder.join("lib"));
-    let origin = store::Origin { version, major, folder, checkout, libraries, built: 0, size: 0 };
+    let origin = store::Origin {
+        version,
+        major,
+        folder,
+        checkout,
+        branch: None,
+        libraries,
+        built: 0,
+        size: 0,
+    };
     store::save(store, origin, &tables).unwrap()
 }
 

@@ -1,0 +1,103 @@
+//! The queries on CHECK lines. They can stand anywhere, so the file is read in passages: its
+//! functions, and the text between them. An edit rereads one passage.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Db, File, FunctionText, MAX_DIAGNOSTICS, run_lines, sections};
+use crate::checks::check_lines::{self, Findings};
+use crate::model::Fault;
+use crate::syntax::lit::prefixes::{Calls, Prefixes};
+
+#[salsa::tracked]
+pub(crate) struct Passage<'db> {
+    #[returns(copy)]
+    file: File,
+    #[returns(copy)]
+    pub function: Option<FunctionText<'db>>,
+    /// The text and its offset, unless they are the function's.
+    #[tracked]
+    #[returns(deref)]
+    own_text: String,
+    #[tracked]
+    #[returns(copy)]
+    own_offset: u32,
+}
+
+impl<'db> Passage<'db> {
+    fn text(self, db: &'db dyn Db) -> &'db str {
+        self.function(db).map_or_else(|| self.own_text(db), |function| function.text(db))
+    }
+
+    pub fn offset(self, db: &'db dyn Db) -> u32 {
+        self.function(db).map_or_else(|| self.own_offset(db), |function| function.offset(db))
+    }
+}
+
+#[salsa::tracked]
+pub(crate) fn prefixes(db: &dyn Db, file: File) -> Prefixes {
+    Prefixes::new(run_lines(db, file))
+}
+
+/// In the order of the text. Blank ones are left out.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
+    let text = file.text(db);
+    let between = |start: usize, end: usize| {
+        let part = Some(&text[start..end]).filter(|part| !part.trim_start().is_empty())?;
+        Some(Passage::new(db, file, None, part.to_owned(), start as u32))
+    };
+    let (mut passages, mut end) = (Vec::new(), 0);
+    for &function in sections(db, file).iter().flat_map(|section| section.functions(db)) {
+        let start = function.offset(db) as usize;
+        passages.extend(between(end, start));
+        passages.push(Passage::new(db, file, Some(function), String::new(), 0));
+        end = start + function.text(db).len();
+    }
+    if !passages.is_empty() {
+        passages.extend(between(end, text.len()));
+    }
+    passages
+}
+
+#[salsa::tracked]
+fn findings<'db>(db: &'db dyn Db, passage: Passage<'db>) -> Findings {
+    check_lines::check(passage.text(db), prefixes(db, passage.file(db)))
+}
+
+/// Asked only where a later passage uses a variable that it does not define.
+#[salsa::tracked]
+fn definitions<'db>(db: &'db dyn Db, passage: Passage<'db>) -> FxHashMap<String, Calls> {
+    check_lines::definitions(passage.text(db), prefixes(db, passage.file(db)))
+}
+
+/// Each has its place in [`passages`], and a span within that passage.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn check_line_faults(db: &dyn Db, file: File) -> Vec<(usize, Fault)> {
+    let (passages, prefixes) = (passages(db, file), prefixes(db, file));
+    let (mut faults, mut reported_prefixes) = (Vec::new(), FxHashSet::default());
+    let (mut defined, mut defined_up_to) = (FxHashMap::<&str, Calls>::default(), 0);
+    for (index, &passage) in passages.iter().enumerate() {
+        let findings = findings(db, passage);
+        faults.extend(findings.faults.iter().map(|fault| (index, fault.clone())));
+        for (prefix, fault) in &findings.never_run {
+            // Where FileCheck is never run at all, one warning says it.
+            let subject = prefixes.names().next().map(|_| prefix);
+            faults.extend(reported_prefixes.insert(subject).then(|| (index, fault.clone())));
+        }
+        if !findings.open_uses.is_empty() {
+            let earlier = passages[defined_up_to..index].iter();
+            for (name, &calls) in earlier.flat_map(|&passage| definitions(db, passage)) {
+                *defined.entry(name).or_default() |= calls;
+            }
+            defined_up_to = index;
+        }
+        for open in &findings.open_uses {
+            let calls = defined.get(&*open.name).copied().unwrap_or_default();
+            faults.extend(open.fault_unless_defined_for(calls).map(|fault| (index, fault)));
+        }
+        if faults.len() > MAX_DIAGNOSTICS {
+            break;
+        }
+    }
+    faults
+}

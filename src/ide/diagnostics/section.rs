@@ -1,0 +1,112 @@
+//! Puts the faults of one section, under each of its configurations, at their places in the file.
+
+use std::iter::once;
+
+use super::run_lines::{Calls, Found};
+use super::{LIMIT_REACHED, note, placed};
+use crate::base::{Diagnostic, Span, line_at};
+use crate::db::{self, Configuration, Located, RelatedPlace, Section, Unit};
+use crate::ide::Snapshot;
+use crate::model::Fault;
+
+pub(super) struct SectionChecks<'s> {
+    snapshot: &'s Snapshot,
+    section: Section<'s>,
+    calls: Calls<'s>,
+    /// Those that are checked, each with its functions.
+    configurations: Vec<(Configuration<'s>, &'s [Unit<'s>])>,
+}
+
+impl<'s> SectionChecks<'s> {
+    pub fn new(snapshot: &'s Snapshot, section: Section<'s>) -> SectionChecks<'s> {
+        let (db, checked) = (&snapshot.db, snapshot.configurations(section));
+        let calls = checked.iter().flat_map(|configuration| configuration.calls(db)).copied();
+        let with_units =
+            |&configuration| (configuration, db::units(db, db::setup_for(db, configuration)));
+        SectionChecks {
+            snapshot,
+            section,
+            calls: Calls::new(db::calls(db, section), calls.collect()),
+            configurations: checked.iter().map(with_units).collect(),
+        }
+    }
+
+    /// The diagnostics outside the functions, and then those of each function as it is asked for.
+    pub fn into_groups(self) -> impl Iterator<Item = Vec<Diagnostic>> {
+        let mut outside = self.calls.merge(self.outside_functions().map(|(_, found)| found));
+        outside.extend(self.limit_reached());
+        let naming = db::naming_faults(&self.snapshot.db, self.section);
+        let functions = 0..self.section.functions(&self.snapshot.db).len();
+        once(outside).chain(functions.map(move |index| self.of_function(index, naming.get(&index))))
+    }
+
+    /// The faults of the RUN lines and the module.
+    pub fn outside_functions(&self) -> impl Iterator<Item = (&'s Fault, Found<'_>)> {
+        let (db, section) = (&self.snapshot.db, self.section);
+        let on_run_lines =
+            self.configurations.iter().flat_map(move |&(each, _)| db::run_line_faults(db, each));
+        let on_run_lines = on_run_lines
+            .map(|(calls, fault)| (fault, (placed(fault, 0, || self.name_span(0)), &calls[..])));
+        // A part that borrows another's module leaves its faults to that one.
+        let offset = section.module_offset(db);
+        let in_module =
+            db::module_faults(db, section).iter().filter(move |_| section.span(db).touches(offset));
+        on_run_lines.chain(in_module.map(move |fault| {
+            (fault, (placed(fault, offset, Span::default), &self.calls.checked[..]))
+        }))
+    }
+
+    fn limit_reached(&self) -> Option<Diagnostic> {
+        let (db, checked) = (&self.snapshot.db, self.configurations.len());
+        if let Some(limit) = self.section.exceeded_limit(db) {
+            let message = format!("this file is not checked, since it has more than {limit}");
+            let first_line = line_at(self.snapshot.text(), self.section.span(db).start);
+            return Some(note(LIMIT_REACHED, first_line, message));
+        }
+        let unchecked = db::configurations(db, self.section).get(checked)?;
+        let message = format!(
+            "this RUN line is not checked, nor any later one that sets llc up anew: a file of this size is checked under {checked} at most"
+        );
+        Some(note(LIMIT_REACHED, self.calls.get(unchecked.calls(db)[0]).span, message))
+    }
+
+    fn of_function(&self, index: usize, naming: Option<&Fault>) -> Vec<Diagnostic> {
+        let db = &self.snapshot.db;
+        let source = self.section.functions(db)[index];
+        let naming = naming
+            .map(|fault| (placed(fault, 0, || self.name_span(index)), &self.calls.checked[..]));
+        let faults = self.configurations.iter().flat_map(|&(configuration, units)| {
+            db::located_faults(db, units[index]).iter().map(move |located| {
+                let calls = configuration.calls(db);
+                (self.in_file(located, source.offset(db), calls), calls)
+            })
+        });
+        let mut found = self.calls.merge(naming.into_iter().chain(faults));
+        found.iter_mut().for_each(|each| each.function = source.name(db).clone());
+        found
+    }
+
+    fn in_file(&self, located: &Located, offset: u32, calls: &[usize]) -> Diagnostic {
+        let Fault { code, severity, message, related, .. } = &located.fault;
+        let related = located.related.iter().zip(related).filter_map(|(place, (_, message))| {
+            let span = match *place {
+                RelatedPlace::Here(span) => span.shifted(offset),
+                RelatedPlace::RunOption(name) => {
+                    let call = self.calls.get(*calls.first()?);
+                    call.option(name).map_or(call.span, |option| option.span)
+                }
+            };
+            Some((span, message.clone()))
+        });
+        Diagnostic {
+            severity: *severity,
+            related: related.collect(),
+            ..note(code, located.span.shifted(offset), message)
+        }
+    }
+
+    fn name_span(&self, function: usize) -> Span {
+        let (db, unit) = (&self.snapshot.db, self.configurations[0].1[function]);
+        db::reading(db, unit).map.name.shifted(unit.source(db).offset(db))
+    }
+}
