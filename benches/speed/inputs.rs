@@ -26,6 +26,27 @@ fn repeat(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(text).collect()
 }
 
+/// A `-print-after-all` log of this many megabytes, in which one pass in five changes something.
+pub fn log(megabytes: usize) -> Input {
+    let mut text = format!("llc {AARCH64} -print-after-all\n");
+    for dump in 0.. {
+        let (function, pass) = (dump / 100, dump % 100);
+        let steps = repeat(30, |step| {
+            format!("  %{}:gpr32sp = ADDWri %{step}:gpr32sp, {}, 0\n", step + 1, pass / 5)
+        });
+        text += &format!(
+            "# *** IR Dump After Pass {pass} (pass-{pass}) ***:\n\
+             # Machine code for function f{function}: IsSSA, TracksLiveness\n\n\
+             bb.0:\n  liveins: $w0\n  %0:gpr32sp = COPY $w0\n{steps}  RET_ReallyLR\n\n\
+             # End machine code for function f{function}.\n\n"
+        );
+        if text.len() >= megabytes * 1_000_000 {
+            break;
+        }
+    }
+    Input { target: AARCH64, text, is_valid: true }
+}
+
 /// Small functions of 2 KB, two thirds of which are CHECK lines.
 pub fn commented_test(functions: usize) -> Input {
     let steps = repeat(4, |step| {

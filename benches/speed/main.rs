@@ -42,6 +42,7 @@ fn main() {
     suite.check("batch", &inputs::commented_test(3), BATCH_FILES, true);
     suite.edit("large test", &inputs::commented_test(700 / SHRINK));
     suite.edit("long function", &inputs::long_function(20_000 / SHRINK));
+    suite.log(100 / SHRINK);
     for (name, generate, size) in SHAPES {
         let size = size / SHRINK;
         // llc is quadratic on some of these, so it gets only the smaller size.
@@ -78,6 +79,18 @@ impl Suite {
             self.record(&format!("check/{name}"), theirs, ours, "as fast as llc");
         }
         ours
+    }
+
+    /// Listing a log's passes, and checking it.
+    fn log(&mut self, megabytes: usize) {
+        let file = self.save(0, &inputs::log(megabytes));
+        for subcommand in ["passes", "check"] {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_mir-lsp"));
+            command.args([subcommand, "--format=json"]).arg(&file);
+            self.measure(subcommand, &format!("log of {megabytes} MB"), || {
+                time(&mut command, true)
+            });
+        }
     }
 
     /// A keystroke in mid-file until its diagnostics arrive, and the requests that follow one.

@@ -14,8 +14,8 @@ pub(crate) struct LlcInput {
 }
 
 pub(crate) fn llc_inputs(snapshot: &Snapshot) -> Vec<LlcInput> {
-    if snapshot.run_lines().rewrites_file() {
-        // llc never sees the text as it stands, only what `sed` makes of it.
+    // llc cannot load a log, and sees a file that `sed` rewrites only after that.
+    if snapshot.log().is_some() || snapshot.run_lines().rewrites_file() {
         return Vec::new();
     }
     let (db, text, settings) = (&snapshot.db, snapshot.text(), snapshot.settings());

@@ -38,7 +38,8 @@ pub(crate) fn make_test(
     let mir = maker.stop_before(traced, step)?;
     let triple =
         mir.split_once("target triple = \"").and_then(|(_, rest)| Some(rest.split_once('"')?.0));
-    let mut options = compilation.options.for_test(triple);
+    let llc = Identity::of(toolbox, cancellation)?;
+    let mut options = compilation.options.for_test(triple.unwrap_or(&llc.default_triple));
     options.push(format!("-run-pass={passes}"));
     let options = options.iter().map(|option| for_shell(option)).collect::<Vec<_>>().join(" ");
 

@@ -91,8 +91,14 @@ pub(crate) fn trace(
 
 /// The line that best says why llc failed, if it did.
 fn failure(finished: &Finished) -> Option<String> {
-    const SIGNS: [&str; 5] =
-        ["*** Bad machine code", "LLVM ERROR", "Assertion", "error: ", "Unknown command line"];
+    const SIGNS: [&str; 6] = [
+        "*** Bad machine code",
+        "LLVM ERROR",
+        "Assertion",
+        "error: ",
+        "Unknown command line",
+        " option: ",
+    ];
     if finished.status.success() {
         return None;
     }

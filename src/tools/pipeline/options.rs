@@ -1,9 +1,8 @@
 //! The options under which llc runs a file's pipeline, or a part of it.
 
-use crate::base::Span;
 use crate::ide::{self, Host, Settings};
 use crate::model::Function;
-use crate::syntax::{documents, lit, quoted};
+use crate::syntax::{lit, quoted};
 
 /// Options of a RUN line that say what llc reads, prints or writes. We choose those ourselves.
 fn is_about_output(name: &str) -> bool {
@@ -37,13 +36,11 @@ pub(super) struct Options {
 impl Options {
     /// Those of the first RUN line that hands `source` to llc, then the settings, then `extra`.
     pub fn new(source: &str, settings: &Settings, extra: &[String]) -> Result<Options, String> {
-        let has_marker =
-            source.starts_with("---") || source.contains("\n---") || source.contains("\nbody:");
-        let is_mir = has_marker
-            && documents::looks_like_mir(
-                source,
-                &documents::split(source, Span::new(0, source.len())),
-            );
+        let has_line = |start: &str| {
+            source.trim_start_matches('\u{feff}').lines().any(|line| line.starts_with(start))
+        };
+        // MIR indents its IR module, and a block of IR may be named `body`.
+        let is_mir = !has_line("define ") && (has_line("---") || has_line("body:"));
         let mut options = Options { is_mir, all: Vec::new() };
         let mut start = None;
         if is_mir {
@@ -167,14 +164,14 @@ impl Options {
     }
 
     /// Those that the RUN line of a test of one pass keeps.
-    pub fn for_test(&self, triple: Option<&str>) -> Vec<String> {
+    pub fn for_test(&self, triple: &str) -> Vec<String> {
         const NEEDLESS: [&str; 4] =
             ["verify-machineinstrs", "fast-isel", "fast-isel-abort", "regalloc"];
         let mut options = self.spelt_without(|name| {
             STARTS.contains(&name) || STOPS.contains(&name) || NEEDLESS.contains(&name)
         });
         // Without one, the test would be for whichever machine runs it.
-        if let Some(triple) = triple.filter(|_| !self.has_any(&["mtriple"])) {
+        if !triple.is_empty() && !self.has_any(&["mtriple"]) {
             options.insert(0, format!("-mtriple={triple}"));
         }
         options

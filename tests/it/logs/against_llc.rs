@@ -23,8 +23,8 @@ loop:
   store i32 %x, ptr @total
   %next = add i32 %i, 1
   %more = icmp slt i32 %next, %n
-  br i1 %more, label %loop, label %done
-done:
+  br i1 %more, label %loop, label %body
+body:
   ret i32 %i
 }
 "#;
