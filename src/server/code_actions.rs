@@ -11,6 +11,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 
 use super::answer_size::Room;
 use super::session::Session;
+use super::testing::lenses::failure_actions;
 use super::worker::{REQUEST_FAILED, View, error};
 use crate::ide::actions::{Action, ActionKind, Outcome, Provider};
 use crate::ide::code_actions;
@@ -69,6 +70,7 @@ pub(super) fn offer(view: &View, params: &CodeActionParams) -> CodeActionRespons
             answer.push(item.into());
         }
     }
+    answer.extend(failure_actions(view, params).into_iter().map(Into::into));
     answer
 }
 

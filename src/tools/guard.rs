@@ -47,7 +47,7 @@ pub(super) fn check_argument(tool: Tool, argument: &str) -> Result<(), &'static 
         || (name != "no-debuginfod" && name.split('-').any(|word| REFUSED_WORDS.contains(&word)))
         || (name == "print-changed" && (value.contains("diff") || value.contains("dot")))
         || (tool == Tool::Objdump && !argument.starts_with("--") && name.contains('S'))
-        || (tool == Tool::Llc && value.split(SEPARATORS).any(is_graph_pass));
+        || (tool == Tool::Llc && value.split(SEPARATORS).any(is_refused_pass));
     if is_refused {
         return Err("can load a plugin, start another program or reach outside the scratch folder");
     }
@@ -69,8 +69,9 @@ pub(super) fn check_path(path: &str) -> Result<(), &'static str> {
     }
 }
 
-fn is_graph_pass(name: &str) -> bool {
-    ["dot-", "view-", "polly-"].iter().any(|start| name.starts_with(start))
+/// These start a viewer, or write to files that the input names.
+fn is_refused_pass(name: &str) -> bool {
+    ["dot-", "view-", "polly-", "insert-gcov"].iter().any(|start| name.starts_with(start))
 }
 
 /// The name without its dashes, and the value after `=` if there is one.
@@ -81,9 +82,10 @@ pub(super) fn split_option(argument: &str) -> Option<(&str, &str)> {
 
 /// Inline assembly can make llc read any file.
 pub(super) fn check_text(text: &str) -> Result<(), String> {
+    let lower_case = text.to_ascii_lowercase();
+    // The quote before the file's name is written `\22`.
     let is_used = |directive: &&str| {
-        let mut uses = text.match_indices(*directive);
-        uses.any(|(at, _)| text[at + directive.len()..].trim_start().starts_with('\\'))
+        lower_case.split(*directive).skip(1).any(|rest| rest.trim_start().starts_with('\\'))
     };
     match [".incbin", ".include"].into_iter().find(is_used) {
         Some(directive) => Err(format!("`{directive}` can read a file outside the scratch folder")),

@@ -15,9 +15,8 @@ use crate::server::backend::Backend;
 use crate::server::document::{Document, DocumentKey, file_path};
 use crate::server::session::Session;
 use crate::server::worker::{REQUEST_FAILED, View, error};
-use crate::tools::llc_errors::outline::Function;
 use crate::tools::process::Cancellation;
-use crate::tools::test::Test;
+use crate::tools::test::{Function, Test};
 
 pub(super) struct Job<'j> {
     pub session: &'j Session,

@@ -1,16 +1,17 @@
-//! What can be run in a document: its code lenses, and the outline for a client's test view.
+//! What can be run in a document: its code lenses and code actions, and the outline for a client's test view.
 
-use lsp_types::{CodeLens, Command};
+use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, CodeLens, Command};
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
 
-use super::{PASS_DIFF, RUN, Scope, UPDATE_CHECKS, WATCH};
-use crate::base::Span;
+use super::{PASS_DIFF, RUN, SHOW_OUTPUT, Scope, UPDATE_CHECKS, WATCH};
+use crate::base::{Span, line_at};
 use crate::server::answer_size::MAX_ITEMS;
 use crate::server::backend::Backend;
+use crate::server::document::Document;
 use crate::server::target::DocumentParams;
 use crate::server::worker::View;
-use crate::syntax::lit::{RunLine, Script};
+use crate::syntax::lit::{Directive, RunLine, Script};
 use crate::tools::test::functions;
 
 pub(in crate::server) const TESTS: &str = "mir-lsp/tests";
@@ -20,8 +21,7 @@ pub(in crate::server) fn code_lenses(view: &View) -> Option<Vec<CodeLens>> {
     let run_lines = Script::parse(text).run_lines;
     let mut lenses = Vec::new();
     let mut add = |span: Span, title: &str, command: &str, scope: &Scope| {
-        let arguments = Some(vec![json!(document.uri), json!(scope)]);
-        let command = Some(Command::new(title.into(), command.into(), arguments));
+        let command = Some(command_on(document, title, command, scope));
         // A lens belongs to one line, and a RUN line can go on over several.
         let range = view.range(Span::empty_at(span.start));
         lenses.push(CodeLens { range, command, data: None });
@@ -58,6 +58,42 @@ pub(in crate::server) fn code_lenses(view: &View) -> Option<Vec<CodeLens>> {
     }
     lenses.truncate(MAX_ITEMS);
     Some(lenses)
+}
+
+/// What can be done about a failure under the cursor.
+pub(in crate::server) fn failure_actions(
+    view: &View,
+    params: &CodeActionParams,
+) -> Vec<CodeAction> {
+    let (document, kind, lines) = (view.document, CodeActionKind::QUICKFIX, params.range);
+    let failure =
+        document.tests.diagnostics.iter().find(|failure| {
+            (lines.start.line..=lines.end.line).contains(&failure.range.start.line)
+        });
+    let is_wanted = params.context.only.as_ref().is_none_or(|only| only.contains(&kind));
+    let Some(failure) = failure.filter(|_| is_wanted) else { return Vec::new() };
+    let scope = Scope { position: Some(failure.range.start), ..Scope::default() };
+    let offset = document.text.offset(failure.range.start);
+    let line = &view.snapshot.text()[line_at(view.snapshot.text(), offset)];
+    let is_check = Directive::parse(line).is_some_and(Directive::is_check);
+    let is_in_function = view.snapshot.function_at(offset).is_some();
+    let offers = [
+        ("Show the full output", SHOW_OUTPUT, true),
+        ("Show what the passes did to this function", PASS_DIFF, is_check && is_in_function),
+        ("Update this function's checks", UPDATE_CHECKS, is_check && is_in_function),
+    ];
+    let action = |(title, command, _): (&str, &str, bool)| CodeAction {
+        title: title.into(),
+        kind: Some(kind.clone()),
+        diagnostics: Some(vec![failure.clone()]),
+        command: Some(command_on(document, title, command, &scope)),
+        ..Default::default()
+    };
+    offers.into_iter().filter(|offer| offer.2).map(action).collect()
+}
+
+fn command_on(document: &Document, title: &str, command: &str, scope: &Scope) -> Command {
+    Command::new(title.into(), command.into(), Some(vec![json!(document.uri), json!(scope)]))
 }
 
 fn calls(run_line: &RunLine, program: &str) -> bool {

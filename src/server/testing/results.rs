@@ -15,10 +15,9 @@ use crate::ide;
 use crate::server::answer_size::Room;
 use crate::server::document::Document;
 use crate::server::to_lsp;
-use crate::tools::llc_errors::outline::Function;
 use crate::tools::process::Scratch;
 use crate::tools::second_opinion::target_flags;
-use crate::tools::test::{Failure, Status, Verdict};
+use crate::tools::test::{Failure, Function, Status, Verdict};
 
 pub(super) const TEST_RESULT: &str = "mir-lsp/testResult";
 const PASS_DIFF: &str = "mir-lsp/passDiff";

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::execute::{Done, ending};
 use super::folder::Folder;
+use super::functions::parts;
 use super::plan::Expects;
 use super::{Test, file_check};
 use crate::base::{Diagnostic, Span, declare_codes};
-use crate::syntax::{documents, lines};
+use crate::syntax::lines;
 use crate::tools::Tool;
 use crate::tools::llc_errors::{self, outline};
 
@@ -111,14 +112,15 @@ impl Test<'_> {
     }
 
     fn llc_failures(&self, messages: &str, whole: &Failure) -> Vec<Failure> {
-        let parts = documents::split_file_parts(self.text);
-        let parts = parts.into_iter().map(|(name, part)| (format!("%t/{name}"), part));
-        let (name, part) =
-            (parts.into_iter().find(|(name, _)| messages.contains(&format!("{name}:"))))
-                .unwrap_or(("%s".into(), Span::new(0, self.text.len())));
+        let parts = parts(self.text);
+        let is_named = |name: &str| messages.contains(&format!("{name}:"));
+        // The verifier and a crash name no file, only a function.
+        let named = parts.iter().find(|(name, _)| is_named(name));
+        let (name, part) = named.cloned().unwrap_or(("%s".into(), Span::new(0, self.text.len())));
         let messages = messages.replace(&format!("{name}:"), "<stdin>:");
-        let in_part = (name != "%s").then(|| outline::functions(self.text, part));
-        let functions = in_part.as_ref().unwrap_or(&self.functions);
+        let candidates = parts.iter().filter(|(_, each)| named.is_none() || *each == part);
+        let functions = candidates.flat_map(|&(_, part)| outline::functions(self.text, part));
+        let functions = &functions.collect::<Vec<_>>();
         let faults = llc_errors::faults(&messages, self.text, part, functions);
         if faults.is_empty() {
             let place = llc_errors::place_of_crash(&messages, self.text, functions);
@@ -137,8 +139,7 @@ impl Test<'_> {
         if file == "%s" {
             return Some(Span::new(0, self.text.len()));
         }
-        let mut parts = documents::split_file_parts(self.text).into_iter();
-        parts.find(|(name, _)| file.ends_with(&format!("/{name}"))).map(|(_, part)| part)
+        parts(self.text).into_iter().find(|(name, _)| name == file).map(|(_, part)| part)
     }
 }
 

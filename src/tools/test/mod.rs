@@ -8,6 +8,7 @@ mod failures;
 mod features;
 mod file_check;
 mod folder;
+mod functions;
 mod one_function;
 pub(crate) mod pass_diff;
 pub(super) mod plan;
@@ -17,14 +18,13 @@ use std::sync::Arc;
 
 pub(crate) use self::failures::Failure;
 use self::folder::Folder;
+pub(crate) use self::functions::{Function, functions};
 use self::plan::{Plan, Stage};
 use super::llc::Identity;
-use super::llc_errors::outline::{self, Function};
 use super::process::Cancellation;
 use super::{Tool, Toolbox, guard, parallel};
-use crate::base::Span;
 use crate::syntax::lit::{Condition, Script};
-use crate::syntax::{documents, quoted};
+use crate::syntax::quoted;
 
 /// One text, and the means to run it. An error from any method is a whole message.
 pub(crate) struct Test<'t> {
@@ -71,15 +71,6 @@ impl Verdict {
         let status = if failures.is_empty() { Status::Passed } else { Status::Failed };
         Verdict { status, reason: None, failures }
     }
-}
-
-/// The file's functions, those in the parts for `split-file` included.
-pub(crate) fn functions(text: &str) -> Vec<Function> {
-    let parts = documents::split_file_parts(text);
-    if parts.is_empty() {
-        return outline::functions(text, Span::new(0, text.len()));
-    }
-    parts.iter().flat_map(|&(_, part)| outline::functions(text, part)).collect()
 }
 
 impl<'t> Test<'t> {

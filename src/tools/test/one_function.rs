@@ -3,10 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::plan::{Plan, Sink, Stage};
-use super::{Test, Verdict};
+use super::{Function, Test, Verdict};
 use crate::base::{Span, line_ends};
 use crate::syntax::{documents, lit};
-use crate::tools::llc_errors::outline::Function;
 
 impl Test<'_> {
     /// Nothing if the function cannot be judged by itself.

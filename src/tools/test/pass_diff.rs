@@ -2,11 +2,10 @@
 
 use super::one_function::treats_functions_separately;
 use super::plan::Stage;
-use super::{Test, functions};
+use super::{Function, Test, functions};
 use crate::base::{Span, line_ends};
 use crate::syntax::{documents, quoted};
 use crate::tools::guard::{self, split_option};
-use crate::tools::llc_errors::outline::Function;
 use crate::tools::{Tool, parallel};
 
 const PASS_LISTS: [&str; 2] = ["run-pass", "passes"];

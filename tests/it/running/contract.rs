@@ -107,6 +107,7 @@ fn every_way_to_name_an_outside_path_is_refused() {
             "llc %s -info-output-file OUT/new",
             "llc %s -some-list=a,OUT/new",
             "llc %s -I..",
+            "llc %s -passes=insert-gcov-profiling",
             "llc %s -run-pass=dot-machine-cfg",
             "llc %s > OUT/file",
             "llc %s >> OUT/file",

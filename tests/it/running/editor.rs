@@ -51,7 +51,13 @@ fn lenses_lead_from_a_failure_to_its_diff_and_new_checks() {
     assert!(result["llc"].as_str().unwrap().ends_with("bin/llc (LLVM 7.0.1)"));
     let shown = client.request("textDocument/diagnostic", document(URI))["items"].take();
     let failure = shown.as_array().unwrap().iter().find(|it| it["code"] == "test-failure").unwrap();
-    let output = client.command("mir-lsp.showOutput", json!([URI]));
+    let context = json!({"diagnostics": [failure], "only": ["quickfix"]});
+    let params =
+        json!({"textDocument": {"uri": URI}, "range": failure["range"], "context": context});
+    let actions = client.request("textDocument/codeAction", params);
+    let mut actions = actions.as_array().unwrap().iter();
+    let show = actions.find(|action| action["title"] == "Show the full output").unwrap();
+    let output = client.request(EXECUTE, show["command"].clone());
     assert_eq!(output, failure["relatedInformation"][0]["location"]);
     let output = output["uri"].as_str().unwrap().strip_prefix("file://").unwrap().to_owned();
     assert!(std::fs::read_to_string(&output).unwrap().contains("G_SUB"));
