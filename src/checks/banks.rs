@@ -21,33 +21,78 @@ pub(crate) fn check(function: &Function, target: &TargetChecks) -> Vec<Fault> {
     function.all_instrs().filter(generic).filter_map(target.wrong_bank).collect()
 }
 
-/// Finds floating-point arithmetic in the general registers, and integer multiplication or division
-/// of scalars outside them.
-pub(crate) fn check_unit(
+/// The bank in which a target does an operation, and what it calls the operation's values.
+#[derive(Clone, Copy)]
+pub(crate) struct Unit {
+    pub bank: &'static str,
+    pub values: &'static str,
+}
+
+/// For a target with one bank for integers and one for floats: the unit of a scalar operation that
+/// only one of them has.
+pub(crate) fn scalar_unit(
     instr: Instr<'_>,
     general: &'static str,
     float: &'static str,
-) -> Option<Fault> {
-    let (needed, work) = match instr.generic {
+) -> Option<Unit> {
+    let (bank, values) = match instr.generic {
         Op::G_FADD
         | Op::G_FSUB
         | Op::G_FMUL
         | Op::G_FDIV
         | Op::G_FMA
         | Op::G_FSQRT
+        | Op::G_FNEG
+        | Op::G_FABS
+        | Op::G_FMINNUM
+        | Op::G_FMAXNUM
         | Op::G_FPEXT
         | Op::G_FPTRUNC
         | Op::G_SITOFP
         | Op::G_UITOFP => (float, "floating-point"),
-        Op::G_MUL | Op::G_SDIV | Op::G_UDIV | Op::G_FRAME_INDEX => (general, "integer"),
+        Op::G_MUL
+        | Op::G_SDIV
+        | Op::G_UDIV
+        | Op::G_SMULH
+        | Op::G_UMULH
+        | Op::G_CTLZ
+        | Op::G_BSWAP
+        | Op::G_PTR_ADD
+        | Op::G_FRAME_INDEX => (general, "integer"),
         _ => return None,
     };
-    let (bank, ty) = (written_bank(instr, 0)?, instr.ty(0)?);
-    if ty.is_vector() || ty.bits() > 64 || (bank == general) == (needed == general) {
-        return None;
+    instr.ty(0).filter(|ty| !ty.is_vector() && ty.bits() <= 64).map(|_| Unit { bank, values })
+}
+
+/// Finds a result or a source on the wrong side of the line between `general` and the other banks.
+pub(crate) fn check_unit(
+    instr: Instr<'_>,
+    general: &str,
+    unit_of: fn(Instr<'_>) -> Option<Unit>,
+) -> Option<Fault> {
+    let is_outside = |instr: Instr<'_>, index, unit: Unit| {
+        written_bank(instr, index).is_some_and(|bank| (bank == general) != (unit.bank == general))
+    };
+    let unit @ Unit { bank, values } = unit_of(instr)?;
+    if is_outside(instr, 0, unit) {
+        let why = format!("`{}` leaves its {values} result in `{bank}`", instr.name);
+        return wrong_bank(instr, 0, &why, Some(bank));
     }
-    let why = format!("`{}` leaves its {work} result in `{needed}`", instr.name);
-    wrong_bank(instr, 0, &why, Some(needed))
+    // Selection folds constants and loads whatever their bank, and a result in the wrong bank is
+    // reported where it is made.
+    let is_excused = |index| {
+        let def = instr.vreg(index).and_then(|vreg| instr.function.only_def(vreg));
+        def.is_none_or(|def| {
+            matches!(def.generic, Op::G_CONSTANT | Op::G_FCONSTANT | Op::G_LOAD)
+                || unit_of(def).is_some_and(|unit| is_outside(def, 0, unit))
+        })
+    };
+    let converts = matches!(instr.generic, Op::G_SITOFP | Op::G_UITOFP);
+    let mut sources = (1..instr.explicit_count()).filter(|_| !converts);
+    let index = sources.find(|&index| is_outside(instr, index, unit) && !is_excused(index))?;
+    let why =
+        format!("`{}` reads its {values} operands from `{bank}`; `COPY` it there", instr.name);
+    wrong_bank(instr, index, &why, None)
 }
 
 pub(crate) fn written_bank(instr: Instr<'_>, index: usize) -> Option<&'static str> {

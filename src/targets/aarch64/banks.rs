@@ -4,6 +4,7 @@ use crate::analysis::banks::floats::{
     FLOAT_OPERATION, INTEGER_OPERATION, NO_FLOAT_USER, Search, Signs, VECTOR, is_float_opcode,
 };
 use crate::analysis::banks::{Choice, Selector, Why};
+use crate::checks::banks::{Unit, scalar_unit};
 use crate::model::{GenericOpcode as Op, Instr};
 use crate::syntax::{Change, Llt};
 
@@ -72,6 +73,36 @@ pub(super) fn choose(
         }
         _ => (GPR, INTEGER_OPERATION),
     })
+}
+
+/// Where selection must find an operation's registers, whatever bank selection might choose.
+pub(super) fn unit(instr: Instr<'_>) -> Option<Unit> {
+    let is_arithmetic = matches!(
+        instr.generic,
+        Op::G_ADD
+            | Op::G_SUB
+            | Op::G_MUL
+            | Op::G_AND
+            | Op::G_OR
+            | Op::G_XOR
+            | Op::G_FADD
+            | Op::G_FSUB
+            | Op::G_FMUL
+            | Op::G_FDIV
+            | Op::G_FMA
+            | Op::G_FSQRT
+            | Op::G_FNEG
+            | Op::G_FABS
+    );
+    match instr.generic {
+        // Selection makes the copies that these need.
+        Op::G_SITOFP | Op::G_UITOFP => None,
+        opcode if opcode.is_reduction() => Some(Unit { bank: FPR, values: "SIMD" }),
+        _ if is_arithmetic && instr.ty(0)?.is_vector() => {
+            Some(Unit { bank: FPR, values: "vector" })
+        }
+        _ => scalar_unit(instr, GPR, FPR),
+    }
 }
 
 fn load(selector: &Selector<'_>, search: &Search<'_, '_>, load: Instr<'_>) -> Choice {

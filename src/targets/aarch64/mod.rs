@@ -38,7 +38,7 @@ pub(super) const BACKEND: Backend = Backend {
     },
     checks: TargetChecks {
         verifier: Some(|function| Box::new(verifier::AArch64::new(&function.env))),
-        wrong_bank: |instr| check_unit(instr, "gpr", "fpr"),
+        wrong_bank: |instr| check_unit(instr, "gpr", banks::unit),
         isel_pass: "aarch64-isel",
         passes_needing_allocation: &["shrink-wrap", "postmisched", "post-RA-sched"],
         ..TargetChecks::DEFAULT

@@ -11,7 +11,7 @@ use crate::analysis::copies::CopyRules;
 use crate::analysis::exits::{AfterJump, BranchShapes, Role};
 use crate::analysis::reserved::{FramePointers, RegisterRules};
 use crate::checks::TargetChecks;
-use crate::checks::banks::check_unit;
+use crate::checks::banks::{check_unit, scalar_unit};
 use crate::model::{Conventions, Fault, Function, Instr};
 use crate::syntax::ir::IrFunction;
 use crate::syntax::schema::{Field, I32, optional};
@@ -66,6 +66,6 @@ fn has_embedded_abi(function: &Function, ir: &IrFunction) -> bool {
 fn wrong_bank(instr: Instr<'_>) -> Option<Fault> {
     let env = &instr.function.env;
     // Zfinx does floating-point arithmetic in the general registers.
-    check_unit(instr, "gprb", "fprb")
+    check_unit(instr, "gprb", |instr| scalar_unit(instr, "gprb", "fprb"))
         .filter(|_| env.knows_subtarget() && !env.subtarget.has_feature("zfinx"))
 }

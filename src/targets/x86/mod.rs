@@ -13,7 +13,7 @@ use crate::analysis::copies::CopyRules;
 use crate::analysis::exits::{AfterJump, BranchShapes, Role};
 use crate::analysis::reserved::{FramePointers, RegisterRules};
 use crate::checks::TargetChecks;
-use crate::checks::banks::check_unit;
+use crate::checks::banks::{check_unit, scalar_unit};
 use crate::model::{Conventions, Fault, Function, Instr, RegFlags};
 use crate::syntax::schema::{Field, Shape, optional};
 
@@ -83,5 +83,6 @@ fn is_one_condition(first: Instr<'_>, second: Instr<'_>) -> bool {
 }
 
 fn wrong_bank(instr: Instr<'_>) -> Option<Fault> {
-    check_unit(instr, "gpr", "vecr").filter(|_| instr.function.env.subtarget.has_feature("sse2"))
+    check_unit(instr, "gpr", |instr| scalar_unit(instr, "gpr", "vecr"))
+        .filter(|_| instr.function.env.subtarget.has_feature("sse2"))
 }
