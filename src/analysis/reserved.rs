@@ -15,6 +15,9 @@ pub(crate) struct RegisterRules {
     /// Whether something that the tables never saw may reserve or free any register.
     pub is_unusual: fn(&Function) -> bool,
     pub frame_pointers: FramePointers,
+    /// The registers that only some functions reserve, for reasons that `doubted` knows and that
+    /// have nothing to do with the frame.
+    pub unrelated_to_frame: &'static [&'static str],
     /// The attributes and options that keep the frame pointer on this target alone.
     pub frame_pointer_options: &'static [&'static str],
     /// Whether the ABI may align the stack less than the data layout says.
@@ -49,6 +52,7 @@ impl RegisterRules {
         doubted: |_, _| Vec::new(),
         is_unusual: |_| false,
         frame_pointers: FramePointers::Unknown,
+        unrelated_to_frame: &[],
         frame_pointer_options: &[],
         may_lower_stack_alignment: |_, _| false,
         limit: None,
@@ -91,9 +95,10 @@ impl Reservations {
             (FramePointers::Usual { base_pointers }, Some(ir))
                 if may_keep_frame_pointer(function, ir, rules) =>
             {
-                Free::Only(registers(base_pointers))
+                Free::Only(registers(&[*base_pointers, rules.unrelated_to_frame].concat()))
             }
             (FramePointers::Usual { .. }, Some(_)) => Free::All,
+            _ if env.knows_subtarget() => Free::Only(registers(rules.unrelated_to_frame)),
             _ => Free::Only(Vec::new()),
         };
         Reservations {

@@ -5,7 +5,7 @@ use super::{Verdict, codes};
 use crate::base::Severity;
 use crate::model::{Fault, Instr, OperandKind, Reg};
 use crate::syntax::{Change, Llt};
-use crate::tables::{PhysReg, RegClass};
+use crate::tables::{PhysReg, RegClass, Section};
 
 pub(super) fn check_copy(instr: Instr<'_>) -> Verdict {
     let function = instr.function;
@@ -48,7 +48,8 @@ pub(super) fn check_copy(instr: Instr<'_>) -> Verdict {
                 && from.sub.is_none()
                 && !ty.scalable
                 && ty.bits() != 0
-                && function.env.knows_subtarget();
+                && function.env.knows_subtarget()
+                && function.env.target.knows(Section::ValueTypes);
             match untyped_bits(instr, other.reg, ty)
                 .filter(|&bits| is_comparable && bits != 0 && u64::from(bits) != ty.bits())
             {

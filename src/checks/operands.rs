@@ -5,10 +5,13 @@
 //! - Memory operands and flags suit what the opcode does.
 
 use super::{Verdict, codes};
+use crate::analysis::operand_types::declared_class;
 use crate::base::{Severity, counted};
+use crate::model::other_releases::{Namesake, added_operand};
 use crate::model::read::codes::INVALID_TIE;
 use crate::model::{
-    Fault, Instr, InstrAttributes, MemoryFlags, OperandKind, Place, Reg, inline_asm,
+    Fault, GenericOpcode, Instr, InstrAttributes, MemoryFlags, OperandKind, Place, Reg, Remedy,
+    inline_asm,
 };
 use crate::tables::{InstrDesc, InstrFlags, OperandInfo, OperandKind as Expected};
 
@@ -103,7 +106,43 @@ fn check_count(instr: Instr<'_>, desc: InstrDesc) -> Verdict {
             counted(declared - results, "operand")
         )
     };
-    Err(Fault::new(codes::OPERAND_COUNT, place, message).into())
+    Err(with_other_release(instr, desc, Fault::new(codes::OPERAND_COUNT, place, message)).into())
+}
+
+/// Adds to a fault in the number of operands, if they are those that another release takes.
+#[cold]
+fn with_other_release(instr: Instr<'_>, desc: InstrDesc, mut fault: Fault) -> Fault {
+    let (env, count) = (&instr.function.env, instr.explicit_count());
+    let fits = |other: &Namesake| {
+        (other.desc.operand_count(), other.desc.def_count()) == (count, instr.def_count())
+            && count != desc.operand_count()
+    };
+    let Some(other) = env.namesakes(instr.name).into_iter().find(fits) else { return fault };
+    let own = env.llvm.version();
+    fault.message += &format!(
+        ", as in LLVM {}; LLVM {} changed its operands, and this file is read as LLVM {own}",
+        other.version,
+        if own > other.version { other.version + 1 } else { other.version }
+    );
+    // Its first source was a number that nothing read.
+    let is_sure = instr.generic == GenericOpcode::SUBREG_TO_REG;
+    let difference =
+        |shorter, longer| if is_sure { Some(1) } else { added_operand(shorter, longer) };
+    let (written, wanted) = (other.desc.operands(), desc.operands());
+    let remedy = if count > wanted.len() {
+        let index = difference(wanted, written).filter(|&index| instr.imm(index).is_some());
+        let operand = index.and_then(|index| instr.operand_ids.get(index));
+        operand.map(|operand| Remedy::RemoveOperand { operand, is_sure })
+    } else {
+        let is_number = |&index: &usize| {
+            index >= desc.def_count()
+                && wanted[index].kind() != Expected::Register
+                && declared_class(instr, index).is_none()
+        };
+        let index = difference(written, wanted).filter(is_number);
+        index.map(|index| Remedy::InsertZero { instr: instr.id, index, is_sure })
+    };
+    fault.fix(remedy)
 }
 
 fn check_tie(instr: Instr<'_>, index: usize, info: OperandInfo) -> Verdict {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Conventions, DataLayout};
 use crate::syntax::ir::IrFunction;
 use crate::syntax::{Change, Dialect, Release, Versions};
-use crate::tables::{Llvm, Subtarget, Target};
+use crate::tables::{Llvm, Section, Subtarget, Target};
 
 /// The target and llc's options, as the user or the file gives them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,8 +59,9 @@ impl Environment {
         choice.forget_overlong_names();
         let target = llvm.target_for_triple(&choice.triple).unwrap_or(llvm.generic());
         let subtarget = Subtarget::new(target, &choice.triple, &choice.cpu, &choice.features);
-        let knows_cpu =
-            matches!(&*choice.cpu, "" | "generic") || target.cpus().any(|cpu| cpu == choice.cpu);
+        let knows_cpu = target.knows(Section::Subtargets)
+            && (matches!(&*choice.cpu, "" | "generic")
+                || target.cpus().any(|cpu| cpu == choice.cpu));
         let conventions = conventions_of(target);
         let mut env = Environment {
             llvm,

@@ -110,6 +110,17 @@ pub(crate) enum Remedy {
     },
     /// Operands such as `implicit-def $eflags`.
     AddImplicitOperands(InstrId, Vec<String>),
+    /// A number that the opcode no longer takes, or does not yet.
+    RemoveOperand {
+        operand: OperandId,
+        is_sure: bool,
+    },
+    /// A number that the opcode takes at `index`, and did not in another release.
+    InsertZero {
+        instr: InstrId,
+        index: usize,
+        is_sure: bool,
+    },
     AddType(OperandId, Option<Llt>),
     AddClass(VReg),
     SetBank(VReg, Bank),

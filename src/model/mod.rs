@@ -17,6 +17,7 @@ mod generic_opcode;
 pub(crate) mod inline_asm;
 mod instr;
 mod operand;
+pub(crate) mod other_releases;
 pub(crate) mod read;
 mod source_map;
 

@@ -141,6 +141,8 @@ changes! {
     Aarch64ImmediatesVerified = 22,
     /// The integer side of a conversion can stay in the `fpr` bank.
     Aarch64ConversionsInFpr = 22,
+    /// The verifier checks the offsets of SVE loads and stores of several vectors.
+    Aarch64MultiVectorOffsetsVerified = 23,
     /// A copy of the zero register is expanded to the zeroing idiom of its width.
     Aarch64ZeroingCopies = 22,
     /// The copy of a byte takes notice of `zcm-fpr32`, as those of wider floats do.
@@ -185,9 +187,14 @@ changes! {
     /// `machineFunctionInfo` has `minNumAGPRs`.
     AmdgpuMinAgprsKey = 23,
     /// A scalar buffer load cannot scale its offset.
-    AmdgpuBufferLoadsUnscaled = 23,
+    AmdgpuBufferLoadsUnscaled = 24,
     /// The verifier no longer has the rule of `AmdgpuScalarOpSelVerified`.
-    AmdgpuScalarOpSelUnverified = 23,
+    AmdgpuScalarOpSelUnverified = 24,
+    /// The verifier checks that a 64-bit literal fits in a VOP3 instruction, and that source
+    /// modifiers are numbers.
+    AmdgpuLiteralsVerified = 23,
+    /// Each kind of DPP control, and a scalar second source, is a feature of its own.
+    AmdgpuDppFeatures = 23,
     /// Spills and `V_MOV_B64_PSEUDO` can have misaligned registers.
     AmdgpuSplitPseudosUnaligned = 23,
 
@@ -202,6 +209,8 @@ changes! {
     /// RISC-V's verifier refuses anything but a number for an immediate, and knows more of their
     /// types.
     RiscvImmediatesAreNumbers = 22,
+    /// RISC-V's verifier refuses the reserved values of a vector type.
+    RiscvVectorTypesVerified = 23,
     /// RISC-V copies a register pair with one `FSGNJ_D_IN32X`.
     RiscvPairMove = 22,
     /// With the P extension, RISC-V copies a register pair with one `PADD_DW`.

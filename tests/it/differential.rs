@@ -132,6 +132,8 @@ fn what_llc_prints_gets_no_error_unless_llc_rejects_it_too() {
 }
 
 fn print_mir(llc: Llc, folder: &Path, target: &str, stage: &str, module: &str) -> PathBuf {
+    let stage =
+        if llc >= Llc(23) { &stage.replace("prologepilog", "prolog-epilog") } else { stage };
     let flags: Vec<_> = target.split(' ').chain(stage.split(' ')).collect();
     let printed = llc.run(&flags, &read(&repository(&format!("fixtures/ir/{module}.ll"))));
     assert!(printed.succeeded(), "{llc} {target} {stage} fails on {module}.ll: {}", printed.stderr);

@@ -5,7 +5,7 @@ use crate::analysis::{banks, constants};
 use crate::base::counted;
 use crate::db;
 use crate::model::{Function, Reg, VReg};
-use crate::tables::{PhysReg, RegClass, Reserved};
+use crate::tables::{PhysReg, RegClass, Reserved, Section};
 use crate::targets;
 
 pub(super) fn virtual_register(site: Site<'_>, vreg: VReg) -> Card {
@@ -23,7 +23,7 @@ pub(super) fn virtual_register(site: Site<'_>, vreg: VReg) -> Card {
     match db::banks::fact(view.db, view.unit, vreg) {
         _ if is_id && register.bank().is_none() => {}
         Some(fact) => card.fact("bank", &fact),
-        None if !function.env.knows_target() => {}
+        None if !function.env.knows_target() || !target.knows(Section::Banks) => {}
         None if target.banks().len() == 0 => {
             card.item("bank", format_args!("none: {} has no register banks", target.name()))
         }

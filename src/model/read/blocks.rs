@@ -1,7 +1,7 @@
 //! The lines of a body: block labels, their lists, and the braces of bundles.
 
 use super::{Reader, codes};
-use crate::base::{IdRange, Span};
+use crate::base::{IdRange, Severity, Span};
 use crate::model::{
     Block, BlockId, BlockSpans, Fault, InstrAttributes, InstrId, OperandId, OperandKind, Place,
     Successor,
@@ -54,7 +54,7 @@ impl<'t> Reader<'t> {
             return;
         }
         // An unknown name is often the cause of what follows it.
-        if self.faults.len() == faults_before {
+        if self.faults[faults_before..].iter().all(|fault| fault.severity != Severity::Error) {
             self.report_syntax(result);
         }
         self.salvage(span, cursor.token.span.start);

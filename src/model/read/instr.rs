@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::blocks::BlockUser;
 use super::{Reader, codes};
 use crate::base::{IdRange, Span};
+use crate::model::other_releases::Namesake;
 use crate::model::{
     Fault, GenericOpcode, InstrAttributes, InstrData, InstrId, InstrSpans, OperandId, OperandKind,
     Reg, RegFlags, RegOperand, Remedy,
@@ -135,7 +136,9 @@ impl<'t> Reader<'t> {
         let candidates = (target.opcodes().map(|opcode| target.opcode_name(opcode)))
             .chain(INSTR_FLAGS.iter().map(|flag| flag.0))
             .chain(["successors", "liveins"]);
-        if self.is_opcode_of_no_host(&self.text[span]) {
+        if let Some(&namesake) = self.env().namesakes(&self.text[span]).first() {
+            self.opcode_of_another_release(span, namesake);
+        } else if self.is_opcode_of_no_host(&self.text[span]) {
             let message = format!("no target has an opcode {}", self.quote(span));
             self.unknown(codes::UNKNOWN_OPCODE, span, message, candidates);
         } else {
@@ -147,6 +150,30 @@ impl<'t> Reader<'t> {
             let block = &mut self.function.blocks[block];
             (block.edges_are_known, block.live_ins_are_known) = (false, false);
         }
+    }
+
+    fn opcode_of_another_release(&mut self, span: Span, namesake: Namesake) {
+        if self.repeat_unknown(codes::UNKNOWN_OPCODE, span) {
+            return;
+        }
+        let (target, name) = (self.env().target, &self.text[span]);
+        let (own, other) = (self.env().llvm.version(), namesake.version);
+        let absence = format!("`{name}` is an opcode of LLVM {other}, but not of LLVM {own}");
+        let (message, remedy) = match namesake.known_name().filter(|it| target.opcode(it).is_some())
+        {
+            Some(new) => {
+                let how = if own > other { "which renamed it" } else { "where it is still named" };
+                (format!("{absence}, {how} `{new}`"), Some(Remedy::Respell(new.into())))
+            }
+            None => match self.may_suggest().then(|| namesake.likely_name(target)).flatten() {
+                Some(new) => (
+                    format!("{absence}; if it was renamed, did you mean `{new}`?"),
+                    Some(Remedy::Guess(new.into())),
+                ),
+                None => (absence, None),
+            },
+        };
+        self.add_unknown(span, Fault::new(codes::UNKNOWN_OPCODE, span, message).fix(remedy));
     }
 
     /// A RUN line with no triple means whichever host llc runs on, and that is a known target.
@@ -223,8 +250,15 @@ impl<'t> Reader<'t> {
             })
             .collect();
         if !missing.is_empty() {
-            let message =
+            let mut message =
                 format!("`{}` needs `{}` after its other operands", instr.name, missing.join(", "));
+            let count = |desc: InstrDesc| desc.implicit_defs().len() + desc.implicit_uses().len();
+            let namesakes = self.env().namesakes(instr.name);
+            if let Some(other) =
+                namesakes.iter().find(|it| count(it.desc) + missing.len() == count(desc))
+            {
+                message += &format!("; its implicit operands differ in LLVM {}", other.version);
+            }
             let fault =
                 Fault::new(codes::MISSING_IMPLICIT_OPERAND, self.map.instrs[id].opcode, message);
             self.add(fault.fix(Remedy::AddImplicitOperands(id, missing)));

@@ -49,6 +49,11 @@ impl<'t> Reader<'t> {
         {
             return error(cursor.previous, "expected an IR type and a value, such as `double 1.0`");
         }
+        if word == "ptr" && cursor.token.kind == Kind::Global {
+            let message =
+                "llc cannot read a global as a constant's value, even where it prints one";
+            return error(cursor.token.span, message);
+        }
         Ok(())
     }
 

@@ -230,22 +230,33 @@ impl<'t> Reader<'t> {
         message: impl Display,
         candidates: impl IntoIterator<Item = &'c str>,
     ) {
-        const MOST_SUGGESTIONS: usize = 50;
-        let name = &self.text[span];
-        self.line_is_broken = true;
-        let suggests = self.unknown_names.len() < MOST_SUGGESTIONS;
-        let key = (code.name, name);
-        if let Some(first) = self.unknown_names.get(&key).and_then(|&first| self.faults.get(first))
-        {
-            let fault = Fault { place: span.into(), ..first.clone() };
-            return self.add(fault);
+        if self.repeat_unknown(code, span) {
+            return;
         }
-        let suggestion = suggests.then(|| nearest(name, candidates)).flatten();
+        let suggestion =
+            self.may_suggest().then(|| nearest(&self.text[span], candidates)).flatten();
         let message = format!("{message}{}", did_you_mean(suggestion));
-        if suggests {
-            self.unknown_names.insert(key, self.faults.len());
+        self.add_unknown(span, Fault::new(code, span, message).fix(suggestion.map(Remedy::from)));
+    }
+
+    fn may_suggest(&self) -> bool {
+        const MOST_SUGGESTIONS: usize = 50;
+        self.unknown_names.len() < MOST_SUGGESTIONS
+    }
+
+    /// Reports the name at `span` as it was reported before, or tells that it has not been.
+    fn repeat_unknown(&mut self, code: &'static Code, span: Span) -> bool {
+        let first = self.unknown_names.get(&(code.name, &self.text[span]));
+        let Some(first) = first.and_then(|&first| self.faults.get(first)) else { return false };
+        self.add(Fault { place: span.into(), ..first.clone() });
+        true
+    }
+
+    fn add_unknown(&mut self, name: Span, fault: Fault) {
+        if self.may_suggest() {
+            self.unknown_names.insert((fault.code.name, &self.text[name]), self.faults.len());
         }
-        self.add(Fault::new(code, span, message).fix(suggestion.map(Remedy::from)));
+        self.add(fault);
     }
 
     /// Keeps the first fault about `name`, and relates the places of later ones to it.

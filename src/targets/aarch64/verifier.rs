@@ -19,6 +19,8 @@ impl AArch64 {
         let examples = [
             ("PMOV_PZI_B", 2, ("index", Values::OneOf(&[0]))),
             ("MOVIv2s_msl", 2, ("encoded shift", Values::OneOf(&[264, 272]))),
+            ("PTRUE_B", 1, ("pattern", Values::unsigned(5))),
+            ("FMOVDi", 1, ("encoded float", Values::unsigned(8))),
         ];
         let examples =
             examples.into_iter().filter(|_| release.has(Change::Aarch64ImmediatesVerified));
@@ -30,7 +32,7 @@ impl AArch64 {
 impl Verifier for AArch64 {
     fn check(&self, instr: Instr<'_>) -> Verdict {
         if self.release.has(Change::Aarch64OffsetsVerified) {
-            check_offset(instr)?;
+            check_offset(instr, self.release)?;
         }
         for (index, &info) in declared(instr).iter().enumerate() {
             match self.immediates.of(info) {
@@ -43,7 +45,7 @@ impl Verifier for AArch64 {
     }
 }
 
-fn check_offset(instr: Instr<'_>) -> Verdict {
+fn check_offset(instr: Instr<'_>, release: Release) -> Verdict {
     let index = match instr.name {
         "ADDG" | "TAGPstack" => 2,
         _ => declared(instr).len().max(2) - 1,
@@ -54,7 +56,20 @@ fn check_offset(instr: Instr<'_>) -> Verdict {
     {
         return Ok(());
     }
-    offsets(instr.name).map_or(Ok(()), |offsets| offsets.check(instr, index, "offset"))
+    let is_verified = release.has(Change::Aarch64MultiVectorOffsetsVerified);
+    let several = (is_verified && moves_several_vectors(instr.name)).then_some(Values::signed(4));
+    several
+        .or_else(|| offsets(instr.name))
+        .map_or(Ok(()), |offsets| offsets.check(instr, index, "offset"))
+}
+
+/// Such as `LD1B_2Z_IMM` and `STNT1D_4Z_STRIDED_IMM`.
+fn moves_several_vectors(name: &str) -> bool {
+    let is_load = name.starts_with("LD");
+    let name = if is_load { name.trim_end_matches("_PSEUDO") } else { name };
+    let stem = name.strip_suffix("_IMM").map(|stem| stem.trim_end_matches("_STRIDED"));
+    (is_load || name.starts_with("ST"))
+        && stem.is_some_and(|it| it.ends_with("_2Z") || it.ends_with("_4Z"))
 }
 
 /// The offsets that an opcode takes, in its own units, if LLVM verifies them (`getMemOpInfo`).

@@ -34,6 +34,12 @@ fn doubted(function: &Function, has_simple_frame: bool) -> Vec<&str> {
 }
 
 fn callee_saved_masks(function: &Function) -> Option<&'static [&'static str]> {
-    let is_special = function.ir.as_ref()?.keywords.iter().any(|word| word.starts_with("amdgpu_"));
-    (!is_special).then_some(&["csr_amdgpu_gfx90ainsts"])
+    let keywords = &function.ir.as_ref()?.keywords;
+    match keywords.iter().find_map(|word| word.strip_prefix("amdgpu_")) {
+        None if keywords.iter().any(|word| word == "spir_kernel") => Some(&[]),
+        None => Some(&["csr_amdgpu_gfx90ainsts"]),
+        // A kernel or a shader has no caller.
+        Some("kernel" | "vs" | "gs" | "ps" | "cs" | "hs" | "es" | "ls") => Some(&[]),
+        Some(_) => None,
+    }
 }

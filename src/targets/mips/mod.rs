@@ -49,7 +49,10 @@ fn branch_role(instr: Instr<'_>) -> Option<Role> {
         "BEQZC_MM", "BNEZC_MM", "BEQC", "BNEC", "BLTC", "BGEC", "BLTUC", "BGEUC", "BGTZC", "BLEZC",
         "BGEZC", "BLTZC", "BEQZC", "BNEZC",
     ];
-    Role::by_name(name, &["B", "J", "B_MM", "J_MM", "BC"], conditionals)
+    if ["BeqzRxImm", "BnezRxImm", "Bteqz", "Btnez"].iter().any(|mips16| name.starts_with(mips16)) {
+        return Some(Role::Conditional);
+    }
+    Role::by_name(name, &["B", "J", "B_MM", "J_MM", "BC", "Bimm16", "BimmX16"], conditionals)
 }
 
 fn jump(function: &Function) -> Option<(&'static str, &'static str)> {

@@ -31,18 +31,21 @@ pub(super) const BACKEND: Backend = Backend {
 const REGISTERS: RegisterRules = RegisterRules {
     doubted,
     frame_pointers: FramePointers::Usual { base_pointers: &["r30"] },
+    unrelated_to_frame: &["r2"],
     callee_saved_masks: |_| {
         Some(&["csr_ppc64_r2_altivec", "csr_svr432_altivec", "csr_aix32_altivec"])
     },
     ..RegisterRules::DEFAULT
 };
 
-/// A call to `setjmp` needs the frame pointer, position-independent code moves the base pointer,
-/// and inline assembly needs the TOC pointer.
+/// A call to `setjmp` needs the frame pointer, and position-independent code moves the base pointer.
+/// llc fixes the reserved registers before it reads what would make it reserve the TOC pointer.
 fn doubted(function: &Function, _has_simple_frame: bool) -> Vec<&str> {
-    if function.all_instrs().any(Instr::is_inline_asm) {
+    if function.is_dump {
         vec!["r29", "r30", "r31", "r2"]
-    } else if function.env.may_have_option("relocation-model") {
+    } else if function.all_instrs().any(Instr::is_inline_asm)
+        || function.env.may_have_option("relocation-model")
+    {
         vec!["r29", "r30", "r31"]
     } else {
         vec!["r31"]

@@ -32,6 +32,7 @@ pub(super) const BACKEND: Backend = Backend {
 
 const REGISTERS: RegisterRules = RegisterRules {
     frame_pointers: FramePointers::Usual { base_pointers: &[] },
+    callee_saved_masks: |_| Some(&["csr_systemz_elf", "csr_systemz_xplink64_vector"]),
     ..RegisterRules::DEFAULT
 };
 

@@ -50,9 +50,23 @@ fn find(map: Node<'_>, key: Span) -> Option<(Node<'_>, Node<'_>)> {
 }
 
 pub(super) fn track_liveness(view: FunctionView<'_>) -> Fix {
-    let edit = match view.map.yaml.root().get(view.text, "tracksRegLiveness") {
-        Some(value) => TextEdit::replace(value.span(), "true"),
-        None => lines::insert_after(view.text, view.map.name, "tracksRegLiveness: true"),
-    };
-    Fix::safe("Set `tracksRegLiveness: true`", [edit])
+    Fix::safe("Set `tracksRegLiveness: true`", set_keys(view, &[("tracksRegLiveness", true)]))
+}
+
+/// Keys that are not written yet go after the name.
+fn set_keys(view: FunctionView<'_>, keys: &[(&str, bool)]) -> Vec<TextEdit> {
+    let (mut edits, mut added) = (Vec::new(), Vec::new());
+    for (key, value) in keys {
+        match view.map.yaml.root().get(view.text, key) {
+            Some(written) => edits.push(TextEdit::replace(written.span(), value.to_string())),
+            None => added.push(format!("{key}: {value}")),
+        }
+    }
+    if !added.is_empty() {
+        let at = view.map.name.start;
+        let between =
+            [lines::line_ending(view.text, at), lines::indentation(view.text, at)].concat();
+        edits.push(lines::insert_after(view.text, view.map.name, &added.join(&between)));
+    }
+    edits
 }

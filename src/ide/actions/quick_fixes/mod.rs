@@ -175,6 +175,12 @@ fn function_fix(
         Remedy::AddImplicitOperands(instr, ref missing) => {
             Some(operands::add_implicit(view, instr, missing))
         }
+        Remedy::RemoveOperand { operand, is_sure } => {
+            Some(operands::remove(view, operand, is_sure))
+        }
+        Remedy::InsertZero { instr, index, is_sure } => {
+            operands::insert_zero(view, view.function.instr(instr), index, is_sure)
+        }
         Remedy::AddMemoryOperand(instr) => operands::add_memory(view, view.function.instr(instr)),
         Remedy::RemoveFlag(operand, flag) => operands::remove_flag(view, operand, flag),
         Remedy::InsertCopy(operand, class) => {

@@ -28,6 +28,27 @@ pub(super) fn add_implicit(view: FunctionView<'_>, instr: InstrId, missing: &[St
     Fix::safe(format!("Add `{list}`"), [edit])
 }
 
+pub(super) fn remove(view: FunctionView<'_>, operand: OperandId, is_sure: bool) -> Fix {
+    let span = view.map.operands[operand].whole;
+    let title = format!("Remove the operand `{}`", &view.text[span]);
+    Fix::safe_if(is_sure, title, [lines::delete_item(view.text, span)])
+}
+
+pub(super) fn insert_zero(
+    view: FunctionView<'_>,
+    instr: Instr<'_>,
+    index: usize,
+    is_sure: bool,
+) -> Option<Fix> {
+    let span = |index| Some(view.map.operands[instr.operand_ids.get(index)?].whole);
+    let edit = if index > instr.def_count() {
+        TextEdit::insert(span(index - 1)?.end, ", 0")
+    } else {
+        TextEdit::insert(span(index)?.start, "0, ")
+    };
+    Some(Fix::safe_if(is_sure, format!("Insert `0` as operand {index}"), [edit]))
+}
+
 pub(super) fn add_memory(view: FunctionView<'_>, instr: Instr<'_>) -> Option<Fix> {
     let access = |verb: &str, ty: Llt, pointer: usize| {
         let space = instr.ty(pointer)?.address_space()?;

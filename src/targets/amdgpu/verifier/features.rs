@@ -28,6 +28,10 @@ bitflags::bitflags! {
         const G16 = 1 << 19;
         const PARTIAL_NSA = 1 << 20;
         const GFX13_OR_LATER = 1 << 21;
+        const LITERALS_OF_64_BITS = 1 << 22;
+        const DPP_WAVE_SHIFTS = 1 << 23;
+        const DPP_ROW_BROADCASTS = 1 << 24;
+        const DPP_SCALAR_SOURCE = 1 << 25;
     }
 }
 
@@ -47,6 +51,10 @@ const NAMES: &[(&str, Features)] = &[
     ("sdwa-omod", Features::SDWA_OMOD),
     ("sdwa-out-mods-vopc", Features::SDWA_COMPARE_CLAMP),
     ("dpp-64bit", Features::DPP_64_BIT),
+    ("dpp-wavefront-shifts", Features::DPP_WAVE_SHIFTS),
+    ("dpp-row-bcast", Features::DPP_ROW_BROADCASTS),
+    ("dpp-src1-sgpr", Features::DPP_SCALAR_SOURCE),
+    ("64-bit-literals", Features::LITERALS_OF_64_BITS),
     ("flat-inst-offsets", Features::FLAT_OFFSETS),
     ("gds", Features::GDS),
     ("unpacked-d16-vmem", Features::UNPACKED_D16),
@@ -64,6 +72,11 @@ impl Features {
             && features.intersects(Features::GFX90A | Features::GFX1250)
         {
             features |= Features::ALIGNED_TUPLES;
+        }
+        if !env.tables_release().has(Change::AmdgpuDppFeatures) {
+            let is_old = !features.contains(Features::GFX10_OR_LATER);
+            features.set(Features::DPP_WAVE_SHIFTS | Features::DPP_ROW_BROADCASTS, is_old);
+            features |= Features::DPP_SCALAR_SOURCE;
         }
         features
     }

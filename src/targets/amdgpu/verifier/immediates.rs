@@ -1,6 +1,6 @@
 //! Operand types, and the inline constants of each: the numbers that need no literal.
 
-use super::{Amdgpu, Features};
+use super::{Amdgpu, Encoding, Features};
 use crate::analysis::operand_types::{OperandTypeCache, OperandTypes, declared};
 use crate::checks::IMMEDIATE_OUT_OF_RANGE;
 use crate::checks::Verdict;
@@ -34,6 +34,8 @@ pub(super) enum Format {
     /// Two 32-bit floats that share one constant.
     PackedFloat,
     Bits64,
+    /// As a literal of 32 bits, it gives the high half.
+    Double,
 }
 
 pub(super) fn operand_types(target: Target) -> OperandTypes<Type> {
@@ -43,7 +45,7 @@ pub(super) fn operand_types(target: Target) -> OperandTypes<Type> {
         ("S_OR_B32", 1, Source(Bits32)),
         ("V_ADD_F32_e32", 1, Source(Bits32)),
         ("S_OR_B64", 1, Source(Bits64)),
-        ("V_CEIL_F64_e32", 1, Source(Bits64)),
+        ("V_CEIL_F64_e32", 1, Source(Double)),
         ("V_ADD_U16_e32", 1, Source(Int16)),
         ("V_ADD_F16_e32", 1, Source(Half)),
         ("V_CVT_F32_BF16_e32", 1, Source(BFloat)),
@@ -119,7 +121,9 @@ impl Amdgpu {
             Format::PackedHalf => low(HALVES, true),
             Format::PackedBFloat => low(BFLOATS, true),
             Format::Bits32 | Format::PackedFloat => low(SINGLES, has_inverse),
-            Format::Bits64 => is_small(value) || is_in(DOUBLES, value as u64, has_inverse),
+            Format::Bits64 | Format::Double => {
+                is_small(value) || is_in(DOUBLES, value as u64, has_inverse)
+            }
         }
     }
 
@@ -150,6 +154,15 @@ impl Amdgpu {
                 (Some(Type::InlineSource(_)), OperandKind::Register(_)) => {}
                 (Some(Type::InlineSource(format)), _) => self.check_inline(instr, index, format)?,
                 (Some(Type::Barrier), _) => self.check_inline(instr, index, Format::Bits32)?,
+                (Some(Type::Source(format)), OperandKind::Immediate(value)) => {
+                    self.check_wide_literal(instr, index, value, format)?
+                }
+                (
+                    Some(Type::Modifiers),
+                    OperandKind::Global(_) | OperandKind::ExternalSymbol(_),
+                ) if self.release.has(Change::AmdgpuLiteralsVerified) => {
+                    expected(instr, index, "a number")?
+                }
                 (_, OperandKind::Immediate(_) | OperandKind::Stack(_)) => {}
                 (Some(Type::Literal(format)), _) if format != Half => {
                     expected(instr, index, "a number")?
@@ -162,6 +175,34 @@ impl Amdgpu {
             }
         }
         Ok(())
+    }
+
+    /// Where literals can have 64 bits, a VOP3 instruction still has room for only 32.
+    fn check_wide_literal(
+        &self,
+        instr: Instr<'_>,
+        index: usize,
+        value: i64,
+        format: Format,
+    ) -> Verdict {
+        let (fits, room) = match format {
+            Format::Double => (value as u32 == 0, "the high 32 bits of a `double`"),
+            Format::Bits64 | Format::PackedFloat => {
+                ((i32::MIN.into()..=u32::MAX.into()).contains(&value), "32 bits")
+            }
+            _ => return Ok(()),
+        };
+        if fits
+            || !self.release.has(Change::AmdgpuLiteralsVerified)
+            || !self.has(Features::LITERALS_OF_64_BITS)
+            || !Encoding::of(instr).contains(Encoding::VOP3)
+            || self.is_inline(value, format)
+        {
+            return Ok(());
+        }
+        let message =
+            format!("a literal of `{}` holds only {room}, so it cannot be {value}", instr.name);
+        fail(IMMEDIATE_OUT_OF_RANGE, instr.place(index), message)
     }
 
     fn check_inline(&self, instr: Instr<'_>, index: usize, format: Format) -> Verdict {

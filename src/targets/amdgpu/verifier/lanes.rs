@@ -81,20 +81,22 @@ impl Amdgpu {
     }
 
     pub(super) fn check_dpp(&self, instr: Instr<'_>) -> Verdict {
+        self.check_second_dpp_source(instr)?;
         // The control comes before two masks and bound_ctrl. An encoded form may have `fi` after
         // those, and DPP8 has no control at all.
-        if !instr.is(InstrFlags::PSEUDO) {
+        if !instr.is(InstrFlags::PSEUDO) || instr.name.ends_with("_dpp8") {
             return Ok(());
         }
         let Some(index) = declared(instr).len().checked_sub(4) else { return Ok(()) };
         let Some(control) = instr.imm(index) else { return Ok(()) };
         let cpu = cpu(&instr.function.env);
-        let (is_new, is_old) =
-            (self.has(Features::GFX10_OR_LATER), self.lacks(Features::GFX10_OR_LATER));
+        let is_old = self.lacks(Features::GFX10_OR_LATER);
         let missing = |what| format!("{what}, which {cpu} does not have");
         let complaint = match control as u32 {
-            0x130 | 0x134 | 0x138 | 0x13C if is_new => missing("a shift of the whole wave"),
-            0x142 | 0x143 if is_new => missing("a row broadcast"),
+            0x130 | 0x134 | 0x138 | 0x13C if self.lacks(Features::DPP_WAVE_SHIFTS) => {
+                missing("a shift of the whole wave")
+            }
+            0x142 | 0x143 if self.lacks(Features::DPP_ROW_BROADCASTS) => missing("a row broadcast"),
             0x150..=0x15F if is_old && self.lacks(Features::GFX90A) => {
                 missing("`row_share` or `row_newbcast`")
             }
@@ -115,6 +117,25 @@ impl Amdgpu {
             _ => return Ok(()),
         };
         fail(IMMEDIATE_OUT_OF_RANGE, instr.place(index), format!("{control} is {complaint}"))
+    }
+
+    fn check_second_dpp_source(&self, instr: Instr<'_>) -> Verdict {
+        if !self.lacks(Features::DPP_SCALAR_SOURCE) {
+            return Ok(());
+        }
+        let infos = declared(instr);
+        let is_source = |&index: &usize| {
+            infos[index].tied_to().is_none() && declared_class(instr, index).is_some()
+        };
+        let is_scalar = |&index: &usize| {
+            instr.imm(index).is_some() || self.registers.file(instr, index) == Some(File::Scalar)
+        };
+        let second = (instr.def_count()..infos.len()).filter(is_source).nth(1);
+        let takes_constants = |&index: &usize| self.type_of(instr, index).is_some();
+        second.filter(takes_constants).filter(is_scalar).map_or(Ok(()), |index| {
+            let cpu = cpu(&instr.function.env);
+            expected(instr, index, format_args!("a vector register on {cpu}"))
+        })
     }
 
     fn is_64_bit_dpp(&self, instr: Instr<'_>) -> bool {

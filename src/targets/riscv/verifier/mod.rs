@@ -5,9 +5,9 @@ mod types;
 use self::types::{ROUNDING_MODES, Type, operand_types};
 use crate::analysis::operand_types::{OperandTypes, declared};
 use crate::base::Severity;
-use crate::checks::Verdict;
 use crate::checks::Verifier;
-use crate::checks::verdict::{Values, expected, reject_operand};
+use crate::checks::verdict::{Values, expected, fail, reject_operand};
+use crate::checks::{IMMEDIATE_OUT_OF_RANGE, Verdict};
 use crate::model::{Environment, Instr, OperandKind, Reg};
 use crate::syntax::{Change, Release};
 use crate::tables::{PhysReg, RegClass};
@@ -88,8 +88,28 @@ impl RiscV {
             }
             Type::VectorRounding => ROUNDING_MODES.check(instr, index, "rounding mode"),
             Type::TileWidening => Values::OneOf(&[1, 2, 4]).check(instr, index, "tile widening"),
+            Type::Vtype(bits) => {
+                Values::unsigned(bits).check(instr, index, "vector type")?;
+                self.check_vtype_fields(instr, index)
+            }
             Type::AnyNumber => Ok(()),
         }
+    }
+
+    fn check_vtype_fields(&self, instr: Instr<'_>, index: usize) -> Verdict {
+        const ALTERNATE_FORMAT: i64 = 1 << 8;
+        let is_verified = self.release.has(Change::RiscvVectorTypesVerified);
+        let Some(vtype) = instr.imm(index).filter(|_| is_verified) else { return Ok(()) };
+        let problem = match (vtype & 7, vtype >> 3 & 7) {
+            (4, _) => "its `vlmul` (bits 0 to 2) is the reserved 4",
+            (_, 4..) => "its `vsew` (bits 3 to 5) asks for more than 64 bits",
+            (_, 2..) if vtype & ALTERNATE_FORMAT != 0 => {
+                "`altfmt` (bit 8) is only for elements of 8 or 16 bits"
+            }
+            _ => return Ok(()),
+        };
+        let message = format!("{vtype} is not a vector type: {problem}");
+        fail(IMMEDIATE_OUT_OF_RANGE, instr.place(index), message)
     }
 
     fn has(&self, instr: Instr<'_>, flag: impl Fn(VectorFlags) -> u64) -> bool {

@@ -18,6 +18,8 @@ pub(super) enum Type {
     /// For `vxrm` or `frm`, as the opcode's flags say.
     VectorRounding,
     VectorLength,
+    /// The `vtype` of `VSETVLI` and its kin, with its number of bits.
+    Vtype(u32),
     /// It ends the pseudos of the matrix extension, after the element width.
     TileWidening,
 }
@@ -79,8 +81,8 @@ const BASE: &[Example] = &[
     ("CM_POP", 1, Type::Number("stack adjustment", Values::between(0, 48).step(16))),
     ("PREFETCH_I", 1, Type::Number("offset", Values::signed(12).step(32))),
     ("AES64KS1I", 2, between(0, 10)),
-    ("VSETIVLI", 2, Type::Number("vector type", Values::unsigned(10))),
-    ("VSETVLI", 2, Type::Number("vector type", Values::unsigned(11))),
+    ("VSETIVLI", 2, Type::Vtype(10)),
+    ("VSETVLI", 2, Type::Vtype(11)),
 ];
 
 const VECTOR_AND_INSN: &[Example] = &[
@@ -112,6 +114,7 @@ const VECTOR_AND_INSN: &[Example] = &[
     ("QC_CM_PUSHFP", 0, Type::Number("register list", Values::between(5, 15))),
     ("FADD_S", 3, Type::Rounding(ROUNDING_MODES)),
     ("FCVTMOD_W_D", 2, Type::Rounding(Values::OneOf(&[1]))),
+    ("Select_GPR_Using_CC_GPR", 3, Type::Number("condition", Values::between(0, 5))),
     ("PseudoCCADD", 3, Type::Number("condition", Values::between(0, 5))),
     ("PseudoVID_V_M1", 4, Type::Number("policy", Values::between(0, 3))),
     ("PseudoVMV_X_S", 2, Type::Number("element width (log2)", Values::between(3, 6))),
@@ -124,6 +127,11 @@ const LATER_EXTENSIONS: &[Example] = &[
     ("PLI_B", 1, signed(8)),
     ("PLI_H", 1, signed(10)),
     ("PLUI_H", 1, Type::AnyNumber),
+    ("CV_LW_ri_inc", 3, signed(12)),
+    ("PSATI_H", 2, between(1, 16)),
+    ("SATI_RV64", 2, between(1, 64)),
+    ("SRLIY", 2, Type::Number("shift amount", Values::OneOf(&[32, 64]))),
+    ("YBNDSWI", 2, Type::Number("length", Values::between(1, 4096))),
     ("QC_INSBRI", 3, signed(11)),
     ("PseudoCmpXchg32", 5, Type::Number("atomic ordering", Values::OneOf(&[0, 1, 2, 4, 5, 6, 7]))),
     ("PseudoSF_VSETTNT", 2, Type::AnyNumber),
