@@ -56,7 +56,7 @@ pub(crate) fn check(
                 );
                 return Some(
                     Fault::new(WRONG_ISEL_PASS, option.span, message)
-                        .fix(Remedy::Respell(respell(own))),
+                        .fix(Remedy::Guess(respell(own))),
                 )
                 .filter(|_| is_limit);
             }

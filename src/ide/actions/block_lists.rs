@@ -2,8 +2,9 @@
 
 use super::lines;
 use crate::base::{Span, TextEdit};
+use crate::db;
 use crate::ide::FunctionView;
-use crate::model::BlockId;
+use crate::model::{BlockId, InstrId, Reg};
 use crate::syntax::end_of_body_line;
 
 pub(super) fn add_live_in(view: FunctionView<'_>, block: BlockId, register: &str) -> TextEdit {
@@ -73,5 +74,23 @@ pub(super) fn add_header_line(view: FunctionView<'_>, block: BlockId, line: &str
             let end = end_of_body_line(text, spans.label.start);
             TextEdit::insert(end, [lines::line_ending(text, end), &indentation, line].concat())
         }
+    }
+}
+
+/// The live-ins of a block that would start at `first`, or why it cannot have them.
+pub(super) fn live_ins_from(view: FunctionView<'_>, first: InstrId) -> Result<Vec<String>, String> {
+    let (function, cfg) = (view.function, db::cfg(view.db, view.unit));
+    if !function.properties.tracks_liveness {
+        return Ok(Vec::new());
+    }
+    let liveness = db::liveness(view.db, view.unit).as_ref().map_err(|unknown| unknown.reason())?;
+    let registers = liveness.live_ins_from(function, cfg, first);
+    let name = |&register| function.reg_name(Reg::Physical(register));
+    match registers.iter().find(|&&register| function.env.target.is_allocatable(register)) {
+        Some(register) if !function.properties.no_phis => Err(format!(
+            "`{}` is live here, and before PHI elimination no allocatable register can be live into a block",
+            name(register)
+        )),
+        _ => Ok(registers.iter().map(name).collect()),
     }
 }

@@ -34,8 +34,9 @@ use self::test_file::TestFile;
 use super::{FileId, FunctionView, Host, Snapshot};
 use crate::base::{Severity, Span};
 use crate::db;
-use crate::model::{Block, OperandId};
+use crate::model::{Block, BlockId, Function, OperandId};
 use crate::syntax::body::RegisterSyntax;
+use crate::tables::InstrFlags;
 
 /// The actions for a cursor or selection. Editors ask at every move of the cursor, so those about
 /// a whole function or file are offered only if the user `is_asking`.
@@ -96,6 +97,10 @@ impl Provider {
             }
         }
     }
+}
+
+fn branches_indirectly(function: &Function, block: BlockId) -> bool {
+    function.instrs_in(block).any(|instr| instr.is(InstrFlags::INDIRECT_BRANCH))
 }
 
 /// Whether control reaches the block by unwinding or from inline asm.

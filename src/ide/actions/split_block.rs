@@ -19,12 +19,12 @@
 //! ```
 
 use super::block_edits::{self, NewBlock, needs_place};
-use super::block_lists::{list_line, set_successors, written_successors};
+use super::block_lists::{list_line, live_ins_from, set_successors, written_successors};
 use super::{Action, Provider, Refusal, is_entered_without_branch, lines};
 use crate::base::{Span, TextEdit, line_at};
 use crate::db;
 use crate::ide::{FunctionView, Snapshot};
-use crate::model::{Instr, InstrId, Reg};
+use crate::model::{Instr, InstrId};
 use crate::tables::InstrFlags;
 
 inventory::submit!(Provider { name: "split-block", rank: 44, offer, apply: needs_place });
@@ -65,7 +65,7 @@ fn split(view: FunctionView<'_>, first: InstrId) -> Result<Vec<TextEdit>, Refusa
         new.lines.push(list_line("successors", &successors));
         edits.extend(set_successors(view, block, std::slice::from_ref(&name)));
     }
-    let live_ins = live_ins(view, first).map_err(|reason| (start, reason))?;
+    let live_ins = live_ins_from(view, first).map_err(|reason| (start, reason))?;
     new.lines.extend((!live_ins.is_empty()).then(|| list_line("liveins", &live_ins)));
     edits.push(new.insert(view, block_edits::end_of_previous_line(view.text, start.start), block));
 
@@ -115,21 +115,4 @@ fn reason_not_to_split(view: FunctionView<'_>, first: Instr<'_>) -> Option<&'sta
     } else {
         return None;
     })
-}
-
-fn live_ins(view: FunctionView<'_>, first: InstrId) -> Result<Vec<String>, String> {
-    let (function, cfg) = (view.function, db::cfg(view.db, view.unit));
-    if !function.properties.tracks_liveness {
-        return Ok(Vec::new());
-    }
-    let liveness = db::liveness(view.db, view.unit).as_ref().map_err(|unknown| unknown.reason())?;
-    let registers = liveness.live_ins_from(function, cfg, first);
-    let name = |&register| function.reg_name(Reg::Physical(register));
-    match registers.iter().find(|&&register| function.env.target.is_allocatable(register)) {
-        Some(register) if !function.properties.no_phis => Err(format!(
-            "`{}` is live here, and before PHI elimination no allocatable register can be live into a block",
-            name(register)
-        )),
-        _ => Ok(registers.iter().map(name).collect()),
-    }
 }

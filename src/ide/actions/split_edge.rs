@@ -24,11 +24,11 @@
 //! ```
 
 use super::block_edits::{self, NewBlock, needs_place};
-use super::{Action, Provider, Refusal, is_entered_without_branch};
+use super::{Action, Provider, Refusal, branches_indirectly, is_entered_without_branch};
 use crate::base::{Span, TextEdit, line_at};
 use crate::db;
 use crate::ide::{FunctionView, Snapshot};
-use crate::model::{BlockId, Function, GenericOpcode as Op, Instr, OperandKind};
+use crate::model::{BlockId, GenericOpcode as Op, Instr, OperandKind};
 use crate::syntax::end_of_body_line;
 use crate::syntax::lexer::tokens;
 use crate::tables::InstrFlags;
@@ -163,10 +163,6 @@ fn may_use_table(view: FunctionView<'_>, block: BlockId, id: u32) -> bool {
         },
         |named| named == id,
     )
-}
-
-fn branches_indirectly(function: &Function, block: BlockId) -> bool {
-    function.instrs_in(block).any(|instr| instr.is(InstrFlags::INDIRECT_BRANCH))
 }
 
 /// The block that the new one can follow without coming between a block and its fall-through.

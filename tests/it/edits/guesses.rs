@@ -138,3 +138,11 @@ fn merging_a_copy_removes_kill_flags_that_come_too_early() {
         .replace("%1, %2", "%0, %2");
     assert_eq!(fix("lower-copies", &renamed).stdout, lowered);
 }
+
+#[test]
+fn a_copy_is_lowered_only_if_every_run_line_agrees() {
+    let text = case("lower-two-run-lines.mir").replace("...", "    $vgpr4 = COPY $vgpr5\n...");
+    let lowered = fix("lower-copies", &text);
+    assert_eq!(lowered.stdout, text.replace("COPY $vgpr5", "V_MOV_B32_e32 $vgpr5, implicit $exec"));
+    assert!(lowered.stderr.contains("another RUN line, for `amdgcn gfx900`"), "{}", lowered.stderr);
+}

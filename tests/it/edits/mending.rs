@@ -116,3 +116,18 @@ fn a_split_loop_is_mended_in_one_step() {
     assert!(offer.is_preferred);
     assert_eq!(offer.result, expected);
 }
+
+#[test]
+fn a_split_before_an_indirect_branch_gets_its_successors_and_live_ins() {
+    let text = |head: &str, tail: &str| {
+        let exits = "bb.1:; PseudoRET; bb.2:; PseudoRET";
+        let body = format!(
+            "bb.0:; successors: {head}; $x10 = LUI 1; bb.3:; {tail}PseudoBRIND $x10, 0; {exits}"
+        );
+        function("riscv64", &body)
+    };
+    let (split, list) = (text("%bb.1, %bb.2", ""), "successors: %bb.1, %bb.2");
+    let offer = &offers(&split, list, "quickfix")[0];
+    assert!(offer.is_preferred);
+    assert_eq!(offer.result, text("%bb.3", &format!("{list}; liveins: $x10; ")));
+}

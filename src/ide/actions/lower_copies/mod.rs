@@ -11,6 +11,7 @@
 //! ```
 
 mod physical;
+mod run_lines;
 mod spelling;
 mod virtual_registers;
 
@@ -81,19 +82,23 @@ fn rules(function: &Function) -> &'static CopyRules {
 }
 
 fn lower_in(snapshot: &Snapshot, range: Span) -> Outcome {
+    let with_copies =
+        snapshot.functions_in(range).filter(|&view| copies_in(view, range).next().is_some());
+    with_copies
+        .map(|view| run_lines::lower_alike(&snapshot.functions_under_each_run_line(view), range))
+        .collect()
+}
+
+/// Lowers some of a function's copies for one RUN line. The edits are in order.
+fn lower(view: FunctionView<'_>, copies: &[Instr<'_>]) -> Outcome {
     let mut outcome = Outcome::default();
-    for view in snapshot.functions_in(range) {
-        let mut lowering = Lowering { view, outcome: &mut outcome };
-        let copies: Vec<_> = copies_in(view, range).collect();
-        if copies.is_empty() {
-            continue;
-        }
-        if rules(view.function).keeps_virtual_registers() {
-            virtual_registers::lower(&mut lowering, &copies);
-        } else {
-            physical::lower(&mut lowering, &copies);
-        }
+    let mut lowering = Lowering { view, outcome: &mut outcome };
+    if rules(view.function).keeps_virtual_registers() {
+        virtual_registers::lower(&mut lowering, copies);
+    } else {
+        physical::lower(&mut lowering, copies);
     }
+    outcome.edits.sort_by_key(|edit| edit.span);
     outcome
 }
 

@@ -4,17 +4,19 @@
 //! It is safe when new blocks were put into old paths, since every path then keeps its values and
 //! its probability. Where a branch leads somewhere new, it is a guess.
 
+mod phi_inputs;
+
 use std::ops::Range;
 
 use index_vec::IndexVec;
 
-use super::{Fix, phis};
+use super::Fix;
 use crate::analysis::{Grouped, exits};
-use crate::base::{Span, TextEdit};
+use crate::base::TextEdit;
 use crate::db;
 use crate::ide::FunctionView;
-use crate::ide::actions::{block_lists, is_entered_without_branch, lines};
-use crate::model::{BlockId, GenericOpcode as Op, Instr, InstrId, RegOperand};
+use crate::ide::actions::{block_lists, branches_indirectly, is_entered_without_branch};
+use crate::model::{BlockId, GenericOpcode as Op, Instr};
 use crate::tables::InstrFlags;
 
 /// How many new blocks in a row are followed, which keeps the work linear.
@@ -87,7 +89,17 @@ impl<'s> Mender<'s> {
             targets.extend(others.collect::<Vec<_>>());
             targets
         };
-        let successors: IndexVec<BlockId, Vec<_>> = blocks.indices().map(actual).collect();
+        let mut successors: IndexVec<BlockId, Vec<_>> = blocks.indices().map(actual).collect();
+        // Nothing shows where an indirect branch leads, except the list that a split left behind.
+        for (block, next) in blocks.indices().zip(blocks.indices().skip(1)) {
+            let is_split = successors[block] == [next] && !cfg.has_edge(block, next);
+            if is_split
+                && !blocks[next].successors_are_written
+                && branches_indirectly(view.function, next)
+            {
+                successors[next] = cfg.successors[block].to_vec();
+            }
+        }
         let edges: Vec<_> = (successors.iter_enumerated())
             .flat_map(|(from, all)| all.iter().map(move |&to| (to, from)))
             .collect();
@@ -135,6 +147,9 @@ impl<'s> Mender<'s> {
             if !function.blocks[last_part].successors_are_written {
                 edits.extend(block_lists::set_successors(view, last_part, &written));
             }
+            let parts =
+                self.chain_from(next).take_while(|&part| part != last_part).chain([last_part]);
+            edits.extend(parts.filter_map(|part| add_live_ins(view, part)));
             self.edits.extend(edits);
             self.has_moved_edge = true;
             return;
@@ -159,7 +174,9 @@ impl<'s> Mender<'s> {
             if missing.is_empty() {
                 changes += 1;
             } else {
-                items.push(spell(missing.remove(detour.unwrap_or(0)), successor.weight));
+                let to = missing.remove(detour.unwrap_or(0));
+                self.edits.extend(detour.and_then(|_| add_live_ins(view, to)));
+                items.push(spell(to, successor.weight));
                 has_moved_edge = true;
             }
         }
@@ -172,100 +189,15 @@ impl<'s> Mender<'s> {
         items.extend(missing.into_iter().map(|to| spell(to, weight)));
         self.edits.extend(block_lists::set_successors(view, block, &items));
     }
-
-    /// Nothing if a new input is needed and cannot be written.
-    fn mend_phi(&mut self, phi: Instr<'_>, fresh: &mut Range<u32>) -> Option<()> {
-        let (view, function) = (self.view, self.view.function);
-        let predecessors = &self.predecessors[phi.block];
-        let inputs = Input::all(view, phi.id);
-        let input_from = |block| inputs.iter().find(|input| input.block == block);
-        let is_stale = |input: &Input<'_>| predecessors.binary_search(&input.block).is_err();
-        let mut named: Vec<_> = inputs.iter().map(|input| input.block).collect();
-        named.sort_unstable();
-        let missing = predecessors.iter().filter(|from| named.binary_search(from).is_err());
-        if 2 * inputs.len() + 1 != phi.operands().len()
-            || (missing.clone().next().is_none() && !inputs.iter().any(is_stale))
-        {
-            return Some(());
-        }
-
-        let mut pairs: Vec<_> = (inputs.iter())
-            .map(|input| (!is_stale(input)).then(|| format!("{}, {}", input.value, input.label)))
-            .collect();
-        for &from in missing {
-            let label = function.block_name(from);
-            let before = |&block: &BlockId| only(&self.predecessors[block]);
-            let mut chain = std::iter::successors(Some(from), before).take(LONGEST_CHAIN);
-            let origin = chain.find_map(|block| inputs.iter().position(|it| it.block == block));
-            if let Some(index) = origin.filter(|&index| pairs[index].is_none()) {
-                pairs[index] = Some(format!("{}, {label}", inputs[index].value));
-                self.has_moved_edge = true;
-                continue;
-            }
-            // A branch that now skips a block brings the value that came through that block.
-            let mut skipped = function.blocks[from].successors.iter();
-            let value = skipped.find_map(|it| value_before(view, input_from(it.block)?, from));
-            let value = match value.or(origin.map(|index| inputs[index].value)) {
-                Some(value) => value.into(),
-                None => {
-                    let name = format!("%{}", fresh.next()?);
-                    self.edits.push(phis::define_undefined(view, phi, &name, from)?);
-                    name
-                }
-            };
-            pairs.push(Some(format!("{value}, {label}")));
-            (self.changes, self.is_safe) = (self.changes + 1, false);
-        }
-        let removed = pairs.iter().filter(|pair| pair.is_none()).count();
-        (self.changes, self.is_safe) = (self.changes + removed, self.is_safe && removed == 0);
-
-        let spans = view.map.instrs[phi.id];
-        let last = phi.operand_ids.last().filter(|_| !inputs.is_empty());
-        let end = last.map_or(spans.opcode.end, |last| view.map.operands[last].whole.end);
-        let line = format!(
-            "{} {}{}",
-            &view.text[spans.whole.to(spans.opcode)],
-            pairs.into_iter().flatten().collect::<Vec<_>>().join(", "),
-            &view.text[Span { start: end, ..spans.whole }],
-        );
-        self.edits.push(lines::replace_instr(view.text, spans.whole, &[line.trim_end().into()]));
-        Some(())
-    }
 }
 
-/// One of a PHI's pairs.
-struct Input<'s> {
-    block: BlockId,
-    /// The instruction that defines the value.
-    def: Option<Instr<'s>>,
-    /// As written.
-    value: &'s str,
-    label: &'s str,
-}
-
-impl<'s> Input<'s> {
-    fn all(view: FunctionView<'s>, phi: InstrId) -> Vec<Input<'s>> {
-        let phi = view.function.instr(phi);
-        let written = |index| &view.text[view.locate(phi.place(index))];
-        let input = |(index, value, block): (usize, RegOperand, _)| Input {
-            block,
-            def: value.vreg().and_then(|vreg| view.function.only_def(vreg)),
-            value: written(index),
-            label: written(index + 1),
-        };
-        phi.phi_inputs().map(input).collect()
-    }
-}
-
-/// The value of `input` when its block is entered from `from`, unless that block computes it.
-fn value_before<'s>(view: FunctionView<'s>, input: &Input<'s>, from: BlockId) -> Option<&'s str> {
-    match input.def? {
-        def if def.block != input.block => Some(input.value),
-        def if def.is_phi() => {
-            Some(Input::all(view, def.id).iter().find(|it| it.block == from)?.value)
-        }
-        _ => None,
-    }
+/// Gives a new block its `liveins:`, unless it has a list already.
+fn add_live_ins(view: FunctionView<'_>, block: BlockId) -> Option<TextEdit> {
+    let first = view.function.blocks[block].instrs.get(0)?;
+    let live_ins = block_lists::live_ins_from(view, first).ok()?;
+    (view.map.blocks[block].live_in_lists.is_empty() && !live_ins.is_empty()).then(|| {
+        block_lists::add_header_line(view, block, &block_lists::list_line("liveins", &live_ins))
+    })
 }
 
 fn only(blocks: &[BlockId]) -> Option<BlockId> {
