@@ -18,7 +18,7 @@ pub(in crate::server) const TESTS: &str = "mir-lsp/tests";
 
 pub(in crate::server) fn code_lenses(view: &View) -> Option<Vec<CodeLens>> {
     let (text, document) = (view.snapshot.text(), view.document);
-    let run_lines = Script::parse(text).run_lines;
+    let run_lines = run_lines(view)?;
     let mut lenses = Vec::new();
     let mut add = |span: Span, title: &str, command: &str, scope: &Scope| {
         let command = Some(command_on(document, title, command, scope));
@@ -96,6 +96,11 @@ fn command_on(document: &Document, title: &str, command: &str, scope: &Scope) ->
     Command::new(title.into(), command.into(), Some(vec![json!(document.uri), json!(scope)]))
 }
 
+/// Nothing for a log, although one from lit quotes RUN lines.
+fn run_lines(view: &View) -> Option<Vec<RunLine>> {
+    view.snapshot.log().is_none().then(|| Script::parse(view.snapshot.text()).run_lines)
+}
+
 fn calls(run_line: &RunLine, program: &str) -> bool {
     let shell = run_line.resolve(|_| Some(true)).unwrap_or_default();
     let commands = shell.pipelines.iter().flat_map(|pipeline| &pipeline.commands);
@@ -110,7 +115,7 @@ impl Backend {
 
 fn outline(view: &View) -> Option<Value> {
     let text = view.snapshot.text();
-    let run_lines = Script::parse(text).run_lines.into_iter().map(
+    let run_lines = run_lines(view)?.into_iter().map(
         |run_line| json!({"range": view.range(run_line.span), "command": run_line.written(text)}),
     );
     let functions = (functions(text).into_iter().take(MAX_ITEMS))

@@ -149,3 +149,10 @@ fn a_checkouts_build_runs_only_in_a_trusted_workspace() {
         assert_eq!(place.path("build/bin/ran").exists(), is_trusted);
     }
 }
+
+#[test]
+fn a_log_that_quotes_a_run_line_has_no_lenses() {
+    let log = crate::support::read(&crate::support::repository("fixtures/logs/three-passes.log"));
+    let mut client = open(&Place::new(), &format!("RUN: llc %s\n{log}"));
+    assert_eq!(client.request("textDocument/codeLens", document(URI)), Value::Null);
+}
