@@ -2,9 +2,12 @@
 //! not lie on characters of its text.
 
 use crate::base::Span;
+use crate::checks::check_lines;
 use crate::ide::actions::Provider;
 use crate::ide::every_request::{ask_about_file, ask_at, assert_within, diagnose};
 use crate::ide::{self, Host, Settings};
+use crate::model::Place;
+use crate::syntax::lit::prefixes::Prefixes;
 use crate::syntax::{self, documents};
 use crate::tables::import::Catalog;
 
@@ -46,6 +49,15 @@ pub fn run_lines(text: &str) {
     for call in &run_lines.calls {
         assert_within(text, call.options.iter().map(|option| option.span).chain([call.span]));
     }
+    assert_within(text, run_lines.errors.iter().map(|error| error.span));
+    let findings = check_lines::check(text, &Prefixes::new(&run_lines));
+    assert_within(
+        text,
+        findings.faults.iter().filter_map(|fault| match fault.place {
+            Place::Text(span) => Some(span),
+            _ => None,
+        }),
+    );
     run_lines.calls_for(None);
     for (name, span) in documents::split_file_parts(text) {
         assert_within(text, [span]);

@@ -1,5 +1,7 @@
 //! `mir-lsp import`, and what `check` does with its tables.
 
+mod checkouts;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

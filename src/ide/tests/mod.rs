@@ -1,5 +1,6 @@
 //! Tests of all features together, and what each feature's own tests share.
 
+mod check_variables;
 mod half_typed;
 mod incremental;
 mod limits;

@@ -129,6 +129,27 @@ fn an_import_that_is_older_than_its_build_gets_an_offer() {
 }
 
 #[test]
+fn a_fork_gets_an_offer_once_a_file_has_names_of_its_own() {
+    let fork = Checkout::new(22);
+    let mut client = Client::start();
+    client.open(&fork.uri("a"), &VALID.replace("RET_ReallyLR", "OUR_RETURN"));
+    let question = client.next(QUESTION);
+    assert!(question["params"]["message"].as_str().unwrap().contains("names"), "{question}");
+}
+
+#[test]
+fn open_files_follow_a_change_of_branch() {
+    let checkout = Checkout::new(21);
+    let mut client = Client::start();
+    client.open(&checkout.uri("a"), VALID);
+    assert_eq!(client.next("mir-lsp/targetChanged")["params"]["llvm"], 21);
+    let version = checkout.root.join("cmake/Modules/LLVMVersion.cmake");
+    fs::write(version.with_extension("new"), "set(LLVM_VERSION_MAJOR 22)").unwrap();
+    fs::rename(version.with_extension("new"), version).unwrap();
+    assert_eq!(client.next("mir-lsp/targetChanged")["params"]["llvm"], 22);
+}
+
+#[test]
 fn the_import_command_needs_a_checkout() {
     let checkout = Checkout::new(21);
     let mut client = Client::start();

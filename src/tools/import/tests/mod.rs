@@ -1,4 +1,6 @@
 #[cfg(unix)]
+mod cmake;
+#[cfg(unix)]
 mod static_build;
 
 use std::fs;
