@@ -3,6 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::body_edits::{edited_functions, merged, replaced};
 use super::{Db, File, FunctionText, MAX_DIAGNOSTICS, run_lines, sections};
 use crate::checks::check_lines::{self, Findings};
 use crate::model::Fault;
@@ -29,7 +30,11 @@ impl<'db> Passage<'db> {
     }
 
     pub fn offset(self, db: &'db dyn Db) -> u32 {
-        self.function(db).map_or_else(|| self.own_offset(db), |function| function.offset(db))
+        self.file(db).overlay(db).moved(self.split_offset(db))
+    }
+
+    fn split_offset(self, db: &'db dyn Db) -> u32 {
+        self.function(db).map_or_else(|| self.own_offset(db), |function| function.split_offset(db))
     }
 }
 
@@ -41,14 +46,30 @@ pub(crate) fn prefixes(db: &dyn Db, file: File) -> Prefixes {
 /// In the order of the text. Blank ones are left out.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
-    let text = file.text(db);
+    replaced(split_passages(db, file), edited_passages(db, file).iter().copied())
+}
+
+/// Each with its index.
+#[salsa::tracked(returns(deref))]
+fn edited_passages(db: &dyn Db, file: File) -> Vec<(usize, Passage<'_>)> {
+    let all = split_passages(db, file);
+    let edited = edited_functions(db, file).iter().map(|&(_, function)| {
+        let index = all.partition_point(|it| it.split_offset(db) < function.split_offset(db));
+        (index, Passage::new(db, file, Some(function), String::new(), 0))
+    });
+    edited.collect()
+}
+
+#[salsa::tracked(returns(deref))]
+fn split_passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
+    let text = file.split_text(db);
     let between = |start: usize, end: usize| {
         let part = Some(&text[start..end]).filter(|part| !part.trim_start().is_empty())?;
         Some(Passage::new(db, file, None, part.to_owned(), start as u32))
     };
     let (mut passages, mut end) = (Vec::new(), 0);
-    for &function in sections(db, file).iter().flat_map(|section| section.functions(db)) {
-        let start = function.offset(db) as usize;
+    for &function in sections(db, file).iter().flat_map(|section| section.split_functions(db)) {
+        let start = function.split_offset(db) as usize;
         passages.extend(between(end, start));
         passages.push(Passage::new(db, file, Some(function), String::new(), 0));
         end = start + function.text(db).len();
@@ -64,6 +85,13 @@ fn findings<'db>(db: &'db dyn Db, passage: Passage<'db>) -> Findings {
     check_lines::check(passage.text(db), prefixes(db, passage.file(db)))
 }
 
+/// The indices of the passages in which there is anything to report or resolve.
+#[salsa::tracked(returns(deref))]
+fn notable_when_split(db: &dyn Db, file: File) -> Vec<usize> {
+    let all = split_passages(db, file);
+    (0..all.len()).filter(|&index| *findings(db, all[index]) != Findings::default()).collect()
+}
+
 /// Asked only where a later passage uses a variable that it does not define.
 #[salsa::tracked]
 fn definitions<'db>(db: &'db dyn Db, passage: Passage<'db>) -> FxHashMap<String, Calls> {
@@ -76,8 +104,9 @@ pub(crate) fn check_line_faults(db: &dyn Db, file: File) -> Vec<(usize, Fault)> 
     let (passages, prefixes) = (passages(db, file), prefixes(db, file));
     let (mut faults, mut reported_prefixes) = (Vec::new(), FxHashSet::default());
     let (mut defined, mut defined_up_to) = (FxHashMap::<&str, Calls>::default(), 0);
-    for (index, &passage) in passages.iter().enumerate() {
-        let findings = findings(db, passage);
+    let edited = edited_passages(db, file).iter().map(|&(index, _)| index);
+    for index in merged(notable_when_split(db, file), edited) {
+        let findings = findings(db, passages[index]);
         faults.extend(findings.faults.iter().map(|fault| (index, fault.clone())));
         for (prefix, fault) in &findings.never_run {
             // Where FileCheck is never run at all, one warning says it.

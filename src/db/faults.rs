@@ -2,8 +2,13 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use super::body_edits::{edited_functions, merged};
 use super::table_choice::table_choice;
-use super::{Db, Unit, backend, banks, cfg, dominators, function, loops, reading, spirv_types};
+use super::unit::split_units;
+use super::{
+    Db, MAX_DIAGNOSTICS, Setup, Unit, backend, banks, cfg, dominators, function, loops, reading,
+    spirv_types,
+};
 use crate::base::{Span, declare_codes, panic_message};
 use crate::checks;
 use crate::model::read::MOST_FAULTS;
@@ -25,6 +30,27 @@ pub(crate) struct Located {
 pub(crate) enum RelatedPlace {
     Here(Span),
     RunOption(&'static str),
+}
+
+/// The indices of the functions that may have faults. The others need no visit.
+pub(crate) fn maybe_faulty<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<usize> {
+    let file = setup.section(db).file(db);
+    let edited = if file.has_overlay(db) { edited_functions(db, file) } else { &[] };
+    merged(faulty_when_split(db, setup), edited.iter().map(|&(index, _)| index))
+}
+
+/// Once there are more faults than can be shown, it lists the remaining functions unchecked.
+#[salsa::tracked(returns(deref))]
+fn faulty_when_split<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<usize> {
+    let (units, mut total) = (split_units(db, setup), 0);
+    let may_have_faults = |&index: &usize| {
+        total > MAX_DIAGNOSTICS || {
+            let count = located_faults(db, units[index]).len();
+            total += count;
+            count > 0
+        }
+    };
+    (0..units.len()).filter(may_have_faults).collect()
 }
 
 #[salsa::tracked(returns(deref))]

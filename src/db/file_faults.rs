@@ -33,7 +33,7 @@ pub(crate) fn run_line_faults<'db>(
         let found = run_line::check(calls[index], env, |target| &targets::of(target).checks);
         faults.extend(found.into_iter().map(|fault| (vec![index], fault)));
     }
-    if env.knows_target() || section.functions(db).is_empty() {
+    if env.knows_target() || section.split_functions(db).is_empty() {
         return faults;
     }
     let file = section.file(db);
@@ -76,7 +76,7 @@ pub(crate) fn naming_faults<'db>(
 ) -> FxHashMap<usize, Fault> {
     let mut faults = FxHashMap::default();
     let globals = globals(db, section);
-    for (index, function) in section.functions(db).iter().enumerate() {
+    for (index, function) in section.split_functions(db).iter().enumerate() {
         let Some(name) = function.name(db) else { continue };
         let fault = match function.duplicate(db) {
             0 => file::missing_from_module(name, globals, faults.len() <= MAX_DIAGNOSTICS),

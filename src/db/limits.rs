@@ -2,6 +2,7 @@
 
 use memchr::memchr_iter;
 
+use super::{Db, Section, configurations};
 use crate::base::line_ends;
 
 /// No more than this many are shown for a file, so little more need be found.
@@ -35,11 +36,15 @@ pub(crate) fn exceeded_by(text: &str) -> Option<String> {
         .then(|| format!("{MAX_COMMAS} commas"))
 }
 
-/// How many of the `wanted` configurations the text can be checked under. Each costs as much as
-/// another copy of it would.
-pub(crate) fn affordable_configurations(text: &str, functions: usize, wanted: usize) -> usize {
+/// How many of its configurations a section is checked under. Each costs as much as another copy of
+/// its text would.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn checked_configurations<'db>(db: &'db dyn Db, section: Section<'db>) -> usize {
     const MOST: usize = 64;
     const MOST_BYTES: usize = 32 << 20;
+    let text = &section.file(db).split_text(db)[section.split_span(db)];
+    let (functions, wanted) =
+        (section.split_functions(db).len(), configurations(db, section).len());
     let mut count =
         wanted.min(MOST).min(MOST_BYTES / text.len().max(1)).min(MAX_FUNCTIONS / functions.max(1));
     if count > 1 && count * text.len() > MAX_LINES {

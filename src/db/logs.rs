@@ -8,7 +8,7 @@ use crate::syntax::log::{Dump, Log, LoggedTarget};
 /// Nothing if the file is not a log.
 #[salsa::tracked]
 pub(crate) fn log(db: &dyn Db, file: File) -> Option<Log> {
-    Log::parse(file.text(db))
+    Log::parse(file.split_text(db))
 }
 
 /// Depend on this rather than on [`log`], to be spared edits.
@@ -21,12 +21,12 @@ pub(super) fn is_log(db: &dyn Db, file: File) -> bool {
 pub(super) fn sections<'db>(db: &'db dyn Db, file: File, log: &Log) -> Vec<Section<'db>> {
     const SAMPLES: usize = 6;
     const LONGEST_SAMPLE: u32 = 64 << 10;
-    let text = file.text(db);
+    let text = file.split_text(db);
     let sample = |dump: &Dump| {
         let mut start = dump.clone();
         let end = dump.span.end.min(dump.span.start + LONGEST_SAMPLE);
         start.span.end = text.floor_char_boundary(end as usize) as u32;
-        function_text(db, text, &start)
+        function_text(db, file, &start)
     };
     let sections = log.runs.iter().map(|run| {
         let inside = Span { end: run.span.end.saturating_sub(1), ..run.span };
@@ -45,7 +45,7 @@ pub(super) fn logged_target<'db>(
 ) -> Option<&'db LoggedTarget> {
     let file = Some(section.file(db)).filter(|&file| is_log(db, file))?;
     let runs = &log(db, file).as_ref()?.runs;
-    Some(&runs.iter().find(|run| run.span == section.span(db))?.target)
+    Some(&runs.iter().find(|run| run.span == section.split_span(db))?.target)
 }
 
 /// The dump with this index in the log, which must lie in the setup's section.
@@ -57,10 +57,11 @@ pub(crate) fn dump_unit<'db>(
 ) -> Option<Unit<'db>> {
     let file = setup.section(db).file(db);
     let dump = log(db, file).as_ref()?.dumps.get(index)?;
-    Some(Unit::new(db, function_text(db, file.text(db), dump), setup))
+    Some(Unit::new(db, function_text(db, file, dump), setup))
 }
 
-fn function_text<'db>(db: &'db dyn Db, text: &str, dump: &Dump) -> FunctionText<'db> {
+fn function_text<'db>(db: &'db dyn Db, file: File, dump: &Dump) -> FunctionText<'db> {
+    let text = file.split_text(db);
     let name = Some(text[dump.function].to_owned());
-    FunctionText::new(db, name, 0, true, dump.blanked(text), dump.span.start)
+    FunctionText::new(db, file, name, 0, true, dump.blanked(text), dump.span.start)
 }

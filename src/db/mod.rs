@@ -7,6 +7,7 @@
 //! it is in.
 
 pub(crate) mod banks;
+mod body_edits;
 mod check_lines;
 mod configuration;
 mod faults;
@@ -27,13 +28,14 @@ pub(crate) mod uniformity;
 mod unit;
 mod version_choice;
 
+pub(crate) use body_edits::overlay_with;
 pub(crate) use check_lines::{check_line_faults, passages, prefixes};
 pub(crate) use configuration::{Configuration, calls, chosen_call, configurations, target_request};
-pub(crate) use faults::{Located, RelatedPlace, located_faults};
+pub(crate) use faults::{Located, RelatedPlace, located_faults, maybe_faulty};
 pub(crate) use file_faults::{module_faults, naming_faults, run_line_faults, script_faults};
 #[cfg(test)]
 pub(crate) use limits::MAX_FUNCTIONS;
-pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS, affordable_configurations, exceeded_by};
+pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS, checked_configurations, exceeded_by};
 pub(crate) use logs::{dump_unit, log};
 pub(crate) use split::{FunctionText, Section, ir_module, run_lines, sections};
 pub(crate) use table_choice::is_unknown_name;
@@ -45,6 +47,7 @@ pub(crate) use version_choice::{
     Setup, VersionSource, chosen_setup, environment, likeliest_setups, setup_for, setups,
 };
 
+use crate::base::Overlay;
 use crate::tables::import::{Catalog, Checkout};
 
 pub(crate) use salsa::Database as Db;
@@ -60,8 +63,11 @@ impl salsa::Database for Database {}
 
 #[salsa::input]
 pub(crate) struct File {
+    /// The text without the edits in `overlay`.
     #[returns(deref)]
-    pub text: String,
+    pub split_text: String,
+    #[default]
+    pub overlay: Overlay,
     pub settings: Settings,
     /// The llvm-project checkout that it lies in.
     pub checkout: Option<Checkout>,

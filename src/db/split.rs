@@ -21,7 +21,7 @@ pub(crate) struct Section<'db> {
     pub part: Option<String>,
     #[tracked]
     #[returns(copy)]
-    pub span: Span,
+    pub(super) split_span: Span,
     #[tracked]
     pub module_text: Option<String>,
     #[tracked]
@@ -33,7 +33,7 @@ pub(crate) struct Section<'db> {
     pub module_indent: usize,
     #[tracked]
     #[returns(deref)]
-    pub functions: Vec<FunctionText<'db>>,
+    pub split_functions: Vec<FunctionText<'db>>,
     /// The limit that the file is over, such as "1000 parts". Its one section is then empty.
     #[tracked]
     pub exceeded_limit: Option<String>,
@@ -42,6 +42,8 @@ pub(crate) struct Section<'db> {
 /// One function's YAML document.
 #[salsa::tracked]
 pub(crate) struct FunctionText<'db> {
+    #[returns(copy)]
+    pub(super) file: File,
     pub name: Option<String>,
     /// How many earlier functions have the same name.
     #[returns(copy)]
@@ -54,13 +56,13 @@ pub(crate) struct FunctionText<'db> {
     pub text: String,
     #[tracked]
     #[returns(copy)]
-    pub offset: u32,
+    pub(super) split_offset: u32,
 }
 
 #[salsa::tracked]
 pub(crate) fn run_lines(db: &dyn Db, file: File) -> RunLines {
     // The RUN lines in a test suite's log are not the log's own.
-    lit::parse(if logs::is_log(db, file) { "" } else { file.text(db) })
+    lit::parse(if logs::is_log(db, file) { "" } else { file.split_text(db) })
 }
 
 /// A file that is not LLVM's MIR has none.
@@ -69,7 +71,7 @@ pub(crate) fn sections(db: &dyn Db, file: File) -> Vec<Section<'_>> {
     if let Some(log) = logs::log(db, file) {
         return logs::sections(db, file, log);
     }
-    let text = file.text(db);
+    let text = file.split_text(db);
     match parts(text, run_lines(db, file)) {
         Ok(parts) => parts.into_iter().map(|part| section(db, file, part)).collect(),
         Err(limit) => {
@@ -128,12 +130,12 @@ fn parts<'t>(text: &'t str, run_lines: &RunLines) -> Result<Vec<Part<'t>>, Strin
 }
 
 fn section<'db>(db: &'db dyn Db, file: File, part: Part<'_>) -> Section<'db> {
-    let text = file.text(db);
+    let text = file.split_text(db);
     let mut counts = FxHashMap::<_, u32>::default();
     let functions = part.functions.into_iter().map(|(name, span)| {
         let count = counts.entry(name.clone()).or_default();
         *count += 1;
-        FunctionText::new(db, name, *count - 1, false, text[span].to_owned(), span.start)
+        FunctionText::new(db, file, name, *count - 1, false, text[span].to_owned(), span.start)
     });
     let module_text = part.module.map(|span| text[span].to_owned());
     let module_offset = part.module.map_or(0, |span| span.start);
@@ -164,7 +166,7 @@ pub(super) fn globals<'db>(db: &'db dyn Db, section: Section<'db>) -> Arc<Global
         return Arc::new(Globals { is_incomplete: true, ..Globals::default() });
     }
     // Without a module, llc makes up an IR function for each machine function.
-    let names = section.functions(db).iter().filter_map(|function| function.name(db).clone());
+    let names = section.split_functions(db).iter().filter_map(|function| function.name(db).clone());
     Arc::new(Globals {
         values: names.map(|name| (name, GlobalKind::Function)).collect(),
         ..Globals::default()

@@ -55,7 +55,7 @@ fn reruns(old: &str, new: &str) -> Vec<String> {
     check(&db);
     executed.lock().unwrap().clear();
     assert!(TEXT.contains(old));
-    file.set_text(&mut db).to(TEXT.replace(old, new));
+    file.set_split_text(&mut db).to(TEXT.replace(old, new));
     let names = check(&db);
     let executed = executed.lock().unwrap();
     let describe = |key: &salsa::DatabaseKeyIndex| {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::body_edits::{edited_functions, replaced};
 use super::split::{globals, taken_blocks};
 use super::{Db, FunctionText, Setup, environment, ir_module};
 use crate::analysis::liveness::{Liveness, Unknown};
@@ -21,9 +22,22 @@ pub(crate) struct Unit<'db> {
 }
 
 /// In the order of the text.
+pub(crate) fn units<'db>(db: &'db dyn Db, setup: Setup<'db>) -> &'db [Unit<'db>] {
+    let has_overlay = setup.section(db).file(db).has_overlay(db);
+    if has_overlay { current_units(db, setup) } else { split_units(db, setup) }
+}
+
 #[salsa::tracked(returns(deref))]
-pub(crate) fn units<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<Unit<'db>> {
-    setup.section(db).functions(db).iter().map(|&source| Unit::new(db, source, setup)).collect()
+pub(super) fn split_units<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<Unit<'db>> {
+    let functions = setup.section(db).split_functions(db);
+    functions.iter().map(|&source| Unit::new(db, source, setup)).collect()
+}
+
+#[salsa::tracked(returns(deref))]
+fn current_units<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<Unit<'db>> {
+    let edited = edited_functions(db, setup.section(db).file(db)).iter();
+    let edited = edited.map(|&(index, source)| (index, Unit::new(db, source, setup)));
+    replaced(split_units(db, setup), edited)
 }
 
 #[salsa::tracked]

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::table_choice::table_choice;
 use super::{
-    Configuration, Db, MAX_DIAGNOSTICS, Section, Unit, configurations, located_faults, units,
+    Configuration, Db, MAX_DIAGNOSTICS, Section, Unit, configurations, located_faults,
+    maybe_faulty, units,
 };
 use crate::base::Severity;
 use crate::checks::run_line;
@@ -114,15 +115,16 @@ pub(crate) fn setup_for<'db>(db: &'db dyn Db, configuration: Configuration<'db>)
     let is_known = knows_subtarget(best);
     let mut usable = usable.filter(|&setup| !is_known || knows_subtarget(setup));
     let mut errors = error_counts(db, best);
-    while errors.iter().any(|&count| count > 0)
+    let total = |errors: &[(usize, usize)]| errors.iter().map(|&(_, count)| count).sum::<usize>();
+    while !errors.is_empty()
         && let Some(other) = usable.next()
     {
         // While the user types, one function has errors. Only if this version reads that one
         // better is it worth reading all the rest again.
-        let mut pairs = errors.iter().zip(units(db, other));
-        if pairs.any(|(&count, &unit)| count > 0 && error_count(db, unit) < count) {
+        let others = units(db, other);
+        if errors.iter().any(|&(index, count)| error_count(db, others[index]) < count) {
             let other_errors = error_counts(db, other);
-            if other_errors.iter().sum::<usize>() < errors.iter().sum::<usize>() {
+            if total(&other_errors) < total(&errors) {
                 (best, errors) = (other, other_errors);
             }
         }
@@ -130,13 +132,15 @@ pub(crate) fn setup_for<'db>(db: &'db dyn Db, configuration: Configuration<'db>)
     best
 }
 
-/// Of each function in turn, until there are more than can be shown.
-fn error_counts<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<usize> {
-    let mut total = 0;
-    let counts = units(db, setup).iter().map_while(|&unit| {
-        (total <= MAX_DIAGNOSTICS).then(|| error_count(db, unit)).inspect(|count| total += count)
+/// The index and count of each function with errors, until there are more than can be shown.
+fn error_counts<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<(usize, usize)> {
+    let (units, mut total) = (units(db, setup), 0);
+    let counts = maybe_faulty(db, setup).into_iter().map_while(|index| {
+        let count = (total <= MAX_DIAGNOSTICS).then(|| error_count(db, units[index]))?;
+        total += count;
+        Some((index, count))
     });
-    counts.collect()
+    counts.filter(|&(_, count)| count > 0).collect()
 }
 
 fn error_count<'db>(db: &'db dyn Db, unit: Unit<'db>) -> usize {

@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use salsa::Setter;
+use rustc_hash::FxHashMap;
+use salsa::{Durability, Setter};
 
 use super::{Settings, Snapshot};
+use crate::base::{Overlay, Span};
 use crate::db::{self, Database, File};
 use crate::tables::import::{Catalog, Checkout};
 
@@ -17,7 +18,6 @@ pub(crate) struct Host {
     files: Vec<File>,
     /// salsa never frees an input, so those of closed files are used again.
     closed: Vec<File>,
-    unedited: FxHashSet<File>,
     /// Of the open files that have one.
     paths: FxHashMap<File, PathBuf>,
     /// The folder of the last file opened, and its checkout. Files tend to come by the folder.
@@ -38,7 +38,6 @@ impl Host {
             catalog,
             files: Vec::new(),
             closed: Vec::new(),
-            unedited: FxHashSet::default(),
             paths: FxHashMap::default(),
             last_folder: None,
         }
@@ -62,20 +61,17 @@ impl Host {
         let checkout = path.and_then(|path| self.checkout_of(path));
         let file = match self.closed.pop() {
             Some(file) => {
-                file.set_text(&mut self.db).to(text);
+                file.set_split_text(&mut self.db).to(text);
                 file.set_checkout(&mut self.db).to(checkout);
                 self.set_settings(FileId(file), settings);
                 file
             }
-            None => *self.files.push_mut(File::new(
-                &self.db,
-                text,
-                settings,
-                checkout,
-                self.catalog.clone(),
-            )),
+            None => {
+                let file = File::builder(text, settings, checkout, self.catalog.clone());
+                let file = file.durability(Durability::HIGH).overlay_durability(Durability::LOW);
+                *self.files.push_mut(file.new(&self.db))
+            }
         };
-        self.unedited.insert(file);
         self.paths.extend(path.map(|path| (file, path.into())));
         FileId(file)
     }
@@ -93,8 +89,16 @@ impl Host {
     }
 
     pub fn set_text(&mut self, file: FileId, text: String) {
-        self.unedited.remove(&file.0);
-        file.0.set_text(&mut self.db).to(text);
+        file.0.set_split_text(&mut self.db).to(text);
+        file.0.set_overlay(&mut self.db).to(Overlay::default());
+    }
+
+    /// Replaces `span` with `text` if that changes only one function's body. Otherwise it does
+    /// nothing and returns false, and the caller must set the whole text.
+    pub fn edit_body(&mut self, file: FileId, span: Span, text: &str) -> bool {
+        let Some(overlay) = db::overlay_with(&self.db, file.0, span, text) else { return false };
+        file.0.set_overlay(&mut self.db).to(overlay);
+        true
     }
 
     pub fn set_settings(&mut self, file: FileId, settings: Settings) {
@@ -136,10 +140,6 @@ impl Host {
     }
 
     pub fn snapshot(&self, file: FileId) -> Snapshot {
-        Snapshot {
-            db: self.db.clone(),
-            file: file.0,
-            is_newly_opened: self.unedited.contains(&file.0),
-        }
+        Snapshot { db: self.db.clone(), file: file.0 }
     }
 }

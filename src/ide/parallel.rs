@@ -1,4 +1,4 @@
-//! Checks the functions of a large file on all cores, when none of them has been checked yet.
+//! Checks the functions of a large file on all cores, after it was opened or split again.
 
 use std::num::NonZero;
 use std::panic::resume_unwind;
@@ -13,7 +13,7 @@ const LARGE_FILE_BYTES: usize = 128 << 10;
 
 /// Leaves the results in the database, for the caller to pick up in order.
 pub(super) fn check_ahead(snapshot: &Snapshot) {
-    if !snapshot.is_newly_opened || snapshot.text().len() < LARGE_FILE_BYTES {
+    if snapshot.file.has_overlay(&snapshot.db) || snapshot.text_len() < LARGE_FILE_BYTES {
         return;
     }
     let (next, faults) = (AtomicUsize::new(0), AtomicUsize::new(0));

@@ -12,8 +12,6 @@ use crate::syntax::mentions::{Mention, dump_mentions, mentions};
 pub(crate) struct Snapshot {
     pub(super) db: Database,
     pub(super) file: File,
-    /// It has not been edited, so probably nothing is known of it yet.
-    pub(super) is_newly_opened: bool,
 }
 
 impl Snapshot {
@@ -21,12 +19,28 @@ impl Snapshot {
         self.file.text(&self.db)
     }
 
+    /// The length of [`Self::text`], which this does not copy.
+    pub fn text_len(&self) -> usize {
+        let split_len = self.file.split_text(&self.db).len();
+        self.file.overlay(&self.db).moved(split_len as u32) as usize
+    }
+
+    /// The line around `offset`, and its text.
+    pub fn line_at(&self, offset: u32) -> (Span, &str) {
+        self.file.overlay(&self.db).line_at(self.file.split_text(&self.db), offset)
+    }
+
+    /// The text of a span that lies on RUN lines. No edit in the overlay comes before those.
+    pub fn script_text(&self, span: Span) -> &str {
+        &self.file.split_text(&self.db)[span]
+    }
+
     pub(super) fn run_lines(&self) -> &RunLines {
         db::run_lines(&self.db, self.file)
     }
 
     pub(super) fn sections(&self) -> &[Section<'_>] {
-        if self.text().len() > MAX_FILE_BYTES && self.log().is_none() {
+        if self.text_len() > MAX_FILE_BYTES && self.log().is_none() {
             &[]
         } else {
             db::sections(&self.db, self.file)
@@ -50,9 +64,7 @@ impl Snapshot {
 
     /// The configurations that are checked: all of them, unless the file is too large for so many.
     pub(super) fn configurations<'s>(&'s self, section: Section<'s>) -> &'s [Configuration<'s>] {
-        let (all, functions) = (db::configurations(&self.db, section), section.functions(&self.db));
-        let text = &self.text()[section.span(&self.db)];
-        &all[..db::affordable_configurations(text, functions.len(), all.len())]
+        &db::configurations(&self.db, section)[..db::checked_configurations(&self.db, section)]
     }
 
     /// The function under each distinct configuration of its RUN lines, starting with the one that
@@ -76,7 +88,7 @@ impl Snapshot {
     }
 
     pub fn functions(&self) -> impl Iterator<Item = FunctionView<'_>> {
-        self.functions_in(Span::new(0, self.text().len()))
+        self.functions_in(Span::new(0, self.text_len()))
     }
 
     /// The functions whose documents meet `range`. A log has none, so no action edits one.

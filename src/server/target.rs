@@ -59,7 +59,7 @@ pub(super) fn describe(view: &View) -> Option<Target> {
     let info = ide::target_info(&view.snapshot)?;
     let run_line = |span: Span| {
         // A command can go on over several RUN lines.
-        let parts = view.snapshot.text()[span].lines().map(|part| {
+        let parts = view.snapshot.script_text(span).lines().map(|part| {
             part.split_once("RUN:")
                 .map_or(part, |(_, rest)| rest)
                 .trim()

@@ -84,7 +84,11 @@ impl Workspace {
         changes: &[TextDocumentContentChangeEvent],
     ) {
         let Some(document) = self.documents.get_mut(&key) else { return };
+        let mut is_applied = true;
         for change in changes {
+            let span = change.range.map(|range| document.text.span(range));
+            is_applied = is_applied
+                && span.is_some_and(|span| self.host.edit_body(document.file, span, &change.text));
             document.tests.last_edit = Some(document.text.replace(change.range, &change.text));
         }
         document.tests.diagnostics = Default::default();
@@ -93,7 +97,9 @@ impl Workspace {
         document.version = version;
         std::mem::take(&mut document.superseded).cancel();
         document.second_opinion.clear();
-        self.host.set_text(document.file, document.text.contents());
+        if !is_applied {
+            self.host.set_text(document.file, document.text.contents());
+        }
         self.republish(key);
     }
 

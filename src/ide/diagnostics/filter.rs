@@ -1,10 +1,10 @@
 //! Drops what the user has turned off, and what `sed` will have rewritten before llc sees it.
 
-use crate::base::{Diagnostic, Severity, Span, line_at};
+use crate::base::{Diagnostic, Severity, Span};
 use crate::ide::Snapshot;
 
 pub(super) struct Filter<'s> {
-    text: &'s str,
+    snapshot: &'s Snapshot,
     disabled: &'s [String],
     placeholders: &'s [String],
     /// The last line looked at, since one line can have thousands of diagnostics.
@@ -17,7 +17,7 @@ impl<'s> Filter<'s> {
     pub fn new(snapshot: &'s Snapshot) -> Filter<'s> {
         let run_lines = snapshot.run_lines();
         Filter {
-            text: snapshot.text(),
+            snapshot,
             disabled: &snapshot.file.settings(&snapshot.db).disabled,
             placeholders: if run_lines.rewrites_file() { &run_lines.placeholders } else { &[] },
             line: Span { start: 1, end: 0 },
@@ -28,8 +28,8 @@ impl<'s> Filter<'s> {
 
     pub fn wants(&mut self, diagnostic: &Diagnostic) -> bool {
         if !self.line.touches(diagnostic.span.start) {
-            self.line = line_at(self.text, diagnostic.span.start);
-            let line = &self.text[self.line];
+            let (span, line) = self.snapshot.line_at(diagnostic.span.start);
+            self.line = span;
             let allowed =
                 line.split_once("mir-lsp: allow(").and_then(|(_, rest)| rest.split_once(')'));
             self.allowed_here =

@@ -7,7 +7,7 @@ mod section;
 use self::filter::Filter;
 use self::section::SectionChecks;
 use super::{MAX_FILE_BYTES, Snapshot, parallel};
-use crate::base::{Code, Diagnostic, Severity, Span, declare_codes, line_at};
+use crate::base::{Code, Diagnostic, Severity, Span, declare_codes};
 use crate::checks::file::{MISSPELT_TRIPLE, UNKNOWN_TARGET};
 use crate::db::{self, MAX_DIAGNOSTICS, MAX_FAULTS};
 use crate::model::{Fault, Place};
@@ -22,8 +22,7 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
     if let Some(log) = snapshot.log() {
         return super::logs::diagnostics(snapshot, log);
     }
-    let text = snapshot.text();
-    if text.len() > MAX_FILE_BYTES {
+    if snapshot.text_len() > MAX_FILE_BYTES {
         let message = format!(
             "this file is not checked, since it is larger than {} MiB",
             MAX_FILE_BYTES >> 20
@@ -36,7 +35,8 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
     if snapshot.sections().is_empty() {
         let message = "this does not look like LLVM's Machine IR, so it is not checked";
         found.extend(
-            Some(note(NOT_LLVM_MIR, line_at(text, 0), message)).filter(|note| filter.wants(note)),
+            Some(note(NOT_LLVM_MIR, snapshot.line_at(0).0, message))
+                .filter(|note| filter.wants(note)),
         );
     }
     let (mut has_failed, mut examined, mut gave_up_at) = (false, 0, None);

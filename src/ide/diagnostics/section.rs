@@ -1,5 +1,6 @@
 //! Puts the faults of one section, under each of its configurations, at their places in the file.
 
+use std::collections::BTreeSet;
 use std::iter::once;
 
 use super::run_lines::{Calls, Found};
@@ -36,7 +37,12 @@ impl<'s> SectionChecks<'s> {
         let mut outside = self.calls.merge(self.outside_functions().map(|(_, found)| found));
         outside.extend(self.limit_reached());
         let naming = db::naming_faults(&self.snapshot.db, self.section);
-        let functions = 0..self.section.functions(&self.snapshot.db).len();
+        let db = &self.snapshot.db;
+        let faulty = self
+            .configurations
+            .iter()
+            .flat_map(|&(configuration, _)| db::maybe_faulty(db, db::setup_for(db, configuration)));
+        let functions = BTreeSet::from_iter(faulty.chain(naming.keys().copied())).into_iter();
         once(outside).chain(functions.map(move |index| self.of_function(index, naming.get(&index))))
     }
 

@@ -25,6 +25,6 @@ pub(crate) use directive::{Directive, checks};
 pub(crate) use file_check::FileCheckCall;
 pub(crate) use llc::{Input, LlcCall, LlcOption};
 pub(crate) use run_lines::{RunLines, parse};
-pub(crate) use script::{RunLine, Script};
+pub(crate) use script::{RunLine, Script, last_keyword};
 pub(crate) use shell::Shell;
 pub(crate) use substitutions::Paths;

@@ -130,6 +130,11 @@ impl Script {
     }
 }
 
+/// Where the last of the words that lit looks for starts.
+pub(crate) fn last_keyword(text: &str) -> Option<usize> {
+    KEYWORDS.iter().filter_map(|(word, _)| memmem::find_iter(text.as_bytes(), word).last()).max()
+}
+
 fn statements(text: &str, unread: &mut Option<Span>) -> Vec<Statement> {
     let mut found: Vec<_> = KEYWORDS
         .iter()

@@ -108,6 +108,13 @@ impl Log {
     }
 }
 
+const MARKERS: [&str; 3] = [DUMP_START, REPORT, BANNER];
+
+/// Text without any is not a log, whatever else it holds.
+pub(crate) fn has_marker(text: &str) -> bool {
+    MARKERS.iter().any(|marker| memmem::find(text.as_bytes(), marker.as_bytes()).is_some())
+}
+
 /// Whether llc printed this text. A test that quotes llc in its comments is not a log.
 pub(crate) fn is_log(bytes: &[u8]) -> bool {
     let is_printed = |marker: &str| {
@@ -119,7 +126,7 @@ pub(crate) fn is_log(bytes: &[u8]) -> bool {
         })
     };
     let has = |line_start: &str| memmem::find(bytes, line_start.as_bytes()).is_some();
-    [DUMP_START, REPORT, BANNER].into_iter().any(is_printed)
+    MARKERS.into_iter().any(is_printed)
         && (has("\nbb.") || has("\tbb.") || !(has("\nbody:") || has("\nname:")))
 }
 
