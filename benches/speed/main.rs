@@ -42,6 +42,9 @@ fn main() {
     suite.check("batch", &inputs::commented_test(3), BATCH_FILES, true);
     suite.edit("large test", &inputs::commented_test(700 / SHRINK));
     suite.edit("long function", &inputs::long_function(20_000 / SHRINK));
+    let few = suite.edit("100 functions", &inputs::commented_test(100));
+    let many = suite.edit("10,000 functions", &inputs::commented_test(10_000 / SHRINK));
+    suite.record("keystroke/10,000 functions", many, few, "the time in 100 functions");
     suite.log(100 / SHRINK);
     for (name, generate, size) in SHAPES {
         let size = size / SHRINK;
@@ -94,7 +97,7 @@ impl Suite {
     }
 
     /// A keystroke in mid-file until its diagnostics arrive, and the requests that follow one.
-    fn edit(&mut self, name: &str, input: &Input) {
+    fn edit(&mut self, name: &str, input: &Input) -> Option<Duration> {
         let mut editor = None;
         let open = || Editor::open(&input.text);
         let keystroke =
@@ -106,6 +109,7 @@ impl Suite {
                 self.measure(method, name, || editor.get_or_insert_with(open).request(method));
             self.record(&format!("{method}/{name}"), ours, keystroke, "the time of a keystroke");
         }
+        keystroke
     }
 
     /// The median, or None if the filter on the command line leaves this benchmark out.

@@ -106,7 +106,7 @@ mod tests {
                 prop_assert_eq!(overlay.moved(base.len() as u32), text.len() as u32);
                 for offset in 0..=text.len() as u32 {
                     let line = line_at(&text, offset);
-                    prop_assert_eq!(overlay.line_at(&base, offset), (line, &text[line]));
+                    prop_assert_eq!(overlay.line_at(&base, offset), (line, &text[line.range()]));
                 }
             }
         }

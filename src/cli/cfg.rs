@@ -27,7 +27,7 @@ pub(super) fn run(args: Args) -> ExitCode {
 fn graphs(args: &Args) -> Result<String, String> {
     let settings = args.target.settings()?;
     let input = Input::read(&args.file)?;
-    let snapshot = input.snapshot(settings);
+    let snapshot = input.snapshot(settings)?;
     let wanted = snapshot
         .final_functions()
         .filter(|view| args.function.as_ref().is_none_or(|name| *name == view.function.name));

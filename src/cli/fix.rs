@@ -97,7 +97,7 @@ fn fix(args: Args) -> Result<ExitCode, String> {
         Some(_) if args.function.is_some() => {
             return Err(format!("`--function` goes only with `{UPDATE_CHECKS}`"));
         }
-        Some(action) => apply(action, &input, range, settings),
+        Some(action) => apply(action, &input, range, settings)?,
         None => match update_checks(&args, &input, range)? {
             Some(text) => text,
             None => return Ok(ExitCode::FAILURE),
@@ -118,9 +118,17 @@ fn fix(args: Args) -> Result<ExitCode, String> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn apply(action: &Provider, input: &Input, range: Option<Span>, settings: Settings) -> String {
+fn apply(
+    action: &Provider,
+    input: &Input,
+    range: Option<Span>,
+    settings: Settings,
+) -> Result<String, String> {
     let mut host = Host::new();
     let file = host.open(input.path.as_deref(), input.text.clone(), settings);
+    if let Some(reason) = host.snapshot(file).refusal() {
+        return Err(format!("{}: {reason}", input.name));
+    }
     // `described` is the text that the places in `declined` refer to.
     let (text, declined, described) = match range {
         None => {
@@ -140,7 +148,7 @@ fn apply(action: &Provider, input: &Input, range: Option<Span>, settings: Settin
         let (name, line, column) = (&input.name, line + 1, column + 1);
         output::warn(format_args!("{name}:{line}:{column}: left alone: {reason}"));
     }
-    text
+    Ok(text)
 }
 
 /// Says why, and gives nothing, if the fault is the test's own.

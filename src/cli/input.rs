@@ -34,10 +34,12 @@ impl Input {
     }
 
     /// Opens a copy of the text in a host of its own, for a command that looks at one file.
-    pub fn snapshot(&self, settings: Settings) -> Snapshot {
+    /// The error says which limit the file is over.
+    pub fn snapshot(&self, settings: Settings) -> Result<Snapshot, String> {
         let mut host = Host::new();
         let file = host.open(self.path.as_deref(), self.text.clone(), settings);
-        host.snapshot(file)
+        let snapshot = host.snapshot(file);
+        snapshot.refusal().map_or(Ok(snapshot), |reason| Err(format!("{}: {reason}", self.name)))
     }
 }
 

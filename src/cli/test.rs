@@ -128,7 +128,9 @@ fn version_note(test: &Test, input: &Input, llvm: Option<u32>, status: Status) -
     let version = match (status, chosen) {
         (Status::Skipped, _) | (Status::Passed, None) => return None,
         (_, Some(version)) => version,
-        (Status::Failed, None) => ide::target_info(&input.snapshot(Settings::default()))?.llvm,
+        (Status::Failed, None) => {
+            ide::target_info(&input.snapshot(Settings::default()).ok()?)?.llvm
+        }
     };
     test.llc().ok()?.version_note(version)
 }

@@ -66,8 +66,9 @@ fn a_file_that_is_too_dense_is_refused() {
         let text = format!("name: {text}");
         with_sections(text, |db, sections| sections[0].exceeded_limit(db).clone())
     };
-    assert_eq!(limit("\r".repeat(500_001)).unwrap(), "500000 lines");
-    assert_eq!(limit(",".repeat(1_500_001)).unwrap(), "1500000 commas");
+    assert_eq!(limit("\r".repeat(500_001)).unwrap(), "500000 lines in one function");
+    assert_eq!(limit("\r".repeat(2_000_001)).unwrap(), "2000000 lines");
+    assert_eq!(limit(",".repeat(1_500_001)).unwrap(), "1500000 commas in one function");
     assert_eq!(limit(many("f")).unwrap(), "16384 bytes in a function's name");
 }
 

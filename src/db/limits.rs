@@ -19,21 +19,33 @@ pub(crate) const MAX_FUNCTIONS: usize = 50_000;
 pub(super) const MAX_PARTS: usize = 1000;
 
 /// A line can be a block, and a comma an operand or a YAML value, which cost the same however
-/// tersely they are written. The server holds up to four readings: two editions under two LLVMs.
-const MAX_LINES: usize = 500_000;
-const MAX_COMMAS: usize = 1_500_000;
+/// tersely they are written.
+#[derive(Clone, Copy)]
+pub(crate) struct SizeLimit {
+    lines: usize,
+    commas: usize,
+}
 
 /// Each diagnostic has a copy of its function's name.
 pub(super) const MAX_NAME_BYTES: usize = 16 << 10;
 
-/// The limit on lines or commas that `text` is over, if any.
-pub(crate) fn exceeded_by(text: &str) -> Option<String> {
-    let bytes = text.as_bytes();
-    if bytes.len() > MAX_LINES && line_ends(text) > MAX_LINES {
-        return Some(format!("{MAX_LINES} lines"));
+impl SizeLimit {
+    pub(super) const FILE: SizeLimit = SizeLimit { lines: 2_000_000, commas: 6_000_000 };
+    /// The function being edited is held several times: before and after, under each LLVM.
+    pub const FUNCTION: SizeLimit = SizeLimit { lines: 500_000, commas: 1_500_000 };
+
+    /// The limit that `text` is over, if any.
+    pub fn exceeded_by(self, text: &str) -> Option<String> {
+        let SizeLimit { lines, commas } = self;
+        if text.len() > lines && line_ends(text) > lines {
+            return Some(format!("{lines} lines"));
+        }
+        (text.len() > commas && comma_count(text) > commas).then(|| format!("{commas} commas"))
     }
-    (bytes.len() > MAX_COMMAS && memchr_iter(b',', bytes).count() > MAX_COMMAS)
-        .then(|| format!("{MAX_COMMAS} commas"))
+}
+
+fn comma_count(text: &str) -> usize {
+    memchr_iter(b',', text.as_bytes()).count()
 }
 
 /// How many of its configurations a section is checked under. Each costs as much as another copy of
@@ -47,9 +59,9 @@ pub(crate) fn checked_configurations<'db>(db: &'db dyn Db, section: Section<'db>
         (section.split_functions(db).len(), configurations(db, section).len());
     let mut count =
         wanted.min(MOST).min(MOST_BYTES / text.len().max(1)).min(MAX_FUNCTIONS / functions.max(1));
-    if count > 1 && count * text.len() > MAX_LINES {
-        let commas = memchr_iter(b',', text.as_bytes()).count();
-        count = count.min(MAX_LINES / line_ends(text).max(1)).min(MAX_COMMAS / commas.max(1));
+    let SizeLimit { lines, commas } = SizeLimit::FUNCTION;
+    if count > 1 && count * text.len() > lines {
+        count = count.min(lines / line_ends(text).max(1)).min(commas / comma_count(text).max(1));
     }
     count.max(1)
 }

@@ -4,7 +4,7 @@
 //! [`FunctionText`]s. Its RUN lines give a section one or more [`Configuration`]s. A [`Setup`] is one
 //! of those under one LLVM version, and a [`Unit`] is a function under one setup. Every query on a
 //! unit uses positions within its function, so an edit reruns only the queries of the function that
-//! it is in.
+//! it is in, and `body_edits` spares it the split as well.
 
 pub(crate) mod banks;
 mod body_edits;
@@ -35,7 +35,7 @@ pub(crate) use faults::{Located, RelatedPlace, located_faults, maybe_faulty};
 pub(crate) use file_faults::{module_faults, naming_faults, run_line_faults, script_faults};
 #[cfg(test)]
 pub(crate) use limits::MAX_FUNCTIONS;
-pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS, checked_configurations, exceeded_by};
+pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS, SizeLimit, checked_configurations};
 pub(crate) use logs::{dump_unit, log};
 pub(crate) use split::{FunctionText, Section, ir_module, run_lines, sections};
 pub(crate) use table_choice::is_unknown_name;
@@ -60,6 +60,13 @@ pub(crate) struct Database {
 
 #[salsa::db]
 impl salsa::Database for Database {}
+
+#[cfg(test)]
+impl Database {
+    pub fn observed(observer: impl Fn(salsa::Event) + Send + Sync + 'static) -> Database {
+        Database { storage: salsa::Storage::new(Some(Box::new(observer))) }
+    }
+}
 
 #[salsa::input]
 pub(crate) struct File {

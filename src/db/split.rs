@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::limits::{self, MAX_FUNCTIONS, MAX_NAME_BYTES, MAX_PARTS};
+use super::limits::{MAX_FUNCTIONS, MAX_NAME_BYTES, MAX_PARTS, SizeLimit};
 use super::{Db, File, joined_parts, logs};
 use crate::base::Span;
 use crate::syntax::block_addresses::{self, BlockAddress};
@@ -91,7 +91,7 @@ struct Part<'t> {
 
 /// The error is the limit that the file is over.
 fn parts<'t>(text: &'t str, run_lines: &RunLines) -> Result<Vec<Part<'t>>, String> {
-    limits::exceeded_by(text).map_or(Ok(()), Err)?;
+    SizeLimit::FILE.exceeded_by(text).map_or(Ok(()), Err)?;
     let mut spans = Vec::new();
     if run_lines.splits_file {
         spans.extend(
@@ -116,6 +116,10 @@ fn parts<'t>(text: &'t str, run_lines: &RunLines) -> Result<Vec<Part<'t>>, Strin
         function_count += documents.functions.len();
         if function_count > MAX_FUNCTIONS {
             return Err(format!("{MAX_FUNCTIONS} functions"));
+        }
+        let too_long = |&span: &Span| SizeLimit::FUNCTION.exceeded_by(&text[span]);
+        if let Some(limit) = documents.functions.iter().find_map(too_long) {
+            return Err(format!("{limit} in one function"));
         }
         let with_name = |span| match documents::function_name(&text[span]) {
             Some(name) if name.len() > MAX_NAME_BYTES => {

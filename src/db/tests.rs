@@ -30,13 +30,11 @@ body: |
 fn reruns(old: &str, new: &str) -> Vec<String> {
     let executed = Arc::new(Mutex::new(Vec::new()));
     let log = Arc::clone(&executed);
-    let mut db = Database {
-        storage: salsa::Storage::new(Some(Box::new(move |event| {
-            if let salsa::EventKind::WillExecute { database_key } = event.kind {
-                log.lock().unwrap().push(database_key);
-            }
-        }))),
-    };
+    let mut db = Database::observed(move |event| {
+        if let salsa::EventKind::WillExecute { database_key } = event.kind {
+            log.lock().unwrap().push(database_key);
+        }
+    });
     let file = File::new(&db, TEXT.into(), Settings::default(), None, Catalog::default());
     let check = |db: &Database| -> Vec<_> {
         let section = sections(db, file)[0];
@@ -145,16 +143,14 @@ fn an_edit_to_one_ir_function_reads_only_its_machine_function_again() {
 #[test]
 fn a_panic_in_one_function_is_reported_and_spares_the_next() {
     let once = std::sync::atomic::AtomicBool::new(true);
-    let db = Database {
-        storage: salsa::Storage::new(Some(Box::new(move |event| {
-            if let salsa::EventKind::WillExecute { database_key } = event.kind
-                && format!("{database_key:?}").starts_with("checked")
-                && once.swap(false, std::sync::atomic::Ordering::Relaxed)
-            {
-                panic!("a planted bug");
-            }
-        }))),
-    };
+    let db = Database::observed(move |event| {
+        if let salsa::EventKind::WillExecute { database_key } = event.kind
+            && format!("{database_key:?}").starts_with("checked")
+            && once.swap(false, std::sync::atomic::Ordering::Relaxed)
+        {
+            panic!("a planted bug");
+        }
+    });
     let text = TEXT.replace("$x0, 2", "$x0");
     let file = File::new(
         &db,

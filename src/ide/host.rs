@@ -8,8 +8,8 @@ use crate::base::{Overlay, Span};
 use crate::db::{self, Database, File};
 use crate::tables::import::{Catalog, Checkout};
 
-/// Over twenty times LLVM's largest test, and little enough to check within 2 GB.
-pub(crate) const MAX_FILE_BYTES: usize = 32 << 20;
+/// About a hundred times LLVM's largest test, and little enough to check within 2 GB.
+pub(crate) const MAX_FILE_BYTES: usize = 128 << 20;
 
 /// Owns the open files. Each change cancels the work on older snapshots and waits for it to stop.
 pub(crate) struct Host {
@@ -33,8 +33,12 @@ impl Host {
     }
 
     pub fn with_catalog(catalog: Catalog) -> Host {
+        Host::with_database(Database::default(), catalog)
+    }
+
+    pub(super) fn with_database(db: Database, catalog: Catalog) -> Host {
         Host {
-            db: Database::default(),
+            db,
             catalog,
             files: Vec::new(),
             closed: Vec::new(),

@@ -47,6 +47,16 @@ impl Snapshot {
         }
     }
 
+    /// Why the file is too large to be read, if it is. Every feature then sees an empty file.
+    pub fn refusal(&self) -> Option<String> {
+        let excess = if self.text_len() > MAX_FILE_BYTES && self.log().is_none() {
+            format!("is larger than {} MiB", MAX_FILE_BYTES >> 20)
+        } else {
+            format!("has more than {}", self.sections().first()?.exceeded_limit(&self.db).as_ref()?)
+        };
+        Some(format!("this file is not checked, since it {excess}"))
+    }
+
     /// The section around `offset`, or else the first.
     pub(super) fn section_at(&self, offset: u32) -> Option<Section<'_>> {
         self.sections().get(self.sections_up_to(offset).saturating_sub(1)).copied()

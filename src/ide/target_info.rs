@@ -68,7 +68,7 @@ pub(crate) fn target_info(snapshot: &Snapshot) -> Option<TargetInfo> {
         llvm: env.version(),
         target_source: target_source.into(),
         llvm_source,
-        warning,
+        warning: snapshot.refusal().or(warning),
         run_lines: snapshot
             .run_lines()
             .calls_for(section.part(db).as_deref())

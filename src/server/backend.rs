@@ -218,6 +218,7 @@ impl LanguageServer for Backend {
             }
             navigation::CFG_COMMAND => {
                 let position = argument(&params, 1, "a position or null")?;
+                self.0.refuse_if_too_large(&uri()?).await?;
                 let graph = move |view: &View| navigation::graph(view, position);
                 let outcome = self.0.query_latest(&uri()?, graph).await?;
                 outcome.transpose().map_err(|reason| error(REQUEST_FAILED, reason))
@@ -225,6 +226,7 @@ impl LanguageServer for Backend {
             code_actions::APPLY_COMMAND => {
                 let name: String = argument(&params, 1, "the name of an action")?;
                 let range = argument(&params, 2, "a range or null")?;
+                self.0.refuse_if_too_large(&uri()?).await?;
                 code_actions::apply(&self.0, &uri()?, &name, range).await.map(|()| None)
             }
             imports::COMMAND => imports::command(&self.0, &uri()?).map(|()| None),

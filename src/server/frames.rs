@@ -7,7 +7,8 @@ use std::io::{BufRead, Read};
 
 use serde_json::Value;
 
-const MAX_MESSAGE_BYTES: u64 = 64 << 20;
+/// The largest file, with room for its escapes.
+const MAX_MESSAGE_BYTES: u64 = 160 << 20;
 /// An object takes a hundred times its text once parsed.
 const MAX_VALUES: usize = 1_000_000;
 const LENGTH_HEADER: &[u8] = b"content-length:";

@@ -44,6 +44,7 @@ pub(super) fn highlights(view: &View, offset: u32) -> Option<Vec<DocumentHighlig
 }
 
 pub(super) fn prepare_rename(view: &View, offset: u32) -> Result<PrepareRenameResponse, String> {
+    view.snapshot.refusal().map_or(Ok(()), Err)?;
     let name = navigation::prepare_rename(&view.snapshot, offset)?;
     // Editors want the range to hold the cursor, which may be on the prefix.
     let span = crate::base::Span { start: name.start.min(offset), end: name.end.max(offset) };
@@ -52,6 +53,7 @@ pub(super) fn prepare_rename(view: &View, offset: u32) -> Result<PrepareRenameRe
 }
 
 pub(super) fn rename(view: &View, offset: u32, new_name: &str) -> Result<WorkspaceEdit, String> {
+    view.snapshot.refusal().map_or(Ok(()), Err)?;
     view.workspace_edit(navigation::rename(&view.snapshot, offset, new_name)?, &mut Room::new())
 }
 

@@ -61,6 +61,13 @@ impl Session {
         }
     }
 
+    /// Fails if the document is over a limit, for a request that the user made on purpose. Those
+    /// that editors send by themselves get an empty answer, as the file's one diagnostic says why.
+    pub async fn refuse_if_too_large(self: &Arc<Self>, uri: &Url) -> Result<()> {
+        let refusal = self.query_latest(uri, |view| view.snapshot.refusal()).await?;
+        refusal.map_or(Ok(()), |reason| Err(error(REQUEST_FAILED, reason)))
+    }
+
     /// Like `query`, for a feature that takes a byte offset.
     pub async fn query_at<T: Send + 'static>(
         self: &Arc<Self>,

@@ -32,7 +32,7 @@ pub(super) fn run(args: Args) -> ExitCode {
     let rows = || -> Result<String, String> {
         let settings = args.target.settings()?;
         let input = Input::read(&args.file)?;
-        let (snapshot, lines) = (input.snapshot(settings), LineIndex::new(&input.text));
+        let (snapshot, lines) = (input.snapshot(settings)?, LineIndex::new(&input.text));
         if args.instructions {
             return Ok(instructions::render(&snapshot, &lines, args.format));
         }

@@ -6,7 +6,7 @@ mod section;
 
 use self::filter::Filter;
 use self::section::SectionChecks;
-use super::{MAX_FILE_BYTES, Snapshot, parallel};
+use super::{Snapshot, parallel};
 use crate::base::{Code, Diagnostic, Severity, Span, declare_codes};
 use crate::checks::file::{MISSPELT_TRIPLE, UNKNOWN_TARGET};
 use crate::db::{self, MAX_DIAGNOSTICS, MAX_FAULTS};
@@ -22,12 +22,8 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
     if let Some(log) = snapshot.log() {
         return super::logs::diagnostics(snapshot, log);
     }
-    if snapshot.text_len() > MAX_FILE_BYTES {
-        let message = format!(
-            "this file is not checked, since it is larger than {} MiB",
-            MAX_FILE_BYTES >> 20
-        );
-        return vec![note(LIMIT_REACHED, Span::default(), message)];
+    if let Some(message) = snapshot.refusal() {
+        return vec![note(LIMIT_REACHED, snapshot.line_at(0).0, message)];
     }
     parallel::check_ahead(snapshot);
     let mut filter = Filter::new(snapshot);

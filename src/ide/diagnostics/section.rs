@@ -5,7 +5,7 @@ use std::iter::once;
 
 use super::run_lines::{Calls, Found};
 use super::{LIMIT_REACHED, note, placed};
-use crate::base::{Diagnostic, Span, line_at};
+use crate::base::{Diagnostic, Span};
 use crate::db::{self, Configuration, Located, RelatedPlace, Section, Unit};
 use crate::ide::Snapshot;
 use crate::model::Fault;
@@ -64,11 +64,6 @@ impl<'s> SectionChecks<'s> {
 
     fn limit_reached(&self) -> Option<Diagnostic> {
         let (db, checked) = (&self.snapshot.db, self.configurations.len());
-        if let Some(limit) = self.section.exceeded_limit(db) {
-            let message = format!("this file is not checked, since it has more than {limit}");
-            let first_line = line_at(self.snapshot.text(), self.section.span(db).start);
-            return Some(note(LIMIT_REACHED, first_line, message));
-        }
         let unchecked = db::configurations(db, self.section).get(checked)?;
         let message = format!(
             "this RUN line is not checked, nor any later one that sets llc up anew: a file of this size is checked under {checked} at most"

@@ -26,7 +26,8 @@ impl Snapshot {
         let dump = self.log()?.dumps.get(index)?;
         let section = *self.sections().get(dump.run as usize)?;
         let text = &self.text()[dump.span];
-        if text.len() > super::MAX_FILE_BYTES || db::exceeded_by(text).is_some() {
+        if text.len() > super::MAX_FILE_BYTES || db::SizeLimit::FUNCTION.exceeded_by(text).is_some()
+        {
             return None;
         }
         let unit = db::dump_unit(&self.db, db::chosen_setup(&self.db, section), index)?;

@@ -1,15 +1,62 @@
 //! After any sequence of edits, what is kept from earlier texts changes no result.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::snapshot;
-use crate::base::Span;
+use crate::base::{Span, TextEdit};
+use crate::db::Database;
 use crate::ide::{Host, Settings, Snapshot, diagnostics, semantic_tokens, symbols};
 use crate::tables::import::Catalog;
 
 const TOUR: &str = include_str!("../../../fixtures/editing/tour.mir");
+
+const LOG: &str = include_str!("../../../fixtures/logs/three-passes.log");
+
+/// Functions that depend on each other, on their RUN lines and on the CHECK lines between them.
+const LINKED: &str = "# RUN: llc -mtriple=riscv64 %s | FileCheck %s
+# RUN: llc -mtriple=riscv32 %s
+---
+name: a
+body: |
+  bb.0:
+    ; CHECK: [[X:%[0-9]+]]
+    %0:gpr = ADDI $x0, 1
+    %1:gpr = ADDI %0
+    %2:gpr = ADDI %1, @c
+...
+# CHECK-NXT: [[X]]
+---
+body: |
+  bb.0:
+    ; CHECK: [[X]] [[Y]]
+    %0:gpr = ADDI $x0, 2 ; mir-lsp: allow(malformed-check)
+    %1:gpr = ADDW %0, %9
+name: b
+---
+name: b
+body: |
+  bb.0:
+    PseudoRET
+";
+
+const PIECES: &[&str] = &[
+    "",
+    "\n",
+    "\r\n  ",
+    "\n---",
+    "\n...",
+    "\nbody: |",
+    "\nname: c",
+    "\n  c",
+    " ; RUN: llc -mtriple=x86_64 %s",
+    "\n    ; CHECK: [[Y:.*]]",
+    "\n  # Machine code for function f: IsSSA",
+];
 
 #[derive(Clone, Debug)]
 enum Edit {
@@ -17,23 +64,32 @@ enum Edit {
     Type(Index, usize, String),
     /// Repeats up to this many lines elsewhere, which can add, rename or reorder functions.
     Paste { from: Index, lines: usize, to: Index },
+    /// Types at the end or the start of a line, where boundaries are made, broken and joined.
+    AtLineEnd(Index, usize, &'static str),
     /// Goes back to the first text.
     Revert,
 }
 
 impl Edit {
-    fn apply(&self, text: &str) -> String {
+    fn in_text(&self, text: &str, first: &str) -> TextEdit {
+        let bytes = |start: usize, count| Span::new(start, text.floor_char_boundary(start + count));
         match self {
             Edit::Type(at, removed, typed) => {
                 let start = text.floor_char_boundary(at.index(text.len() + 1));
-                [&text[..start], typed, &text[text.floor_char_boundary(start + removed)..]].concat()
+                TextEdit::replace(bytes(start, *removed), typed)
+            }
+            Edit::AtLineEnd(at, removed, typed) => {
+                let ends: Vec<_> =
+                    text.match_indices('\n').map(|(end, _)| end).chain([0]).collect();
+                TextEdit::replace(bytes(*at.get(&ends), *removed), *typed)
             }
             Edit::Paste { from, lines, to } => {
                 let all: Vec<_> = text.split_inclusive('\n').collect();
                 let (from, to) = (from.index(all.len() + 1), to.index(all.len() + 1));
-                [&all[..to], &all[from..all.len().min(from + lines)], &all[to..]].concat().concat()
+                let pasted = all[from..all.len().min(from + lines)].concat();
+                TextEdit::insert(all[..to].concat().len() as u32, pasted)
             }
-            Edit::Revert => TOUR.to_owned(),
+            Edit::Revert => TextEdit::replace(bytes(0, text.len()), first),
         }
     }
 }
@@ -44,6 +100,8 @@ fn edit() -> impl Strategy<Value = Edit> {
         6 => (any::<Index>(), 0..12usize, typed).prop_map(|(at, n, text)| Edit::Type(at, n, text)),
         3 => (any::<Index>(), 1..20usize, any::<Index>())
             .prop_map(|(from, lines, to)| Edit::Paste { from, lines, to }),
+        3 => (any::<Index>(), 0..3usize, prop::sample::select(PIECES))
+            .prop_map(|(at, n, text)| Edit::AtLineEnd(at, n, text)),
         1 => Just(Edit::Revert),
     ]
 }
@@ -57,15 +115,47 @@ proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(100) })]
 
     #[test]
-    fn incremental_results_equal_fresh_ones(edits in prop::collection::vec(edit(), 1..12)) {
+    fn incremental_results_equal_fresh_ones(
+        first in prop::sample::select(&[TOUR, LINKED, LINKED, LOG]),
+        edits in prop::collection::vec(edit(), 1..12),
+    ) {
         let mut host = Host::with_catalog(Catalog::default());
-        let mut text = TOUR.to_owned();
+        let mut text = first.to_owned();
         let file = host.open(None, text.clone(), Settings::default());
         results(&host.snapshot(file));
         for edit in edits {
-            text = edit.apply(&text);
-            host.set_text(file, text.clone());
+            let edit = edit.in_text(&text, first);
+            text.replace_range(edit.span.range(), &edit.text);
+            if !host.edit_body(file, edit.span, &edit.text) {
+                host.set_text(file, text.clone());
+            }
+            prop_assert_eq!(host.snapshot(file).text().to_owned(), text.clone());
             prop_assert_eq!(results(&host.snapshot(file)), results(&snapshot(&text)));
         }
     }
+}
+
+/// How many queries salsa runs or revisits for a keystroke in the middle of so many functions.
+fn work_for_keystroke(functions: usize) -> usize {
+    let one = |index| {
+        format!("---\nname: f{index}\nbody: |\n  bb.0:\n    ; CHECK: ADDI\n    $x1 = ADDI $x0, 1\n")
+    };
+    let script = "# RUN: llc -mtriple=riscv64 %s | FileCheck %s\n# RUN: llc -mtriple=riscv32 %s\n";
+    let text = script.to_owned() + &(0..functions).map(one).collect::<String>();
+    let (middle, _) = text.match_indices("= ADDI").nth(functions / 2).unwrap();
+    let events = Arc::new(AtomicUsize::new(0));
+    let counter = Arc::clone(&events);
+    let db = Database::observed(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
+    let mut host = Host::with_database(db, Catalog::default());
+    let file = host.open(None, text, Settings::default());
+    assert_eq!(diagnostics(&host.snapshot(file)), []);
+    events.store(0, Ordering::Relaxed);
+    assert!(host.edit_body(file, Span::empty_at(middle as u32 + 2), "X"));
+    assert_eq!(diagnostics(&host.snapshot(file))[0].code.name, "unknown-opcode");
+    events.load(Ordering::Relaxed)
+}
+
+#[test]
+fn a_keystroke_does_the_same_work_in_a_file_of_any_size() {
+    assert_eq!(work_for_keystroke(3), work_for_keystroke(300));
 }

@@ -105,3 +105,13 @@ fn another_language_with_the_same_extension_gets_one_note() {
         check(&[], "// MIR for `main`\nfn main() -> () {\n    bb0: {\n        return;\n    }\n}\n");
     assert_eq!(found.iter().map(|found| &*found.severity).collect::<Vec<_>>(), ["hint"]);
 }
+
+#[test]
+fn every_command_refuses_a_file_past_the_line_limit() {
+    let text = format!("{VALID}{}", "\n".repeat(2_000_000));
+    for command in ["inspect -", "inspect --instructions -", "cfg -", "fix --apply=simplify -"] {
+        let finished = crate::support::mir_lsp(&command.split(' ').collect::<Vec<_>>(), &text);
+        assert_eq!((finished.status, &*finished.stdout), (Some(2), ""), "{command}");
+        assert!(finished.stderr.contains("more than 2000000 lines"), "{finished:?}");
+    }
+}

@@ -31,9 +31,9 @@ fn broken_frames_are_refused_and_the_server_goes_on() {
 #[test]
 fn a_message_over_the_limit_is_skipped_with_a_warning() {
     let mut client = Client::start();
-    client.send_body(&vec![b' '; (64 << 20) + 1]);
+    client.send_body(&vec![b' '; (160 << 20) + 1]);
     let warning = client.next("window/showMessage");
-    assert!(warning["params"]["message"].as_str().unwrap().contains("64 MiB"), "{warning}");
+    assert!(warning["params"]["message"].as_str().unwrap().contains("160 MiB"), "{warning}");
     assert_still_serves(&mut client);
 }
 
