@@ -1,4 +1,4 @@
-//! Shows which queries an edit reruns, and what a panic costs.
+//! Shows which queries rerun when the whole text is replaced, and what a panic costs.
 
 use std::sync::{Arc, Mutex};
 
@@ -77,7 +77,7 @@ fn outside_a(queries: &[String]) -> Vec<&str> {
 fn an_edit_reruns_only_its_own_function_and_the_split() {
     let queries = reruns("$x0, 1", "$x0, 100");
     assert!(queries.contains(&"checked(a)".to_owned()), "{queries:?}");
-    assert_eq!(outside_a(&queries), ["findings", "passages", "run_lines", "sections"]);
+    assert_eq!(outside_a(&queries), ["findings", "log", "run_lines", "sections", "split_passages"]);
 }
 
 #[test]
@@ -88,10 +88,11 @@ fn an_edit_to_a_comment_reruns_no_analysis() {
             "findings",
             "function(a)",
             "located_faults(a)",
-            "passages",
+            "log",
             "reading(a)",
             "run_lines",
-            "sections"
+            "sections",
+            "split_passages"
         ]
     );
 }
@@ -100,7 +101,7 @@ fn an_edit_to_a_comment_reruns_no_analysis() {
 fn an_edit_before_the_functions_reruns_none_of_them() {
     assert_eq!(
         reruns("--- |", "# A comment.\n--- |"),
-        ["findings", "passages", "run_lines", "sections"]
+        ["findings", "log", "run_lines", "sections", "split_passages"]
     );
 }
 
@@ -111,12 +112,13 @@ fn moving_a_run_line_reruns_only_what_reads_it() {
         [
             "configurations",
             "findings",
-            "passages",
+            "log",
             "prefixes",
             "run_line_faults",
             "run_lines",
             "script_faults",
-            "sections"
+            "sections",
+            "split_passages"
         ]
     );
 }
@@ -132,10 +134,11 @@ fn an_edit_to_one_ir_function_reads_only_its_machine_function_again() {
             "globals",
             "ir_function(b)",
             "ir_module",
+            "log",
             "module_faults",
-            "passages",
             "run_lines",
-            "sections"
+            "sections",
+            "split_passages"
         ]
     );
 }
