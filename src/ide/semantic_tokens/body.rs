@@ -8,8 +8,8 @@ use crate::db;
 use crate::ide::FunctionView;
 use crate::model::RegOperand;
 use crate::syntax::body::InstrSyntax;
+use crate::syntax::body_lines;
 use crate::syntax::lexer::{Kind, tokens};
-use crate::syntax::lines;
 use crate::syntax::log::DumpHeader;
 
 /// What stands between a log's dumps may be anything, and gets no colour.
@@ -26,8 +26,9 @@ pub(super) fn paint_dump(painter: &mut Painter<'_>, view: FunctionView<'_>) {
 pub(super) fn paint(painter: &mut Painter<'_>, view: FunctionView<'_>, body: Span) {
     let visible = painter.visible(body);
     let is_divergent = |vreg| db::uniformity::is_divergent(view.db, view.unit, vreg);
-    for line in lines(view.text, visible).filter(|line| !line.content.starts_with([';', '#'])) {
-        let span = line.content_span();
+    // A `/* comment */` may have begun above what is visible.
+    let lines = body_lines(view.text, body, usize::MAX).skip_while(|line| line.end < visible.start);
+    for span in lines.take_while(|line| line.start < visible.end) {
         let opcode = InstrSyntax::parse(view.text, span).opcode;
         let registers = FxHashMap::<u32, RegOperand>::from_iter(
             (view.map.instr_at(opcode.unwrap_or(span).start).into_iter())

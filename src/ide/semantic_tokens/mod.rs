@@ -123,7 +123,7 @@ impl Painter<'_> {
             let line = Line::at(&self.text[..end as usize], self.painted_to as usize + at).content;
             let comment = match line.strip_prefix('/') {
                 Some(rest) if rest.starts_with('*') => {
-                    line.split_inclusive("*/").next().unwrap_or(line)
+                    gap[at..].split_inclusive("*/").next().unwrap_or(line)
                 }
                 Some(_) => {
                     self.painted_to += at as u32 + 1;
@@ -131,7 +131,9 @@ impl Painter<'_> {
                 }
                 None => line,
             };
-            self.paint_comment(comment);
+            for line in lines(self.text, Span::of(comment, self.text)) {
+                self.paint_comment(line.content);
+            }
         }
         self.painted_to = self.painted_to.max(end);
     }

@@ -80,3 +80,10 @@ fn divergent_values_are_marked() {
     let expected = "%lane=variable.definition.divergent %wave=variable.definition %lane=variable.divergent %wave=variable";
     assert_eq!(tokens.join(" "), expected);
 }
+
+#[test]
+fn a_comment_over_several_lines_is_a_comment_throughout() {
+    let text = function("x86_64", "bb.0:\n  KILL /* one\n\n  TWO %2 */ $eax");
+    let tokens = Editor::new(&text).tokens(None).join(" ");
+    assert!(tokens.ends_with("/* one=comment TWO %2 */=comment $eax=enumMember"), "{tokens}");
+}
