@@ -2,11 +2,13 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { Cfg } from "./protocol";
-import { type Server, isMir } from "./server";
+import type { Server } from "./server";
+import { isMir, mirEditor, plainPosition, registerCommands } from "./ui";
 import type { FromPanel, ToPanel } from "./webview/messages";
 
 /** Long enough to merge a burst of keystrokes into one layout. */
 const REFRESH_DELAY_MS = 80;
+const VIEW_TYPE = "llvm-mir.cfg";
 
 export class CfgPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
@@ -17,31 +19,50 @@ export class CfgPanel implements vscode.Disposable {
   private timer: NodeJS.Timeout | undefined;
   /** Counts refreshes, so that a slow answer cannot replace a newer one. */
   private generation = 0;
+  private readonly subscriptions: vscode.Disposable;
 
   constructor(
     private readonly server: Server,
     private readonly extensionUri: vscode.Uri,
-  ) {}
-
-  show(editor: vscode.TextEditor): void {
-    this.editor = editor;
-    this.panel ??= this.createPanel();
-    this.panel.reveal(undefined, true);
-    this.scheduleRefresh();
+  ) {
+    this.subscriptions = vscode.Disposable.from(
+      registerCommands({
+        showCfg: () => {
+          this.show(mirEditor());
+        },
+        copyCfg: async () => copyDot(await this.request(mirEditor())),
+      }),
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+        deserializeWebviewPanel: (panel) => {
+          this.panel?.dispose();
+          this.adopt(panel);
+          return Promise.resolve();
+        },
+      }),
+    );
   }
 
   dispose(): void {
-    this.panel?.dispose();
+    // The panel stays open, for VS Code to bring back after a reload.
+    this.subscriptions.dispose();
   }
 
-  private createPanel(): vscode.WebviewPanel {
-    const folder = (name: string) => vscode.Uri.joinPath(this.extensionUri, name);
-    const panel = vscode.window.createWebviewPanel(
-      "llvm-mir.cfg",
-      "Control-Flow Graph",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, localResourceRoots: [folder("dist"), folder("media")] },
-    );
+  private show(editor: vscode.TextEditor): void {
+    const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    if (this.panel) this.panel.reveal(undefined, true);
+    else this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, "Control-Flow Graph", place));
+    this.editor = editor;
+    this.scheduleRefresh();
+  }
+
+  private request({ document, selection }: vscode.TextEditor): Promise<Cfg | null> {
+    return this.server.execute("cfg", document.uri, [plainPosition(selection.active)]);
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
+    const localResourceRoots = ["dist", "media"].map((name) => vscode.Uri.joinPath(this.extensionUri, name));
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots };
+    this.panel = panel;
     const follow = (editor: vscode.TextEditor | undefined) => {
       if (!editor || !isMir(editor.document)) return;
       this.editor = editor;
@@ -59,7 +80,10 @@ export class CfgPanel implements vscode.Disposable {
       vscode.workspace.onDidCloseTextDocument((document) => {
         if (document === this.editor?.document) this.scheduleRefresh();
       }),
-      this.server.onDidChange(() => {
+      vscode.window.onDidChangeVisibleTextEditors(() => {
+        if (!this.editor) this.scheduleRefresh();
+      }),
+      this.server.onDidChangeState(() => {
         this.scheduleRefresh();
       }),
     );
@@ -69,7 +93,6 @@ export class CfgPanel implements vscode.Disposable {
       this.panel = this.editor = this.drawn = undefined;
     });
     panel.webview.html = page(panel.webview, this.extensionUri);
-    return panel;
   }
 
   private async receive(message: FromPanel): Promise<void> {
@@ -83,9 +106,7 @@ export class CfgPanel implements vscode.Disposable {
         await this.goTo(message.block);
         break;
       case "copyDot":
-        if (!this.cfg) break;
-        await vscode.env.clipboard.writeText(this.cfg.dot);
-        vscode.window.setStatusBarMessage("Copied the graph as DOT.", 4000);
+        await copyDot(this.cfg);
     }
   }
 
@@ -105,13 +126,14 @@ export class CfgPanel implements vscode.Disposable {
   }
 
   private async refresh(): Promise<void> {
+    this.editor ??= vscode.window.visibleTextEditors.find(({ document }) => isMir(document));
     const { editor, panel } = this;
-    if (!editor || !panel?.visible) return;
+    if (!editor || !panel?.visible || this.server.state !== "running") return;
     const generation = ++this.generation;
     const cursor = editor.selection.active;
     let cfg: Cfg | null;
     try {
-      cfg = editor.document.isClosed ? null : await this.server.cfg(editor.document, cursor);
+      cfg = editor.document.isClosed ? null : await this.request(editor);
     } catch (error) {
       // Most often an edit overtook the request, and that edit has scheduled the next refresh.
       this.server.log.debug(`No control-flow graph: ${String(error)}`);
@@ -122,15 +144,18 @@ export class CfgPanel implements vscode.Disposable {
     this.cfg = cfg;
     panel.title = cfg ? `CFG: ${cfg.function}` : "Control-Flow Graph";
     const current = cfg?.blocks.findLast(({ range }) => range.start.line <= cursor.line)?.id ?? null;
-    const graph = cfg && {
-      function: cfg.function,
-      blocks: cfg.blocks.map(({ id, label, instructions, successors }) => ({ id, label, instructions, successors })),
-    };
+    // Ranges change with any edit above them, and the drawing does not.
+    const graph = cfg && { function: cfg.function, blocks: cfg.blocks.map((block) => ({ ...block, range: undefined })) };
     const drawn = JSON.stringify(graph);
     const message: ToPanel = drawn === this.drawn ? { kind: "cursor", current } : { kind: "graph", graph, current };
     this.drawn = drawn;
     await panel.webview.postMessage(message);
   }
+}
+
+async function copyDot(cfg: Cfg | null): Promise<void> {
+  if (cfg) await vscode.env.clipboard.writeText(cfg.dot);
+  vscode.window.setStatusBarMessage(cfg ? "Copied the graph as DOT." : "This file has no function with a body.", 4000);
 }
 
 /** The page holds no text from the file: that arrives in messages and is only ever set as text. */

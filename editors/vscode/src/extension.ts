@@ -1,58 +1,60 @@
-// Entry point: wires the server, the status bar and the graph panel to their commands.
+// Entry point: creates each part of the extension, and starts the server once there is MIR to read.
 import * as vscode from "vscode";
+import { registerActions } from "./actions";
 import { CfgPanel } from "./cfgPanel";
-import { Server, isMir } from "./server";
+import { Diffs } from "./diffs";
+import { offerToReadLogs } from "./pipeline/logs";
+import { PipelineView } from "./pipeline/view";
+import { Server } from "./server";
+import { TargetPicker } from "./targetPicker";
 import { TargetStatus } from "./targetStatus";
-import { chooseTarget } from "./targetPicker";
+import { registerTestCommands } from "./tests/commands";
+import { TestExplorer } from "./tests/explorer";
+import { VerdictStatus } from "./tests/verdictStatus";
+import { registerReindenting } from "./typing";
+import { isMir, mirEditor, registerCommands } from "./ui";
 
 let running: Server | undefined;
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const server = new Server(context.extensionPath);
-  const panel = new CfgPanel(server, context.extensionUri);
-  running = server;
-
-  // The language client registers the server's own commands, which all start with "mir-lsp.".
-  // Ours start with "llvm-mir.", so that the two can never clash.
-  const commands: Record<string, () => unknown> = {
-    showCfg: withMirEditor((editor) => {
-      panel.show(editor);
-    }),
-    copyCfg: withMirEditor((editor) => copyCfg(server, editor)),
-    chooseTarget: withMirEditor((editor) => chooseTarget(server, editor.document)),
-    importTables: withMirEditor((editor) => server.importTables(editor.document)),
-    restartServer: () => server.restart(),
-    showLog: () => {
-      server.log.show();
-    },
+export function activate(context: vscode.ExtensionContext): void {
+  const server = (running = new Server(context.extensionPath));
+  const diffs = new Diffs();
+  const startFor = (document: vscode.TextDocument) => {
+    if (isMir(document)) server.startIfIdle();
+  };
+  const restartIfUsed = () => {
+    if (server.state !== "idle") server.restart();
   };
   context.subscriptions.push(
-    panel,
+    diffs,
+    new CfgPanel(server, context.extensionUri),
     new TargetStatus(server),
-    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`llvm-mir.${name}`, run)),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
-    vscode.workspace.onDidChangeConfiguration(async (event) => {
-      if (event.affectsConfiguration("mir-lsp.server.path")) await server.restart();
+    new TargetPicker(server),
+    new TestExplorer(server),
+    new VerdictStatus(server),
+    new PipelineView(server, diffs),
+    registerTestCommands(server, diffs),
+    registerActions(server),
+    registerReindenting(),
+    offerToReadLogs(),
+    registerCommands({
+      importTables: () => server.executeAsUser("import", mirEditor().document.uri),
+      restartServer: () => {
+        server.restart();
+      },
+      showLog: () => {
+        server.log.show();
+      },
+    }),
+    vscode.workspace.onDidOpenTextDocument(startFor),
+    vscode.workspace.onDidGrantWorkspaceTrust(restartIfUsed),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration("mir-lsp.server.path")) restartIfUsed();
     }),
   );
-  await server.restart();
-
-  function withMirEditor(run: (editor: vscode.TextEditor) => unknown): () => unknown {
-    return () => {
-      const editor = vscode.window.activeTextEditor;
-      if (!editor || !isMir(editor.document)) return vscode.window.showInformationMessage("Open an LLVM MIR file first.");
-      if (server.state !== "running") return server.explainState();
-      return run(editor);
-    };
-  }
+  vscode.workspace.textDocuments.forEach(startFor);
 }
 
 export async function deactivate(): Promise<void> {
   await running?.dispose();
-}
-
-async function copyCfg(server: Server, editor: vscode.TextEditor): Promise<void> {
-  const cfg = await server.cfg(editor.document, editor.selection.active);
-  if (cfg) await vscode.env.clipboard.writeText(cfg.dot);
-  vscode.window.setStatusBarMessage(cfg ? "Copied the graph as DOT." : "This file has no function with a body.", 4000);
 }

@@ -1,7 +1,11 @@
-// Finds the server's program.
+// Finds the server's program, and makes sure that it is ours.
+import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
+import { promisify } from "node:util";
+
+const VERSION_TIMEOUT_MS = 30_000;
 
 export interface Places {
   /** The `mir-lsp.server.path` setting. */
@@ -29,6 +33,16 @@ export function locateServer({ setting, extensionFolder, trustedFolder }: Places
   else throw new Error("mir-lsp.server.path is a relative path, which needs a trusted workspace folder.");
   if (found) return found;
   throw new Error(`mir-lsp.server.path names no program that can be run: ${setting}`);
+}
+
+/** Throws, with a message for the user, unless `program` says that it is mir-lsp. */
+export async function confirmServer(program: string, signal: AbortSignal): Promise<void> {
+  const asking = promisify(execFile)(program, ["--version"], { cwd: homedir(), signal, timeout: VERSION_TIMEOUT_MS });
+  asking.child.stdin?.end();
+  const answer = await asking.catch(() => undefined);
+  if (!answer?.stdout.startsWith("mir-lsp ")) {
+    throw new Error(`${program} is not mir-lsp, or cannot run here: it did not answer --version. Check mir-lsp.server.path.`);
+  }
 }
 
 function onPath(name: string): string | undefined {

@@ -1,42 +1,43 @@
-// The life of the server process, and the requests that we make of it.
+// The life of the server process, and the way to send it requests.
+import { spawn } from "node:child_process";
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, LanguageClient, ShowMessageRequest, State } from "vscode-languageclient/node";
-import { locateServer } from "./locate";
-import { type Cfg, type Target, targetChanged, targetRequest } from "./protocol";
-import { withoutType } from "./semanticTokens";
+import { ExecuteCommandRequest, type NotificationType, type RequestParam, type RequestType } from "vscode-languageclient/node";
+import { Client } from "./client";
+import { confirmServer, locateServer } from "./locate";
+import { openSettings, serverPath } from "./settings";
+import { messageOf, withoutLinks } from "./ui";
 
-const LANGUAGE = "llvm-mir";
-const SECTION = "mir-lsp";
-
-export function isMir(document: vscode.TextDocument): boolean {
-  return document.languageId === LANGUAGE;
-}
+const MOST_CRASHES = 5;
+const CRASH_WINDOW_MS = 3 * 60_000;
 
 export class Server {
   readonly log = vscode.window.createOutputChannel("mir-lsp", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
-  /** Fires when `state` changes, or the target of some document does. */
-  readonly onDidChange = this.changed.event;
-  state: "starting" | "running" | "stopped" = "starting";
+  readonly onDidChangeState = this.changed.event;
+  /** It is idle until something needs it. */
+  state: "idle" | "starting" | "running" | "stopped" = "idle";
 
-  private client: LanguageClient | undefined;
-  private startFailure: string | undefined;
-  /** Restarts wait their turn here, so that two servers never run at once. */
-  private lastRestart = Promise.resolve();
+  private client: Client | undefined;
+  /** Aborting it kills the current process, however far that has got. */
+  private life = new AbortController();
+  private started = Promise.resolve();
+  private failure = "";
+  private crashTimes: number[] = [];
+  private readonly listeners = new Map<string, vscode.EventEmitter<unknown>>();
 
   constructor(private readonly extensionFolder: string) {}
 
-  restart(): Promise<void> {
-    this.lastRestart = this.lastRestart.then(async () => {
-      await this.stop();
-      await this.start();
-    });
-    return this.lastRestart;
+  startIfIdle(): void {
+    if (this.state === "idle") this.restart();
+  }
+
+  restart(): void {
+    this.crashTimes = [];
+    this.started = this.start();
   }
 
   async dispose(): Promise<void> {
-    await this.lastRestart;
     await this.stop();
     this.changed.dispose();
     this.log.dispose();
@@ -44,130 +45,118 @@ export class Server {
 
   /** Tells the user why the server is not answering, and offers the ways out. */
   async explainState(): Promise<void> {
-    if (this.state === "starting") {
-      await vscode.window.showInformationMessage("mir-lsp is still starting.");
-      return;
-    }
-    const message = this.startFailure ?? "mir-lsp has stopped.";
-    const choice = await vscode.window.showErrorMessage(message, "Try Again", "Open Settings", "Show Log");
-    if (choice === "Try Again") await this.restart();
+    const choices = ["Restart", "Open Settings", "Show Log"];
+    const choice = await (this.state === "stopped"
+      ? vscode.window.showErrorMessage(withoutLinks(this.failure), ...choices)
+      : vscode.window.showInformationMessage("mir-lsp is still starting.", ...choices));
+    if (choice === "Restart") this.restart();
     if (choice === "Open Settings") await openSettings("mir-lsp.server.path");
     if (choice === "Show Log") this.log.show();
   }
 
-  async target(document: vscode.TextDocument): Promise<Target | null> {
-    const textDocument = { uri: document.uri.toString() };
-    return (await this.runningClient()?.sendRequest(targetRequest, { textDocument })) ?? null;
+  /** Listens to this server and to each that follows it. Call it before the first starts. */
+  onNotification<Params>(type: NotificationType<Params>, listener: (params: Params) => unknown): vscode.Disposable {
+    const emitter = this.listeners.get(type.method) ?? new vscode.EventEmitter();
+    this.listeners.set(type.method, emitter);
+    return emitter.event((params) => listener(params as Params));
   }
 
-  async selectRunLine(document: vscode.TextDocument, index: number | null): Promise<void> {
-    await this.execute("mir-lsp.selectRunLine", document, index);
+  /** Waits for the server to start. If it does not, the user is told why and the work in hand is cancelled. */
+  async ready(): Promise<Client> {
+    this.startIfIdle();
+    await this.started;
+    if (this.state === "running" && this.client) return this.client;
+    void this.explainState();
+    throw new vscode.CancellationError();
   }
 
-  async cfg(document: vscode.TextDocument, { line, character }: vscode.Position): Promise<Cfg | null> {
-    return (await this.execute("mir-lsp.cfg", document, { line, character })) as Cfg | null;
+  async request<Params, Result>(
+    type: RequestType<Params, Result, void>,
+    params: RequestParam<Params>,
+    token?: vscode.CancellationToken,
+  ): Promise<Result> {
+    return (await this.ready()).sendRequest(type, params, token);
   }
 
-  async importTables(document: vscode.TextDocument): Promise<void> {
-    requireTrust();
-    await this.execute("mir-lsp.import", document);
+  /** Runs one of the server's commands as a code lens does, with its progress, its questions and its failure shown. */
+  async executeAsUser(command: string, uri: vscode.Uri, ...args: unknown[]): Promise<void> {
+    await this.ready();
+    await vscode.commands.executeCommand(`mir-lsp.${command}`, uri.toString(), ...args);
   }
 
-  private async execute(command: string, document: vscode.TextDocument, ...rest: unknown[]): Promise<unknown> {
-    const params = { command, arguments: [document.uri.toString(), ...rest] };
-    return ((await this.runningClient()?.sendRequest(ExecuteCommandRequest.type, params)) as unknown) ?? null;
-  }
-
-  private runningClient(): LanguageClient | undefined {
-    return this.state === "running" ? this.client : undefined;
+  /** Runs one of the server's commands, all of which take a document's URI first. */
+  execute<Result>(command: string, uri: vscode.Uri, args: unknown[], token?: vscode.CancellationToken): Promise<Result> {
+    const params = { command: `mir-lsp.${command}`, arguments: [uri.toString(), ...args] };
+    return this.request(ExecuteCommandRequest.type, params, token) as Promise<Result>;
   }
 
   private async start(): Promise<void> {
-    this.startFailure = undefined;
+    const stopped = this.stop();
+    const { signal } = (this.life = new AbortController());
     this.setState("starting");
     try {
+      await stopped;
       const program = locateServer({
-        setting: vscode.workspace.getConfiguration(SECTION).get<string | null>("server.path")?.trim() ?? "",
+        setting: serverPath(),
         extensionFolder: this.extensionFolder,
         trustedFolder: vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath : undefined,
       });
       this.log.info(`Starting ${program}`);
-      this.client = this.createClient(program);
-      await this.client.start();
-      this.setState("running");
+      await confirmServer(program, signal);
+      signal.throwIfAborted();
+      await this.connect(program, signal);
+      if (!signal.aborted) this.setState("running");
     } catch (error) {
-      this.startFailure = error instanceof Error ? error.message : String(error);
-      this.log.error(this.startFailure);
-      this.setState("stopped");
-      void this.explainState();
+      if (!signal.aborted) this.fail(messageOf(error));
     }
   }
 
-  private createClient(program: string): LanguageClient {
-    // The grammar colours the inside of RUN and CHECK lines, which a comment token would paint over.
-    const withoutComments = (tokens: vscode.SemanticTokens | null | undefined) => {
-      const types = client.initializeResult?.capabilities.semanticTokensProvider?.legend.tokenTypes ?? [];
-      return tokens && new vscode.SemanticTokens(withoutType(tokens.data, types.indexOf("comment")));
-    };
-    const client: LanguageClient = new LanguageClient(
-      SECTION,
-      "mir-lsp",
-      // Nothing in the workspace is to be picked up by way of the current folder.
-      { command: program, args: ["--stdio"], options: { cwd: homedir() } },
-      {
-        documentSelector: [{ language: LANGUAGE }],
-        outputChannel: this.log,
-        initializationOptions: () => vscode.workspace.getConfiguration().get(SECTION),
-        middleware: {
-          executeCommand(command, args, next): unknown {
-            if (command === "mir-lsp.import") requireTrust();
-            return next(command, args);
-          },
-          provideDocumentSemanticTokens: async (document, token, next) => withoutComments(await next(document, token)),
-          provideDocumentRangeSemanticTokens: async (document, range, token, next) =>
-            withoutComments(await next(document, range, token)),
-        },
-      },
-    );
-    client.onNotification(targetChanged, () => {
-      this.changed.fire();
-    });
-    client.onDidChangeState(({ newState }) => {
-      if (client !== this.client) return;
-      this.setState(newState === State.Running ? "running" : newState === State.Starting ? "starting" : "stopped");
-    });
-    if (!vscode.workspace.isTrusted) {
-      // The server's only question is its offer to import, which runs programs from the checkout.
-      client.onRequest(ShowMessageRequest.type, ({ message }) => {
-        this.log.info(`Declined in Restricted Mode: ${message}`);
-        return null;
+  private async connect(program: string, signal: AbortSignal): Promise<void> {
+    // Nothing in the workspace is to be picked up by way of the current folder.
+    const child = spawn(program, ["--stdio"], { cwd: homedir(), signal });
+    const client = (this.client = new Client(child, this.log));
+    for (const [method, emitter] of this.listeners) {
+      client.onNotification(method, (params: unknown) => {
+        emitter.fire(params);
       });
     }
-    return client;
+    // The client's own start never settles if the process ends at the wrong moment.
+    const ended = new Promise((resolve) => child.on("error", resolve).on("close", resolve));
+    const hasStarted = await Promise.race([client.start().then(() => true), ended.then(() => false)]).catch(() => false);
+    if (!hasStarted) throw new Error(`${program} ended before it was ready. The log may say why.`);
+    void ended.then(() => {
+      if (client === this.client) this.recover();
+    });
+  }
+
+  private recover(): void {
+    const now = Date.now();
+    this.crashTimes = [...this.crashTimes.filter((time) => now - time < CRASH_WINDOW_MS), now];
+    if (this.crashTimes.length < MOST_CRASHES) this.started = this.start();
+    else this.fail(`mir-lsp crashed ${MOST_CRASHES} times in three minutes, so it was not started again.`);
+  }
+
+  private fail(message: string): void {
+    this.failure = message;
+    this.log.error(message);
+    void this.stop();
+    this.setState("stopped");
+    void this.explainState();
   }
 
   private async stop(): Promise<void> {
-    const client = this.client;
+    const { client, life } = this;
     this.client = undefined;
     try {
       if (client?.isRunning()) await client.dispose();
     } catch (error) {
-      this.log.warn(`The server did not stop cleanly: ${String(error)}`);
+      this.log.warn(`The server did not stop cleanly: ${messageOf(error)}`);
     }
+    life.abort();
   }
 
   private setState(state: Server["state"]): void {
     this.state = state;
     this.changed.fire();
-  }
-}
-
-export async function openSettings(query: string): Promise<void> {
-  await vscode.commands.executeCommand("workbench.action.openSettings", query);
-}
-
-function requireTrust(): void {
-  if (!vscode.workspace.isTrusted) {
-    throw new Error("Importing runs programs from the checkout's build folder, so it needs a trusted workspace.");
   }
 }

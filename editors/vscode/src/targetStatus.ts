@@ -1,7 +1,8 @@
 // The status-bar item that shows the active file's target and LLVM version.
 import * as vscode from "vscode";
-import type { Target } from "./protocol";
-import { type Server, isMir } from "./server";
+import { type Target, targetChanged, targetRequest } from "./protocol";
+import type { Server } from "./server";
+import { isMir, withoutIcons } from "./ui";
 
 export class TargetStatus implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("target", vscode.StatusBarAlignment.Right, 101);
@@ -15,7 +16,8 @@ export class TargetStatus implements vscode.Disposable {
     const refresh = () => this.refresh();
     this.subscriptions = vscode.Disposable.from(
       this.item,
-      server.onDidChange(refresh),
+      server.onDidChangeState(refresh),
+      server.onNotification(targetChanged, refresh),
       vscode.window.onDidChangeActiveTextEditor(refresh),
       // A change of language mode arrives as a reopening.
       vscode.workspace.onDidOpenTextDocument(refresh),
@@ -31,31 +33,36 @@ export class TargetStatus implements vscode.Disposable {
     const document = vscode.window.activeTextEditor?.document;
     if (!document || !isMir(document)) {
       this.item.hide();
-      return;
-    }
-    // A request that an edit cancelled is followed by a notification if the target changed.
-    const target = await this.server.target(document).catch(() => undefined);
-    if (generation !== this.generation || target === undefined) return;
-
-    const stopped = this.server.state === "stopped";
-    this.item.backgroundColor = stopped ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
-    if (target) {
-      this.item.text = `$(chip) ${withoutIcons(target.label)}`;
-      this.item.tooltip = tooltip(target);
-    } else if (stopped) {
-      this.item.text = "$(error) mir-lsp";
-      this.item.tooltip = "The server is not running. Click to see why.";
+    } else if (this.server.state === "stopped") {
+      this.show("$(error) mir-lsp", "The server is not running. Click to see why.", "error");
+    } else if (this.server.state !== "running") {
+      this.show("$(loading~spin) mir-lsp", "The server is starting. Click to restart it.");
     } else {
-      this.item.text = "$(loading~spin) mir-lsp";
-      this.item.tooltip = "Waiting for the server.";
+      const params = { textDocument: { uri: document.uri.toString() } };
+      // If the server ends meanwhile, its change of state brings the next refresh.
+      const target = await this.server.request(targetRequest, params).catch(() => undefined);
+      if (generation === this.generation && target !== undefined) this.showTarget(target, document);
     }
+  }
+
+  private showTarget(target: Target | null, document: vscode.TextDocument): void {
+    if (target?.warning) {
+      this.show(`$(warning) ${withoutIcons(target.label)} · partly checked`, tooltip(target), "warning");
+    } else if (target) {
+      this.show(`$(chip) ${withoutIcons(target.label)}`, tooltip(target));
+    } else if (document.lineCount === 1 && document.lineAt(0).isEmptyOrWhitespace) {
+      this.show("$(chip) empty", "Type “test” and press Tab for a RUN line and a function.");
+    } else {
+      this.show("$(circle-slash) not LLVM MIR", "Nothing in this file is checked. Click to choose another language.");
+    }
+  }
+
+  private show(text: string, tooltip: string | vscode.MarkdownString, colour?: "warning" | "error"): void {
+    this.item.text = text;
+    this.item.tooltip = tooltip;
+    this.item.backgroundColor = colour && new vscode.ThemeColor(`statusBarItem.${colour}Background`);
     this.item.show();
   }
-}
-
-/** Labels draw `$(name)` as an icon, and RUN lines are shell, where it can occur. */
-export function withoutIcons(text: string): string {
-  return text.replace(/\$\([\w~-]+\)/g, "\\$&");
 }
 
 function tooltip(target: Target): vscode.MarkdownString {
@@ -64,5 +71,6 @@ function tooltip(target: Target): vscode.MarkdownString {
   for (const [name, value] of Object.entries(facts)) {
     if (value) markdown.appendMarkdown(`**${name}:** `).appendText(value).appendMarkdown("  \n");
   }
-  return markdown.appendMarkdown("\n---\n\n").appendText(`${target.targetSource}\n${target.llvmSource}`);
+  const sentences = [target.warning, target.targetSource, target.llvmSource].filter((sentence) => sentence !== null);
+  return markdown.appendMarkdown("\n---\n\n").appendText(sentences.join("\n"));
 }

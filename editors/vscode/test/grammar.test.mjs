@@ -88,6 +88,33 @@ test("an opcode is known by its place, even in a bundle or after a broken line",
   check(text, { BUNDLE: "keyword.control.opcode", t2MOVi: "keyword.control.opcode", tBX_RET: "keyword.control.opcode" });
 });
 
+test("a comment over several lines ends at its */, or with the body", () => {
+  const text = "body: |\n  bb.0:\n    ADD %0, /* one\n    TWO */ %1\n    RET /* open\n...\n---\nname: next";
+  check(text, { TWO: "comment.block", "%1": "variable.other.register.virtual", RET: "keyword.control.opcode" });
+  check(text, { name: "entity.name.tag" });
+});
+
+test("a log", () => {
+  const log = [
+    "# *** IR Dump After Greedy (greedy) ***:",
+    "# Machine code for function f: NoPHIs",
+    "Function Live Ins: $x0 in %6",
+    "0B\tbb.0.entry:",
+    "16B\t  %1:gpr64 = COPY $x0",
+    "# End machine code for function f.",
+    "*** Bad machine code: Too few operands ***",
+  ].join("\n");
+  check(log, {
+    "IR Dump": "markup.heading",
+    Function: "entity.name.tag",
+    "bb.0": "entity.name.function.block",
+    "16B": "constant.numeric.slot",
+    COPY: "keyword.control.opcode",
+    Bad: "invalid.illegal.report",
+  });
+  check("# CHECK: *** Bad machine code: x\nname: f", { name: "entity.name.tag" });
+});
+
 test("a bare instruction, as in a hover", () => {
   check("%1:_(<4 x s32>) = G_ADD %0, %0", { "%1": "variable.other.register.virtual", G_ADD: "keyword.control.opcode" });
 });

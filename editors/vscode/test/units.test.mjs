@@ -17,6 +17,7 @@ async function load(source) {
 }
 
 const { locateServer } = await load("locate.ts");
+const { reindent } = await load("indentation.ts");
 const { withoutType } = await load("semanticTokens.ts");
 const { layOut, nearestBlocks } = await load("webview/layout.ts");
 
@@ -52,7 +53,8 @@ test("dropping semantic tokens leaves the others in place", () => {
 });
 
 function block(id, successors, instructions = []) {
-  return { id: `b${id}`, label: `bb.${id}`, instructions, successors: successors.map((to) => ({ id: `b${to}`, probability: 0.5 })) };
+  const edges = successors.map((to) => ({ id: `b${to}`, probability: 0.5 }));
+  return { id: `b${id}`, label: `bb.${id}`, instructions, successors: edges, unlisted: [], unreached: [] };
 }
 
 const font = { characterWidth: 7, lineHeight: 16 };
@@ -61,8 +63,24 @@ test("loops are told from forward edges, and a long block keeps its end", () => 
   const long = Array.from({ length: 100 }, (_, index) => `I${index}`);
   const { boxes, arrows } = layOut([block(0, [1], long), block(1, [1, 2]), block(2, [0])], font, true);
   assert.deepEqual(boxes[0].lines.slice(-4), ["… 89 more", "I97", "I98", "I99"]);
-  assert.deepEqual(arrows.map((arrow) => arrow.goesBack), [false, true, false, true]);
+  assert.deepEqual(arrows.map((arrow) => arrow.kind), ["forward", "back", "forward", "back"]);
   assert.deepEqual(arrows.map((arrow) => arrow.label?.text), [undefined, "50%", "50%", undefined]);
+});
+
+test("an edge from a block to itself starts and ends on its side, within the drawing", () => {
+  const { boxes, arrows, width } = layOut([block(0, [0, 1], ["NOP"]), block(1, [])], font, true);
+  const [{ left, top, width: boxWidth, height }, { points, label }] = [boxes[0], arrows[0]];
+  for (const { x, y } of [points[0], points.at(-1)]) assert.ok(x === left + boxWidth && y > top && y < top + height);
+  assert.ok(label.x + (label.text.length * font.characterWidth) / 2 < width);
+});
+
+test("a label goes to the column of the last one, a marker to the margin, and what follows moves along", () => {
+  const moved = (first, ...lines) => Object.fromEntries(reindent((line) => lines[line], first, lines.length - 1));
+  assert.deepEqual(moved(3, "body: |", "\tbb.0:", "\t\tNOP", "\t\tbb."), { 3: "\t" });
+  assert.deepEqual(moved(1, "body: |", "bb.0:"), { 1: "  " });
+  const staircase = ["body: |", "  bb.0:", "    bb.1:", "      NOP", "      bb.2:", "        ...", "        name: f"];
+  assert.deepEqual(moved(2, ...staircase), { 2: "  ", 3: "    ", 4: "  ", 5: "", 6: "" });
+  assert.deepEqual(moved(2, "--- |", "  bb.first:", "    bb.entry:"), {});
 });
 
 test("a huge function is drawn around the cursor", () => {

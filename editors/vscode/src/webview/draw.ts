@@ -23,7 +23,7 @@ export function draw(layout: Layout, font: Font, goTo: (block: string) => void):
   const svg = svgElement(
     "svg",
     { viewBox: `0 0 ${layout.width} ${layout.height}` },
-    svgElement("defs", {}, arrowHead("forward"), arrowHead("back")),
+    svgElement("defs", {}, arrowHead("forward"), arrowHead("back"), arrowHead("conflict")),
     ...layout.arrows.map(drawArrow),
     ...blocks.values(),
   );
@@ -62,8 +62,7 @@ function colour(line: string): (SVGElement | string)[] {
   });
 }
 
-function drawArrow({ points, goesBack, label }: Arrow): SVGElement {
-  const direction = goesBack ? "back" : "forward";
+function drawArrow({ points, kind, label }: Arrow): SVGElement {
   // Each inner point is the control point of a curve that ends halfway to the next.
   const steps = points.map(({ x, y }, index) => {
     const next = points[index + 1];
@@ -72,13 +71,13 @@ function drawArrow({ points, goesBack, label }: Arrow): SVGElement {
   });
   return svgElement(
     "g",
-    { class: `edge ${direction}` },
-    svgElement("path", { d: steps.join(" "), "marker-end": `url(#${direction})` }),
+    { class: `edge ${kind}` },
+    svgElement("path", { d: steps.join(" "), "marker-end": `url(#${kind})` }),
     ...(label ? [svgElement("text", { x: label.x, y: label.y }, label.text)] : []),
   );
 }
 
-function arrowHead(id: "forward" | "back"): SVGElement {
+function arrowHead(id: Arrow["kind"]): SVGElement {
   return svgElement(
     "marker",
     { id, class: id, viewBox: "0 0 10 10", refX: 9, refY: 5, markerWidth: 6, markerHeight: 6, orient: "auto" },

@@ -10,6 +10,8 @@ const MAX_COLUMNS = 64;
 /** Terminators explain the edges, so a long block keeps its end. */
 const LINES_KEPT_AT_END = 3;
 
+const LOOP_REACH = 30;
+
 export const PADDING = 8;
 
 export interface Font {
@@ -29,7 +31,7 @@ export interface Box {
 
 export interface Arrow {
   points: Point[];
-  goesBack: boolean;
+  kind: "forward" | "back" | "conflict";
   label: (Point & { text: string }) | undefined;
 }
 
@@ -80,11 +82,11 @@ export function layOut(blocks: Block[], font: Font, showInstructions: boolean): 
     return { id: block.id, label, lines, left: 0, top: 0, width, height };
   });
   for (const block of blocks) {
-    for (const { id, probability } of block.successors) {
+    for (const { id, text, isConflict } of edgesOf(block)) {
       if (!graph.hasNode(id)) continue;
-      const text = probability === null || block.successors.length < 2 ? "" : percentage(probability);
-      const size = text ? { width: text.length * font.characterWidth, height: font.lineHeight } : {};
-      graph.setEdge(block.id, id, { ...size, text, labelpos: "r", labeloffset: 6 });
+      const width = text.length * font.characterWidth + (id === block.id ? LOOP_REACH : 0);
+      const size = width > 0 ? { width, height: font.lineHeight } : {};
+      graph.setEdge(block.id, id, { ...size, text, isConflict, labelpos: "r", labeloffset: 6 });
     }
   }
   layout(graph);
@@ -95,15 +97,36 @@ export function layOut(blocks: Block[], font: Font, showInstructions: boolean): 
     box.top = y - box.height / 2;
   }
   const arrows = graph.edges().map((edge): Arrow => {
-    const { points = [], x = 0, y = 0, text } = graph.edge(edge);
-    return {
-      points,
-      goesBack: (graph.node(edge.w).y ?? 0) <= (graph.node(edge.v).y ?? 0),
-      label: typeof text === "string" && text !== "" ? { x, y, text } : undefined,
-    };
+    const placed = graph.edge(edge);
+    const text = String(placed.text);
+    const [from, to] = [graph.node(edge.v), graph.node(edge.w)];
+    const { points = [], x = 0, y = 0 } = from === to ? loop(from, text.length * font.characterWidth) : placed;
+    const direction = (to.y ?? 0) <= (from.y ?? 0) ? "back" : "forward";
+    return { points, kind: placed.isConflict ? "conflict" : direction, label: text ? { x, y, text } : undefined };
   });
   const { width = 0, height = 0 } = graph.graph();
   return { width, height, boxes, arrows };
+}
+
+function edgesOf(block: Block): { id: string; text: string; isConflict: boolean }[] {
+  const listed = block.successors.map(({ id, probability }) => {
+    if (block.unreached.includes(id)) return { id, text: "listed, never taken", isConflict: true };
+    return { id, text: probability === null || block.successors.length < 2 ? "" : percentage(probability), isConflict: false };
+  });
+  return [...listed, ...block.unlisted.map((id) => ({ id, text: "taken, not listed", isConflict: true }))];
+}
+
+/** An edge from a block to itself, with the middle of its label. dagre leaves room for it, but routes it elsewhere. */
+function loop({ x = 0, y = 0, width, height }: NodeLabel, labelWidth: number): Point & { points: Point[] } {
+  const [side, rise] = [x + width / 2, Math.min(height / 3, 20)];
+  const far = side + LOOP_REACH;
+  const points = [
+    { x: side, y: y + rise },
+    { x: far, y: y + rise },
+    { x: far, y: y - rise },
+    { x: side, y: y - rise },
+  ];
+  return { points, x: far + (labelWidth + PADDING) / 2, y };
 }
 
 function abridge(instructions: string[]): string[] {

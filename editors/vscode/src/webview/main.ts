@@ -24,6 +24,8 @@ window.addEventListener("message", ({ data }: MessageEvent<ToPanel>) => {
 });
 
 showInstructions.checked = vscode.getState()?.showInstructions ?? true;
+// VS Code brings a panel back after a reload only if it has a state.
+vscode.setState({ showInstructions: showInstructions.checked });
 showInstructions.addEventListener("change", () => {
   vscode.setState({ showInstructions: showInstructions.checked });
   viewport.resetZoom();
@@ -68,8 +70,8 @@ function markCurrent(): void {
   for (const [id, block] of drawnBlocks) {
     block.classList.toggle("current", id === current);
     block.setAttribute("aria-current", String(id === current));
-    if (id === current) block.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
+  viewport.follow(drawnBlocks.get(current ?? ""));
 }
 
 function send(message: FromPanel): void {

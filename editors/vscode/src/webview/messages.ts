@@ -6,6 +6,10 @@ export interface Block {
   instructions: string[];
   /** A probability runs from 0 to 1. */
   successors: { id: string; probability: number | null }[];
+  /** The blocks that it branches to, although `successors:` leaves them out. */
+  unlisted: string[];
+  /** The successors that nothing in it leads to. */
+  unreached: string[];
 }
 
 export interface Graph {

@@ -1,18 +1,21 @@
 // Zooming and panning. Scrolling is the browser's own.
 
-const MIN_SCALE = 0.05;
+const MIN_SCALE = 0.005;
 const MAX_SCALE = 3;
 /** A wide graph shrinks to fit by itself, but not so far that its text is lost. */
-const MIN_AUTOMATIC_SCALE = 0.6;
+const MIN_AUTOMATIC_SCALE = 0.9;
 
 export class Viewport {
   private svg: SVGSVGElement | undefined;
   /** The scale that the user chose, if any. */
-  private chosenScale: number | undefined;
+  private chosenScale: number | "fit" | undefined;
+  /** What stays in sight when the panel changes size. */
+  private followed: Element | undefined;
 
   constructor(private readonly element: HTMLElement) {
     new ResizeObserver(() => {
       this.resize();
+      this.follow(this.followed);
     }).observe(element);
     element.addEventListener(
       "wheel",
@@ -45,10 +48,19 @@ export class Viewport {
   }
 
   fit(): void {
-    if (!this.svg) return;
-    const { width, height } = this.svg.viewBox.baseVal;
-    this.chosenScale = Math.min(1, this.element.clientWidth / width, this.element.clientHeight / height);
+    this.chosenScale = "fit";
     this.resize();
+  }
+
+  /** Centres a block, unless all of it is in sight. */
+  follow(block: Element | undefined): void {
+    this.followed = block;
+    if (!block) return;
+    const [panel, box] = [this.element.getBoundingClientRect(), block.getBoundingClientRect()];
+    const [left, top] = [box.left - panel.left, box.top - panel.top];
+    const [spareWidth, spareHeight] = [this.element.clientWidth - box.width, this.element.clientHeight - box.height];
+    if (left >= 0 && left <= spareWidth && top >= 0 && top <= spareHeight) return;
+    this.element.scrollBy(left - Math.max(0, spareWidth / 2), top - Math.max(0, spareHeight / 2));
   }
 
   /** Zooms about the pointer, or else the middle of the panel. */
@@ -66,8 +78,10 @@ export class Viewport {
   }
 
   private scale(svg: SVGSVGElement): number {
-    const fitted = this.element.clientWidth / svg.viewBox.baseVal.width;
-    return this.chosenScale ?? Math.min(1, Math.max(MIN_AUTOMATIC_SCALE, fitted));
+    const { width, height } = svg.viewBox.baseVal;
+    const fitsWidth = Math.min(1, this.element.clientWidth / width);
+    if (this.chosenScale === "fit") return Math.min(fitsWidth, this.element.clientHeight / height);
+    return this.chosenScale ?? Math.max(MIN_AUTOMATIC_SCALE, fitsWidth);
   }
 
   private resize(): void {
