@@ -1,3 +1,12 @@
+---@param module string
+---@param name string
+---@return lsp.Handler
+local function handled_by(module, name)
+  return function(_, params, context)
+    require('mir-lsp.' .. module)[name](params, context.client_id)
+  end
+end
+
 -- There are no root markers: each file stands alone, so one server serves them all.
 ---@type vim.lsp.Config
 return {
@@ -6,9 +15,16 @@ return {
   get_language_id = function()
     return 'llvm-mir'
   end,
+  capabilities = { experimental = { mirLspTests = true } },
   handlers = {
-    ['mir-lsp/targetChanged'] = function(_, target)
-      require('mir-lsp.target').on_changed(target)
+    ['mir-lsp/targetChanged'] = handled_by('target', 'on_changed'),
+    ['mir-lsp/testResult'] = handled_by('tests', 'on_result'),
+    ['mir-lsp/watchChanged'] = handled_by('tests', 'on_watch_changed'),
+    ['mir-lsp/passDiff'] = handled_by('tests', 'on_pass_diff'),
+  },
+  commands = {
+    ['mir-lsp.encodeImmediate'] = function(command, context)
+      require('mir-lsp.actions').encode(context.bufnr, command.arguments[2], '')
     end,
   },
 }

@@ -35,7 +35,7 @@ syntax match mirDocument /^\%(---\|\.\.\.\)\S\@!/
 " Comments, and the lit and FileCheck directives in them.
 syntax match mirYamlComment /\S\@1<!#.*/ contains=@mirDirectives
 syntax match mirComment /;.*/ contained contains=@mirDirectives
-syntax match mirInlineComment +/\*.\{-}\*/+ contained
+syntax region mirInlineComment start=+/\*+ end=+\*/\|^\ze\S+ contained
 syntax cluster mirDirectives contains=mirCheckLine,mirRunLine,mirTodo,mirNote
 syntax region mirCheckLine matchgroup=mirDirective start=/\%([#;]\s\=\)\@2<=\u[-A-Z0-9_]\+\%({LITERAL}\)\=:/ end=/$/
       \ contained contains=mirCheckVariable,mirCheckPattern
@@ -82,10 +82,23 @@ syntax keyword mirIrConstant contained none undef poison zeroinitializer
 syntax region mirModule matchgroup=mirDocument start=/^---\s\+|.*/ end=/^\ze\%(---\|\.\.\.\|#\|name\s*:\)/
       \ contains=mirIr.*,mirComment,mirType,mirNumber,mirString,mirBoolean,mirGlobal,mirMetadata
 
+" llc's logs. A CHECK line that quotes one starts earlier, and so stays a comment.
+syntax match mirLogBanner /\%([#;] \)\=\*\*\* IR Dump .*/
+syntax match mirLogReport /\*\*\* Bad machine code: .*/
+syntax match mirLogSlot /\<\d\+B\>/ contained
+syntax region mirLogFrame matchgroup=mirKey
+      \ start=/\<\%(Frame Objects\|Jump Tables\|Constant Pool\|Function Live Ins\|fi#-\=\d\+\|cp#\d\+\):/ end=/$/
+      \ contained contains=@mirValues
+syntax region mirLogDump matchgroup=mirYamlComment start=/# Machine code for function .*/
+      \ end=/# End machine code .*\|^\ze\%(# \)\=\*\*\* /
+      \ contains=@mirOperands,mirInstruction,mirBlockLine,mirLogSlot,mirLogFrame
+
 " A body can be far longer than any fixed look-back.
 syntax sync match mirSyncYaml grouphere NONE /^\%(---\|\.\.\.\|name\s*:\)/
 syntax sync match mirSyncModule grouphere mirModule /^---\s\+|/
 syntax sync match mirSyncBody grouphere mirBody /^\s*body\s*:\s*|/
+syntax sync match mirSyncDump grouphere mirLogDump /^# Machine code for function /
+syntax sync match mirSyncLog grouphere NONE /^# End machine code /
 
 highlight default link mirBlock mirBlockLabel
 highlight default link mirBlockLabel Function
@@ -110,6 +123,9 @@ highlight default link mirIrType mirType
 highlight default link mirIrValue mirVirtualRegister
 highlight default link mirKey Label
 highlight default link mirKeyword StorageClass
+highlight default link mirLogBanner Title
+highlight default link mirLogReport DiagnosticError
+highlight default link mirLogSlot LineNr
 highlight default link mirMetadata PreProc
 highlight default link mirNote Comment
 highlight default link mirNumber Number

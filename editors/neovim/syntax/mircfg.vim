@@ -9,7 +9,9 @@ syntax match mirCfgFunction /\%1l.*/
 syntax match mirCfgEdge /^  [├└]→/
 syntax match mirCfgBackEdge /^  [├└]↑/
 syntax match mirCfgProbability /  [0-9.e-]\+%$/
+syntax match mirCfgConflict /✗.*/
 
+highlight default link mirCfgConflict DiagnosticError
 highlight default link mirCfgFunction Title
 highlight default link mirCfgBlock Function
 highlight default link mirCfgEdge Comment

@@ -94,6 +94,46 @@ nvim.test('gcc writes the comment that suits the place', function()
   end
 end)
 
+nvim.test('labels and markers go to their columns as they are typed', function()
+  nvim.command('edit new.mir')
+  nvim.type(
+    'i---<CR>name: f<CR>body: |<CR>bb.0:<CR>B %bb.1<CR>bb.1:<CR>RET<CR>...<CR>---<CR>name: g<Esc>'
+  )
+  nvim.see('---\nname: f\nbody: |\n  bb.0:\n    B %bb.1\n  bb.1:\n    RET\n...\n---\nname: g')
+end)
+
+nvim.test('a comment over several lines is a comment throughout', function()
+  nvim.command('edit new.mir')
+  nvim.fn.setline(1, { 'body: |', '  bb.0:', '    ADD /* one', '    TWO */ %1', '    RET' })
+  for _, case in ipairs({
+    { 4, 5, 'mirInlineComment' },
+    { 4, 12, 'mirVirtualRegister' },
+    { 5, 5, 'mirOpcode' },
+  }) do
+    nvim.equal(
+      nvim.fn.synIDattr(nvim.fn.synID(case[1], case[2], 1), 'name'),
+      case[3],
+      'line ' .. case[1]
+    )
+  end
+end)
+
+nvim.test("only llc's logs get the filetype", function()
+  local dump = { 'ninja: building', '# Machine code for function f: IsSSA', '16B\t  RET' }
+  for _, case in ipairs({
+    { '.log', dump, 'mir' },
+    { '.mir', dump, 'mir' },
+    { '.txt', { 'Machine code for function f' }, 'text' },
+    { '.txt', dump, 'mir' },
+  }) do
+    local file = vim.fn.tempname() .. case[1]
+    vim.fn.writefile(case[2], file)
+    nvim.command('edit ' .. file)
+    nvim.equal(nvim.fn.eval('&filetype'), case[3], file)
+  end
+  nvim.equal(nvim.fn.synIDattr(nvim.fn.synID(3, 8, 1), 'name'), 'mirOpcode', 'the colour')
+end)
+
 nvim.test('another filetype undoes the plugin', function()
   nvim.open('wasm.mir')
   nvim.equal(nvim.fn.exists(':MirTarget'), 2, 'the command before')

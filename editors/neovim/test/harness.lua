@@ -38,8 +38,61 @@ function M.text()
   return table.concat(M.fn.getline(1, '$'), '\n')
 end
 
+function M.sample(name)
+  return vim.fs.joinpath(samples, name)
+end
+
 function M.open(sample)
-  M.command('edit ' .. vim.fn.fnameescape(vim.fs.joinpath(samples, sample)))
+  M.command('edit ' .. vim.fn.fnameescape(M.sample(sample)))
+end
+
+--- What a user would see. While Neovim waits for an answer to a prompt, it is empty.
+function M.screen()
+  if remote('nvim_get_mode').blocking then
+    return ''
+  end
+  return M.lua([[
+    vim.cmd.redraw()
+    local rows = {}
+    for row = 1, vim.o.lines do
+      local cells = {}
+      for column = 1, vim.o.columns do
+        cells[column] = vim.fn.screenstring(row, column)
+      end
+      rows[row] = table.concat(cells):gsub('%s+$', '')
+    end
+    return table.concat(rows, '\n')
+  ]])
+end
+
+--- Waits until the screen shows some text, and returns the screen.
+function M.see(wanted)
+  return M.wait_for(wanted, M.screen)
+end
+
+--- Starts the server, with the folder of llc-22 for its tools.
+function M.enable()
+  local llc = assert(vim.uv.fs_realpath(vim.fn.exepath('llc-22')), 'llc-22 is not on PATH')
+  M.lua(
+    [[vim.lsp.config('mir-lsp', { settings = { ['mir-lsp'] = { tools = { bin = { ... } } } } })]],
+    vim.fs.dirname(llc)
+  )
+  M.lua([[vim.lsp.enable('mir-lsp')]])
+end
+
+--- Makes each menu choose its first entry that has `text`.
+function M.always_choose(text)
+  M.lua(
+    [[
+    local text = ...
+    vim.ui.select = function(items, options, choose)
+      choose(vim.iter(items):find(function(item)
+        return options.format_item(item):find(text, 1, true) ~= nil
+      end))
+    end
+  ]],
+    text
+  )
 end
 
 --- Puts the cursor at the first occurrence of some text.
@@ -60,7 +113,7 @@ function M.wait_for(wanted, read)
   local found = vim.wait(TIMEOUT_MS, function()
     text = read()
     return text:find(wanted, 1, true) ~= nil
-  end, 20)
+  end, 50)
   if not found then
     local messages = M.fn.execute('messages')
     error(('never saw "%s" in:\n%s\nmessages:%s'):format(wanted, text, messages), 2)
@@ -68,12 +121,18 @@ function M.wait_for(wanted, read)
   return text
 end
 
---- Runs a test in a fresh Neovim that has the plugin and nothing else.
-function M.test(name, body)
-  local command = { vim.v.progpath, '--clean', '--headless', '--embed', '-n', '--cmd' }
-  table.insert(command, ('lua vim.opt.runtimepath:prepend(%q)'):format(plugin))
+--- Runs a test in a fresh Neovim that has the plugin and nothing else, or else the given init.lua.
+function M.test(name, body, init)
+  local command =
+    { vim.v.progpath, '--headless', '--embed', '-n', '--cmd', 'set columns=150 lines=60' }
+  local add_plugin = ('lua vim.opt.runtimepath:prepend(%q)'):format(plugin)
+  vim.list_extend(command, init and { '-u', init } or { '--clean', '--cmd', add_plugin })
   channel = vim.fn.jobstart(command, { rpc = true })
   local passed, message = pcall(function()
+    -- An init.lua that waits, as vim.pack does, lets requests in before it is done.
+    M.wait_for('1', function()
+      return tostring(M.fn.eval('v:vim_did_enter'))
+    end)
     body()
     M.equal(M.fn.eval('v:errmsg'), '', 'error message')
   end)
@@ -84,6 +143,8 @@ function M.test(name, body)
   failures = failures + (passed and 0 or 1)
   io.stdout:write(passed and 'ok ' .. name or ('FAILED %s\n%s'):format(name, message), '\n')
 end
+
+M.plugin = plugin
 
 function M.finish()
   os.exit(failures == 0 and 0 or 1)

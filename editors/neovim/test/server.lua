@@ -33,6 +33,10 @@ local function other_windows()
   ]])
 end
 
+local function messages()
+  return nvim.fn.execute('messages')
+end
+
 local function current_line()
   return nvim.fn.getline('.')
 end
@@ -76,13 +80,7 @@ end)
 
 nvim.test('gra lowers a WebAssembly COPY', function()
   open('wasm.mir')
-  nvim.lua([[
-    vim.ui.select = function(items, options, choose)
-      choose(vim.iter(items):find(function(item)
-        return vim.startswith(options.format_item(item), 'Lower ')
-      end))
-    end
-  ]])
+  nvim.always_choose('Lower ')
   nvim.go_to('COPY')
   nvim.type('gra')
   nvim.wait_for('%1:f64 = COPY_F64 %0', nvim.text)
@@ -98,9 +96,48 @@ nvim.test('the target is shown, and follows the chosen RUN line', function()
   nvim.command('MirRunLine auto')
   nvim.wait_for('amdgcn gfx900', status)
   nvim.command('MirRunLine 3')
-  nvim.wait_for('a number from 1 to 2', function()
-    return nvim.fn.execute('messages')
+  nvim.wait_for('a number from 1 to 2', messages)
+end)
+
+nvim.test(':MirAction applies an action, or says why not', function()
+  open('wasm.mir')
+  nvim.type(':MirAction! lower-c<Tab><CR>')
+  nvim.see('COPY_F64')
+  nvim.command('set hidden')
+  open('cse.mir')
+  nvim.go_to('COPY')
+  nvim.type(':MirAction lower-copies<CR>')
+  nvim.wait_for('allocate registers first', messages)
+end)
+
+nvim.test('the chosen RUN line outlasts a new line above it, and a crash', function()
+  open('amdgpu.mir')
+  nvim.type(':MirRunLine 2<CR>')
+  nvim.see('└ amdgcn gfx90a')
+  nvim.type('ggO<C-u># RUN: llc -mtriple=amdgcn -mcpu=gfx1010 %s<Esc>')
+  nvim.wait_for('runLine = 2', function()
+    return vim.inspect(nvim.fn.eval('b:mir_lsp_target'))
   end)
+  nvim.lua([[vim.lsp.get_clients()[1]:stop(true)]])
+  nvim.wait_for('[]', function()
+    return '[' .. status() .. ']'
+  end)
+  nvim.type(':set filetype=mir<CR>')
+  nvim.see('└ amdgcn gfx90a')
+end)
+
+nvim.test('diagnostics follow a change of settings, and a mistyped triple shows', function()
+  open('cse.mir')
+  local function set_triple(triple)
+    local params = { settings = { ['mir-lsp'] = { triple = triple } } }
+    nvim.lua([[vim.lsp.get_clients()[1]:notify('workspace/didChangeConfiguration', ...)]], params)
+  end
+  set_triple('x86_64')
+  nvim.wait_for('at w0', diagnostics)
+  set_triple('')
+  nvim.go_to('64')
+  nvim.type('xp')
+  nvim.see('no tables for the triple “aarch46”')
 end)
 
 nvim.test('settings reach the server', function()
@@ -119,8 +156,11 @@ nvim.test(':MirCfg lists the edges, follows edits and goes to a block', function
     'bb.1\n  ├→ bb.2  87.5%\n  └→ bb.3  12.5%\nbb.2\n  └↑ bb.1',
     other_windows
   )
+  nvim.go_to('G_BR %bb.1')
+  nvim.type('$r3')
+  nvim.see('bb.3  ✗ taken, not listed')
   nvim.go_to('SI_RETURN')
-  nvim.type('o<C-u>  bb.4:<Esc>')
+  nvim.type('obb.4:<Esc>')
   nvim.wait_for('\nbb.4', other_windows)
   nvim.type('<C-w>lgg/^bb.2<CR><CR>')
   nvim.wait_for('  bb.2:', current_line)

@@ -1,47 +1,9 @@
 -- The options and commands of a MIR buffer.
+local commands = require('mir-lsp.commands')
+
 local M = {}
 
 local group = vim.api.nvim_create_augroup('mir-lsp.buffer', {})
-
----@class mir_lsp.Command
----@field desc string
----@field nargs? string
----@field run fun(bufnr: integer, argument: string)
-
----@type table<string, mir_lsp.Command>
-local commands = {
-  MirTarget = {
-    desc = 'Show the target and LLVM version, and where they came from',
-    run = function(bufnr)
-      require('mir-lsp.target').show(bufnr)
-    end,
-  },
-  MirRunLine = {
-    desc = 'Choose the RUN line that gives the target',
-    nargs = '?',
-    run = function(bufnr, argument)
-      require('mir-lsp.target').choose_run_line(bufnr, argument)
-    end,
-  },
-  MirCfg = {
-    desc = "Show the control-flow graph of the cursor's function",
-    run = function()
-      require('mir-lsp.cfg').open()
-    end,
-  },
-  MirCfgDot = {
-    desc = "Open the control-flow graph of the cursor's function as Graphviz DOT",
-    run = function()
-      require('mir-lsp.cfg').open_dot()
-    end,
-  },
-  MirImport = {
-    desc = "Import targets from this LLVM checkout's build folder",
-    run = function(bufnr)
-      require('mir-lsp.client').execute(bufnr, 'mir-lsp.import', {})
-    end,
-  },
-}
 
 --- Whether the cursor is in a function body or the IR module, rather than in the YAML around them.
 ---@return boolean
@@ -61,13 +23,32 @@ local function update_commentstring()
   end
 end
 
+--- Shows the buffer's code lenses, or asks for them again.
+---@param bufnr integer
+function M.show_lenses(bufnr)
+  local is_off = vim.g.mir_lsp_code_lenses == false or vim.g.mir_lsp_code_lenses == 0
+  if is_off or vim.bo[bufnr].buftype ~= '' then
+    return
+  elseif vim.lsp.codelens.enable then
+    vim.lsp.codelens.enable(true, { bufnr = bufnr })
+  else -- Neovim 0.11 does not keep them up to date.
+    vim.lsp.codelens.refresh({ bufnr = bufnr })
+  end
+end
+
 --- Sets up the current buffer.
 function M.set_up()
   local bufnr = vim.api.nvim_get_current_buf()
+  -- The server tells buffers apart by their names.
+  if vim.api.nvim_buf_get_name(bufnr) == '' and vim.bo.buftype == '' then
+    vim.api.nvim_buf_set_name(bufnr, 'untitled://mir/' .. bufnr)
+  end
   vim.bo.comments = ':;,:#'
   vim.bo.expandtab = true
   vim.bo.shiftwidth = 2
   vim.bo.softtabstop = -1
+  vim.bo.indentexpr = "v:lua.require'mir-lsp.indent'.column()"
+  vim.bo.indentkeys = 'o,O,!^F,0=bb.,0=---,0=...'
   update_commentstring()
   -- CursorMoved stays quiet during macros and :normal, but starting an operator changes the mode.
   vim.api.nvim_create_autocmd({ 'CursorMoved', 'ModeChanged' }, {
@@ -75,28 +56,38 @@ function M.set_up()
     buffer = bufnr,
     callback = update_commentstring,
   })
+  vim.api.nvim_create_autocmd({ 'LspAttach', 'TextChanged', 'InsertLeave' }, {
+    group = group,
+    buffer = bufnr,
+    callback = function()
+      if require('mir-lsp.client').get(bufnr) then
+        M.show_lenses(bufnr)
+      end
+    end,
+  })
   vim.api.nvim_create_autocmd('LspDetach', {
     group = group,
     buffer = bufnr,
     callback = function(event)
       local client = vim.lsp.get_client_by_id(event.data.client_id)
       if client and client.name == 'mir-lsp' then
-        require('mir-lsp.target').forget(bufnr)
+        require('mir-lsp.label').forget(bufnr)
       end
     end,
   })
   for name, command in pairs(commands) do
     vim.api.nvim_buf_create_user_command(bufnr, name, function(call)
-      command.run(bufnr, call.args)
-    end, { desc = command.desc, nargs = command.nargs, bar = true })
+      command.run(bufnr, call)
+    end, vim.tbl_extend('keep', command.options, { bar = true }))
   end
 end
 
 --- Undoes `set_up`, when the current buffer's filetype changes.
 function M.tear_down()
   vim.cmd('setlocal comments< commentstring< expandtab< shiftwidth< softtabstop<')
+  vim.cmd('setlocal indentexpr< indentkeys<')
   vim.api.nvim_clear_autocmds({ group = group, buffer = 0 })
-  require('mir-lsp.target').forget(vim.api.nvim_get_current_buf())
+  require('mir-lsp.label').forget(vim.api.nvim_get_current_buf())
   for name in pairs(commands) do
     pcall(vim.api.nvim_buf_del_user_command, 0, name)
   end

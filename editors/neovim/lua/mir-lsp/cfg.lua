@@ -1,6 +1,7 @@
 -- The control-flow graph, as a side window that follows the cursor, or as DOT.
 local api = vim.api
 local client = require('mir-lsp.client')
+local scratch = require('mir-lsp.scratch')
 
 local M = {}
 
@@ -9,6 +10,8 @@ local M = {}
 ---@field label string
 ---@field range lsp.Range
 ---@field successors { id: string, probability?: number }[]
+---@field unlisted string[] Blocks that it branches to, although `successors:` leaves them out.
+---@field unreached string[] Successors that nothing in it leads to.
 
 ---@class mir_lsp.Cfg
 ---@field function string
@@ -32,12 +35,26 @@ local open_view
 ---@param window integer
 ---@param on_cfg fun(cfg: mir_lsp.Cfg?)
 local function request_cfg(window, on_cfg)
-  local bufnr = api.nvim_win_get_buf(window)
-  local server = client.expect(bufnr)
-  if server then
-    local position = vim.lsp.util.make_position_params(window, server.offset_encoding).position
-    client.execute(bufnr, 'mir-lsp.cfg', { position }, on_cfg)
+  client.execute(api.nvim_win_get_buf(window), 'mir-lsp.cfg', { client.cursor(window) }, on_cfg)
+end
+
+---@param block mir_lsp.Block
+---@return { id: string, remark: string }[]
+local function edges_of(block)
+  local edges = {}
+  for _, edge in ipairs(block.successors) do
+    local probability = #block.successors > 1 and client.optional(edge.probability)
+    local remark = probability and ('  %.3g%%'):format(probability * 100) or ''
+    local is_unreached = vim.list_contains(block.unreached, edge.id)
+    table.insert(
+      edges,
+      { id = edge.id, remark = is_unreached and '  ✗ listed, never taken' or remark }
+    )
   end
+  for _, id in ipairs(block.unlisted) do
+    table.insert(edges, { id = id, remark = '  ✗ taken, not listed' })
+  end
+  return edges
 end
 
 ---@param cfg mir_lsp.Cfg
@@ -57,22 +74,18 @@ local function outline(cfg, cursor_line)
     if block.range.start.line <= cursor_line then
       current = #lines
     end
-    for number, edge in ipairs(block.successors) do
+    local edges = edges_of(block)
+    for number, edge in ipairs(edges) do
       local successor = cfg.blocks[index_of[edge.id]]
-      local probability = #block.successors > 1 and client.optional(edge.probability)
       local parts = {
-        number == #block.successors and '  └' or '  ├',
+        number == #edges and '  └' or '  ├',
         index_of[edge.id] <= index and '↑ ' or '→ ',
         successor.label,
-        probability and ('  %.3g%%'):format(probability * 100) or '',
+        edge.remark,
       }
       table.insert(lines, table.concat(parts))
       targets[#lines] = successor
     end
-  end
-  -- A quoted name can hold a line break, which a buffer line cannot.
-  for number, line in ipairs(lines) do
-    lines[number] = line:gsub('%c', '?')
   end
   return lines, targets, current
 end
@@ -85,9 +98,7 @@ local function draw(view, cfg)
     lines, targets, current = outline(cfg, api.nvim_win_get_cursor(view.source_window)[1] - 1)
   end
   view.targets = targets
-  vim.bo[view.bufnr].modifiable = true
-  api.nvim_buf_set_lines(view.bufnr, 0, -1, false, lines)
-  vim.bo[view.bufnr].modifiable = false
+  scratch.set_lines(view.bufnr, lines)
   api.nvim_buf_clear_namespace(view.bufnr, namespace, 0, -1)
   if current then
     api.nvim_buf_set_extmark(
@@ -144,16 +155,11 @@ end
 
 ---@return mir_lsp.CfgView
 local function create_view()
-  local bufnr = api.nvim_create_buf(false, true)
+  local bufnr, window =
+    scratch.open('mircfg', { split = 'right', width = WIDTH, style = 'minimal' })
   local view = { bufnr = bufnr, source_window = 0, targets = {}, generation = 0 }
-  local window =
-    api.nvim_open_win(bufnr, false, { split = 'right', width = WIDTH, style = 'minimal' })
-  vim.wo[window][0].wrap = false
   vim.wo[window][0].winfixwidth = true
-  vim.wo[window][0].statusline = ' Control-flow graph'
-  vim.bo[bufnr].bufhidden = 'wipe'
-  vim.bo[bufnr].undolevels = -1
-  vim.bo[bufnr].filetype = 'mircfg'
+  scratch.set_title(window, 'Control-flow graph')
   vim.keymap.set('n', '<CR>', function()
     go_to_block(view)
   end, { buffer = bufnr, desc = 'Go to this block' })

@@ -22,9 +22,36 @@ local function check_program(program)
   end
 end
 
+--- The server makes its own search, which also covers a trusted checkout's build folder.
+---@param settings table?
+local function check_tools(settings)
+  local folders = vim.tbl_get(settings or {}, 'mir-lsp', 'tools', 'bin') or {}
+  for _, name in ipairs({ 'llc', 'FileCheck' }) do
+    local path = vim
+      .iter(type(folders) == 'table' and folders or { folders })
+      :map(function(folder)
+        return vim.fs.joinpath(folder, name)
+      end)
+      :find(function(file)
+        return vim.fn.executable(file) == 1
+      end) or vim.fn.exepath(name)
+    if path ~= '' then
+      health.ok(('%s at %s'):format(name, path))
+    else
+      health.info(
+        ('%s is neither in `tools.bin` nor on PATH; only tests and pipelines need it'):format(name)
+      )
+    end
+  end
+end
+
 local function check_buffers()
   for _, bufnr in ipairs(vim.api.nvim_list_bufs()) do
-    if vim.api.nvim_buf_is_loaded(bufnr) and vim.bo[bufnr].filetype == 'mir' then
+    if
+      vim.api.nvim_buf_is_loaded(bufnr)
+      and vim.bo[bufnr].filetype == 'mir'
+      and vim.bo[bufnr].buftype == ''
+    then
       local name = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(bufnr), ':~:.')
       if require('mir-lsp.client').get(bufnr) then
         health.ok(('%s: %s'):format(name, require('mir-lsp').status(bufnr)))
@@ -52,6 +79,7 @@ function M.check()
   if vim.lsp.is_enabled and not vim.lsp.is_enabled('mir-lsp') then
     health.warn('the server is not enabled', "Add vim.lsp.enable('mir-lsp') to your init.lua.")
   end
+  check_tools(vim.lsp.config['mir-lsp'].settings)
   check_buffers()
 end
 

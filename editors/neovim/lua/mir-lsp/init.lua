@@ -10,4 +10,18 @@ function M.status(bufnr)
   return target and target.label or ''
 end
 
+--- The last verdict of the buffer's test, such as "test passed" or "watching · function failed".
+---@param bufnr? integer The current buffer by default.
+---@return string
+function M.verdict(bufnr)
+  local variables = vim.b[bufnr or 0]
+  local result = variables.mir_lsp_result ---@type mir_lsp.TestResult?
+  local parts = { variables.mir_lsp_watch and 'watching' or nil }
+  if result then
+    local subject = type(result['function']) == 'string' and 'function ' or 'test '
+    table.insert(parts, subject .. result.status)
+  end
+  return table.concat(parts, ' · ')
+end
+
 return M

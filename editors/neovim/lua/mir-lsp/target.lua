@@ -15,39 +15,46 @@ local M = {}
 ---@field llvm integer
 ---@field targetSource string
 ---@field llvmSource string
+---@field warning? string
 ---@field runLines mir_lsp.RunLine[]
 ---@field runLine? integer An index into `runLines`, from 0.
 
-local namespace = vim.api.nvim_create_namespace('mir-lsp.target')
+--- The RUN line that the user chose in each buffer, and the server that knows of it.
+---@type table<integer, { index: integer, client_id: integer }?>
+local chosen = {}
+
+---@param bufnr integer
+---@param index integer? From 0; none for the default.
+local function choose(bufnr, index)
+  local server = client.expect(bufnr)
+  if server then
+    chosen[bufnr] = index and { index = index, client_id = server.id }
+    client.execute(bufnr, 'mir-lsp.selectRunLine', { index or vim.NIL })
+  end
+end
 
 --- Handles the server's `mir-lsp/targetChanged`.
 ---@param target mir_lsp.Target|{ uri: string }
-function M.on_changed(target)
-  local bufnr = vim.uri_to_bufnr(target.uri)
-  if not vim.api.nvim_buf_is_loaded(bufnr) then
+---@param client_id integer
+function M.on_changed(target, client_id)
+  local bufnr = client.buffer_of(target.uri)
+  if not bufnr then
     return
   end
-  M.forget(bufnr)
-  vim.b[bufnr].mir_lsp_target = target
-  if vim.g.mir_lsp_target_label ~= false and vim.g.mir_lsp_target_label ~= 0 then
-    local run_line = target.runLines[(client.optional(target.runLine) or -1) + 1]
-    vim.api.nvim_buf_set_extmark(bufnr, namespace, run_line and run_line.line or 0, 0, {
-      virt_lines = { { { '  └ ' .. target.label, 'mirTargetLabel' } } },
-      strict = false,
-    })
+  local choice = chosen[bufnr]
+  local is_first = vim.b[bufnr].mir_lsp_target == nil
+  if choice and (is_first or choice.client_id ~= client_id) then
+    choose(bufnr, target.runLines[choice.index + 1] and choice.index)
+  elseif choice then
+    choice.index = client.optional(target.runLine) or 0
   end
+  vim.b[bufnr].mir_lsp_target = target
+  require('mir-lsp.label').draw(bufnr)
   vim.api.nvim_exec_autocmds('User', {
     pattern = 'MirTargetChanged',
     modeline = false,
     data = { buf = bufnr },
   })
-  vim.cmd.redrawstatus({ bang = true })
-end
-
----@param bufnr integer
-function M.forget(bufnr)
-  vim.b[bufnr].mir_lsp_target = nil
-  vim.api.nvim_buf_clear_namespace(bufnr, namespace, 0, -1)
 end
 
 ---@param bufnr integer
@@ -58,7 +65,7 @@ local function with_target(bufnr, on_target)
     if target then
       on_target(target)
     else
-      client.notify('the server has no target for this buffer')
+      client.notify('this buffer is not LLVM MIR')
     end
   end)
 end
@@ -78,6 +85,7 @@ function M.show(bufnr)
       lines,
       { 'LLVM      ' .. target.llvm, '', target.targetSource, target.llvmSource }
     )
+    lines[#lines + 1] = client.optional(target.warning)
     vim.lsp.util.open_floating_preview(lines, '', { focus_id = 'mir-lsp.target' })
   end)
 end
@@ -86,13 +94,8 @@ end
 ---@param bufnr integer
 ---@param argument string A number from 1, "auto", or empty to ask.
 function M.choose_run_line(bufnr, argument)
-  ---@param index integer|vim.NIL From 0.
-  local function choose(index)
-    client.execute(bufnr, 'mir-lsp.selectRunLine', { index })
-  end
-
   if argument == 'auto' then
-    return choose(vim.NIL)
+    return choose(bufnr, nil)
   end
   with_target(bufnr, function(target)
     local run_lines = target.runLines
@@ -107,11 +110,11 @@ function M.choose_run_line(bufnr, argument)
         end,
       }, function(_, number)
         if number then
-          choose(number - 1)
+          choose(bufnr, number - 1)
         end
       end)
     elseif run_lines[tonumber(argument)] then
-      choose(tonumber(argument) - 1)
+      choose(bufnr, tonumber(argument) - 1)
     else
       client.notify(
         ('expected "auto" or a number from 1 to %d, not "%s"'):format(#run_lines, argument)

@@ -1,0 +1,97 @@
+-- Tests, pipelines and logs, with llc-22 and mir-lsp on PATH. Run with `nvim --clean -l test/tools.lua`.
+local nvim = dofile(vim.fs.dirname(arg[0]) .. '/harness.lua')
+
+local function open_test()
+  nvim.enable()
+  nvim.open('cse.mir')
+  nvim.see('Update checks')
+end
+
+nvim.test(
+  'a broken test fails on its CHECK line, and passes once its checks are updated',
+  function()
+    open_test()
+    nvim.type(':MirRun<CR>')
+    nvim.see('test passed')
+    nvim.go_to('EORWrr %2')
+    nvim.type('cwANDWrr<Esc>')
+    nvim.see('test stale')
+    nvim.type(':MirRun<CR>')
+    nvim.see('test failed')
+    nvim.see('E     ; CHECK-NEXT: EORWrr')
+
+    nvim.type(':MirDiff<CR>')
+    nvim.see('after twice: machine-cse')
+    nvim.see('ANDWrr %2, %2')
+
+    nvim.type(':MirUpdateChecks<CR>')
+    nvim.see('[[ANDWrr:%[0-9]+]]')
+    nvim.type(':MirRun<CR>')
+    nvim.see('test passed')
+    nvim.type('u')
+    nvim.see('CHECK-NEXT: EORWrr')
+  end
+)
+
+nvim.test('with watch on, the verdict and the diff follow typing', function()
+  open_test()
+  nvim.type(':MirWatch | MirDiff<CR>')
+  nvim.see('watching · test passed')
+  nvim.see('EORWrr %2, %2')
+  nvim.go_to('EORWrr %2')
+  nvim.type('cwORRWrr<Esc>')
+  nvim.see(' failed')
+  nvim.see('ORRWrr %2, %2')
+  nvim.type(':MirDiff dead-mi-elim<Tab><CR>')
+  nvim.see('after twice: dead-mi-elimination (no change)')
+  nvim.type(':MirOutput<CR>')
+  nvim.wait_for('%4:gpr32 = ORRWrr %2, %2', function()
+    return nvim.fn.getline('.')
+  end)
+end)
+
+nvim.test("a .ll file leads to a pass's diff and to a test that passes", function()
+  nvim.enable()
+  nvim.open('sum.ll')
+  nvim.type(':MirPipeline<CR>')
+  nvim.see('after sum: aarch64-isel')
+  nvim.type('/phi-node<CR><CR>')
+  nvim.see('after sum: phi-node-elimination')
+  nvim.type(']]')
+  nvim.see('after sum: twoaddressinstruction')
+
+  nvim.always_choose('aarch64-isel')
+  nvim.type('<C-w>b/ADDWrr<CR>:MirWhichPass<CR>')
+  nvim.see('after sum: aarch64-isel')
+
+  nvim.type('<C-w>tfcoalescer<CR>')
+  nvim.see('sum.ll coalescer')
+  nvim.type('G<CR>')
+  nvim.see('after sum: register-coalescer')
+  nvim.type('t')
+  nvim.see('-run-pass=register-coalescer')
+  nvim.see('Update checks')
+  nvim.type(':MirRun<CR>')
+  nvim.see('test passed')
+end)
+
+nvim.test("a log's passes lead to its dumps, and an instruction to its passes", function()
+  local log = vim.fn.tempname() .. '.log'
+  local command =
+    { 'llc-22', '-mtriple=aarch64', '-print-after-all', '-o', '-', nvim.sample('sum.ll') }
+  vim.fn.writefile(vim.split(vim.system(command):wait().stderr, '\n'), log)
+  nvim.enable()
+  nvim.command('edit ' .. log)
+  nvim.type(':MirPipeline<CR>')
+  nvim.see('after sum: aarch64-isel')
+  nvim.type('u/finalize-isel<CR>d')
+  nvim.see('(finalize-isel) ***')
+
+  nvim.always_choose('virtregrewriter')
+  nvim.type('/ADDWrr<CR>:MirWhichPass<CR>')
+  nvim.wait_for('= ADDWrr killed renamable $w', function()
+    return nvim.fn.getline('.')
+  end)
+end)
+
+nvim.finish()
