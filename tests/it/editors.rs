@@ -10,18 +10,37 @@ use std::{env, thread};
 
 use tempfile::TempDir;
 
+use crate::support::{mir_lsp, read};
+
 #[test]
-#[ignore = "needs nvim"]
-fn neovim_without_a_server() {
-    let home = Home::new();
-    run(home.command("nvim").args(["--clean", "-l"]).arg(editors("neovim/test/editing.lua")));
+fn every_action_has_a_command_in_each_editor() {
+    let refusal = mir_lsp(&["fix", "--apply", "?", "-"], "").stderr;
+    let (_, names) = refusal.split_once("possible values: ").expect(&refusal);
+    let (vscode, neovim) =
+        (read(&editors("vscode/src/actions.ts")), read(&editors("neovim/lua/mir-lsp/actions.lua")));
+    // Updating checks runs llc, and has commands of its own.
+    for name in names.split(']').next().unwrap().split(", ").filter(|&it| it != "update-checks") {
+        assert!(vscode.contains(&format!("\"{name}\"")), "VS Code lacks {name}");
+        assert!(neovim.contains(&format!("'{name}'")), "Neovim lacks {name}");
+    }
 }
 
 #[test]
-#[ignore = "needs nvim"]
-fn neovim_with_the_server() {
-    let home = Home::new();
-    run(home.command("nvim").args(["--clean", "-l"]).arg(editors("neovim/test/server.lua")));
+#[ignore = "needs nvim and llc-22"]
+fn neovim() {
+    neovim_suites("nvim", &["editing", "server", "tools"]);
+}
+
+#[test]
+#[ignore = "needs nvim-oldest and llc-22"]
+fn the_oldest_neovim() {
+    neovim_suites("nvim-oldest", &["editing", "server", "tools"]);
+}
+
+#[test]
+#[ignore = "needs nvim and git"]
+fn neovim_installed_as_the_manual_says() {
+    neovim_suites("nvim", &["install"]);
 }
 
 #[test]
@@ -32,7 +51,7 @@ fn vscode_grammar_and_units() {
 }
 
 #[test]
-#[ignore = "needs node, npm, code-server and chromium"]
+#[ignore = "needs node, npm, code-server, code-server-oldest, chromium and llc-22"]
 fn vscode_with_the_packaged_extension() {
     node_suite("vscode.test.mjs");
 }
@@ -41,19 +60,51 @@ fn vscode_with_the_packaged_extension() {
 #[ignore = "needs hx and tmux"]
 fn helix_shows_a_diagnostic_and_a_hover() {
     let home = Home::new();
-    let config = home.0.path().join("helix");
-    fs::create_dir(&config).unwrap();
-    fs::copy(editors("helix/languages.toml"), config.join("languages.toml")).unwrap();
-    run(home.command("hx").arg("--version"));
-
-    let terminal = Terminal(&home);
-    let start = ["new-session", "-d", "-x", "160", "-y", "50", "hx", "undefined-phi-input.mir"];
-    run(terminal.tmux().args(start).current_dir(editors("samples")));
+    let terminal = helix(&home, &editors("samples/undefined-phi-input.mir"));
     terminal.wait_for("● 1");
     terminal.send(&[":open amdgpu.mir", "Enter"]);
     terminal.wait_for("count_up");
     terminal.send(&["/%done", "Enter", "Space", "k"]);
     terminal.wait_for("vcc");
+}
+
+#[test]
+#[ignore = "needs hx and tmux"]
+fn helix_is_told_how_to_import_and_can_do_so() {
+    let home = Home::new();
+    let checkout = home.0.path().join("llvm-project");
+    for (file, text) in [
+        ("cmake/Modules/LLVMVersion.cmake", "set(LLVM_VERSION_MAJOR 99)\n".to_owned()),
+        ("a.mir", read(&editors("samples/wasm.mir"))),
+    ] {
+        fs::create_dir_all(checkout.join(file).parent().unwrap()).unwrap();
+        fs::write(checkout.join(file), text).unwrap();
+    }
+    fs::create_dir_all(checkout.join("build/bin")).unwrap();
+    fs::copy("/bin/false", checkout.join("build/bin/llvm-config")).unwrap();
+    let terminal = helix(&home, &checkout.join("a.mir"));
+    terminal.wait_for("run the LSP command mir-lsp.import");
+    terminal.send(&[":lsp-workspace-command mir-lsp.import", "Enter"]);
+    terminal.wait_for("the import failed");
+}
+
+fn helix<'h>(home: &'h Home, file: &Path) -> Terminal<'h> {
+    let config = home.0.path().join("helix");
+    fs::create_dir(&config).unwrap();
+    fs::copy(editors("helix/languages.toml"), config.join("languages.toml")).unwrap();
+    run(home.command("hx").arg("--version"));
+
+    let terminal = Terminal(home);
+    let start = ["new-session", "-d", "-x", "160", "-y", "50", "hx"];
+    run(terminal.tmux().args(start).arg(file).current_dir(file.parent().unwrap()));
+    terminal
+}
+
+fn neovim_suites(program: &str, suites: &[&str]) {
+    for suite in suites {
+        let (home, script) = (Home::new(), editors(&format!("neovim/test/{suite}.lua")));
+        run(home.command(program).args(["--clean", "-l"]).arg(script));
+    }
 }
 
 fn node_suite(file: &str) {
