@@ -38,6 +38,9 @@ const CASES: &[(&str, Case)] = cases! {
     open_convergence_regions, 4000: "check --triple=amdgcn" => Answer::Codes(&["convergence-token"]);
     reads_of_an_unsaved_register, 5000: "check --triple=aarch64"
         => Answer::Codes(&["undefined-physical-register"]);
+    live_ins_of_a_wide_join, 2000: "check --triple=aarch64" => Answer::Text("live-in-not-provided");
+    lanes_read_far_from_their_definitions, 2000: "check --triple=aarch64"
+        => Answer::Text("undefined-lane");
     attribute_groups, 20_000: "check --triple=x86_64" => Answer::Codes(&[]);
     unfinished_calls, 20_000: "check --triple=x86_64" => Answer::Codes(&[]);
     values_of_a_long_key, 20_000: "check --triple=x86_64" => Answer::Codes(&["unknown-key"]);
@@ -124,6 +127,19 @@ fn reads_of_an_unsaved_register(count: usize) -> String {
         + &each(0..count, |n| format!("  - {{ id: {n}, size: 8 }}"))
         + &format!("  - {{ id: {count}, size: 8, callee-saved-register: $x20 }}\n");
     function(&header, &("$x0 = COPY $x19\n".repeat(count) + "$x0 = COPY $x20"))
+}
+
+fn live_ins_of_a_wide_join(count: usize) -> String {
+    let body = each(1..count, |n| format!("bb.{n}:\nCBZX undef $x1, %bb.{count}"))
+        + &format!("bb.{count}:\nliveins: $x0, $x2\nRET_ReallyLR implicit $x0");
+    function("tracksRegLiveness: true\n", &body)
+}
+
+fn lanes_read_far_from_their_definitions(count: usize) -> String {
+    let body = "undef %0.qsub0:qq = IMPLICIT_DEF\n$q0 = COPY %0.qsub1\n".to_owned()
+        + &each(1..count, |n| format!("bb.{n}:\nundef %{n}.qsub0:qq = IMPLICIT_DEF"))
+        + &each(1..count, |n| format!("$q0 = COPY %{n}.qsub0"));
+    function("tracksRegLiveness: true\n", &body)
 }
 
 fn attribute_groups(count: usize) -> String {

@@ -17,6 +17,7 @@ mod import;
 mod inspect;
 mod large_functions;
 mod layers;
+mod liveness;
 mod logs;
 mod lowering;
 mod navigation;

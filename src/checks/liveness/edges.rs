@@ -7,21 +7,22 @@
 
 use rustc_hash::FxHashMap;
 
-use super::physical::{LiveSet, State};
+use super::block_state::{BlockState, State};
+use super::ended_too_soon;
 use super::search::{Search, Value};
 use crate::analysis::liveness::units::{is_real, listed_units};
 use crate::checks::{Context, codes};
-use crate::model::{BlockId, Fault, OperandId, Place, Reg, RegFlags, Remedy};
+use crate::model::{BlockId, Fault, OperandId, Place, Reg, Remedy};
 use crate::tables::{PhysReg, RegUnit, Reserved};
 
 pub(super) struct Edges<'f> {
     search: Search<'f>,
+    /// A list is checked once for each predecessor, which a long one with many must not multiply.
+    entries_left: usize,
     /// Whether llc checks each register that has been asked about.
     is_checked: FxHashMap<PhysReg, bool>,
     /// Where in the faults each entry of a list has been reported.
     reported: FxHashMap<(BlockId, usize), usize>,
-    /// The flags that have been reported in the current block.
-    blamed: Vec<OperandId>,
 }
 
 /// An entry of the `liveins:` of `to`, on the edge that comes from `from`.
@@ -35,20 +36,25 @@ struct Entry {
 
 impl<'f> Edges<'f> {
     pub fn new(ctx: &Context<'f>) -> Edges<'f> {
+        const FREE_ENTRIES: usize = 100_000;
+        const CHECKS_PER_ENTRY: usize = 8;
+        let entries: usize = ctx.function.blocks.iter().map(|block| block.live_ins.len()).sum();
         Edges {
+            entries_left: FREE_ENTRIES + CHECKS_PER_ENTRY * entries,
             search: Search::new(ctx.function, ctx.cfg),
             is_checked: FxHashMap::default(),
             reported: FxHashMap::default(),
-            blamed: Vec::new(),
         }
     }
 
     /// `live` is as it is at the end of `from`.
-    pub fn check(&mut self, ctx: &mut Context<'f>, from: BlockId, live: &LiveSet) {
+    pub fn check(&mut self, ctx: &mut Context<'f>, from: BlockId, live: &mut BlockState) {
         let (function, cfg) = (ctx.function, ctx.cfg);
-        self.blamed.clear();
         for &to in &cfg.successors[from] {
-            for (index, &register) in function.blocks[to].live_ins.iter().enumerate() {
+            let entries = &function.blocks[to].live_ins;
+            let Some(left) = self.entries_left.checked_sub(entries.len()) else { continue };
+            self.entries_left = left;
+            for (index, &register) in entries.iter().enumerate() {
                 if register != PhysReg::NONE && !live.has_all_of(register) {
                     self.check_entry(ctx, Entry { from, to, index, register }, live);
                 }
@@ -56,7 +62,7 @@ impl<'f> Edges<'f> {
         }
     }
 
-    fn check_entry(&mut self, ctx: &mut Context<'f>, entry: Entry, live: &LiveSet) {
+    fn check_entry(&mut self, ctx: &mut Context<'f>, entry: Entry, live: &mut BlockState) {
         let Entry { from, to, index, register } = entry;
         let (function, target) = (ctx.function, ctx.function.env.target);
         if live.is_pristine(register) || ctx.reservations.get(function, register) != Reserved::Never
@@ -72,7 +78,6 @@ impl<'f> Edges<'f> {
         if function.blocks[to].is_landing_pad
             || !ctx.cfg.is_reachable(from)
             || !function.blocks[from].edges_are_known
-            || self.search.spend(1).is_none()
         {
             return;
         }
@@ -82,18 +87,20 @@ impl<'f> Edges<'f> {
         let is_provided = units.iter().any(|&unit| live.state_of_unit(unit) == State::Live);
         for unit in units {
             let state = live.state_of_unit(unit);
-            let flag = state.cause().filter(|&cause| function.operands[cause].reg().is_some());
+            let flag = state.cause().and_then(|end| Some((end, function.operands[end].reg()?)));
             if (is_provided && flag.is_none())
-                || flag.is_some_and(|flag| self.blamed.contains(&flag))
+                || flag.is_some_and(|(end, _)| live.blamed.contains(&end))
                 || is_pristine(ctx, live, unit)
             {
                 continue;
             }
             let Some(read) = self.search.read_from_start(to, Value::Unit(unit)) else { continue };
             return match flag {
-                Some(flag) => {
-                    self.blamed.push(flag);
-                    ctx.faults.push(ended_but_live_out(ctx, entry, flag, read));
+                Some((end, operand)) => {
+                    live.blamed.insert(end);
+                    let but = live_into(ctx, entry, operand.reg);
+                    let fault = ended_too_soon(function, end, operand, &but, read);
+                    ctx.faults.push(fault.see(Place::LiveIn(to, index), "listed here"));
                 }
                 None => self.report(ctx, entry, |ctx| unprovided(ctx, entry, state, read)),
             };
@@ -117,7 +124,7 @@ impl<'f> Edges<'f> {
     }
 }
 
-fn is_pristine(ctx: &Context<'_>, live: &LiveSet, unit: RegUnit) -> bool {
+fn is_pristine(ctx: &Context<'_>, live: &BlockState, unit: RegUnit) -> bool {
     ctx.function.env.target.unit_roots(unit).iter().any(|&root| live.is_pristine(root))
 }
 
@@ -145,22 +152,10 @@ fn unprovided(ctx: &Context<'_>, entry: Entry, state: State, read: OperandId) ->
     fault.see(read, "read here")
 }
 
-fn ended_but_live_out(ctx: &Context<'_>, entry: Entry, end: OperandId, read: OperandId) -> Fault {
-    let function = ctx.function;
-    let operand = function.operands[end].reg();
-    let flag = if operand.is_some_and(|it| it.has(RegFlags::DEAD)) { "dead" } else { "killed" };
-    let ended = operand.map_or(Reg::Unknown, |operand| operand.reg);
-    let needed = match Reg::Physical(entry.register) {
+fn live_into(ctx: &Context<'_>, entry: Entry, ended: Reg) -> String {
+    let subject = match Reg::Physical(entry.register) {
         listed if listed == ended => "it".into(),
-        listed => format!("`{}`", function.reg_name(listed)),
+        listed => format!("`{}`", ctx.function.reg_name(listed)),
     };
-    let message = format!(
-        "`{}` is marked `{flag}`, but {needed} is live into `{}`",
-        function.reg_name(ended),
-        function.block_name(entry.to)
-    );
-    Fault::new(codes::KILLED_BUT_LIVE, end, message)
-        .see(Place::LiveIn(entry.to, entry.index), "listed here")
-        .see(read, "read here")
-        .fix(Remedy::RemoveFlag(end, flag))
+    format!("{subject} is live into `{}`", ctx.function.block_name(entry.to))
 }

@@ -9,13 +9,13 @@ use index_vec::index_vec;
 use rustc_hash::FxHashSet;
 
 use super::search::{Search, Value};
+use super::{ended_too_soon, part_name};
 use crate::analysis::Grouped;
 use crate::analysis::liveness::lanes_of;
 use crate::checks::pseudos::sequence_parts;
 use crate::checks::{Context, codes};
 use crate::model::{
-    BlockId, Fault, Function, GenericOpcode, OperandId, Place, Reg, RegFlags, RegOperand, Remedy,
-    VReg,
+    BlockId, Fault, Function, GenericOpcode, OperandId, Place, Reg, RegFlags, RegOperand, VReg,
 };
 
 pub(super) fn check(ctx: &mut Context<'_>) {
@@ -181,10 +181,7 @@ impl<'c, 'f> Register<'c, 'f> {
         }
         let value = Value::Lanes(self.vreg, lanes_of(function, def));
         let read = search.read_after(function.owner(id), value)?;
-        let message =
-            format!("`{}` is marked `dead`, but it is read later", part_name(function, def));
-        let fault = Fault::new(codes::KILLED_BUT_LIVE, id, message).see(read, "read here");
-        Some(fault.fix(Remedy::RemoveFlag(id, "dead")))
+        Some(ended_too_soon(function, id, def, "it is read later", read))
     }
 }
 
@@ -198,18 +195,12 @@ fn defined_lanes(function: &Function, id: OperandId, def: RegOperand) -> u64 {
     parts.try_fold(0, |all, lanes| (all & lanes == 0).then_some(all | lanes)).unwrap_or(u64::MAX)
 }
 
-/// Whether a definition of `vreg` is in a bundle, or beside another definition of it.
+/// Whether a definition of `vreg` is in a bundle, or may be beside another definition of it.
 fn has_company(function: &Function, def: OperandId, vreg: VReg) -> bool {
+    const MOST_SEARCHED: usize = 64;
     let instr = function.owner(def);
     let is_other = |(id, other): (OperandId, RegOperand)| {
         id != def && other.is_def() && other.reg == Reg::Virtual(vreg)
     };
-    instr.is_bundled() || instr.registers().any(is_other)
-}
-
-/// Such as `%0.sub1`.
-fn part_name(function: &Function, operand: RegOperand) -> String {
-    let name = function.reg_name(operand.reg);
-    let part = operand.sub.map(|index| function.env.target.sub_index_name(index));
-    part.map_or(name.clone(), |part| format!("{name}.{part}"))
+    instr.is_bundled() || instr.operand_ids.len() > MOST_SEARCHED || instr.registers().any(is_other)
 }

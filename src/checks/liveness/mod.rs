@@ -4,6 +4,7 @@
 //! These checks go forward and believe the flags and lists, as llc does. What is truly live is in
 //! `analysis::liveness`, which would cost too much at each keystroke.
 
+mod block_state;
 mod edges;
 mod lanes;
 mod physical;
@@ -13,7 +14,7 @@ mod search;
 mod virtual_registers;
 
 use super::{Context, codes};
-use crate::model::{Fault, Function, OperandId, Reg, Remedy};
+use crate::model::{Fault, Function, OperandId, Reg, RegOperand, Remedy};
 
 pub(super) fn check(ctx: &mut Context<'_>) {
     let function = ctx.function;
@@ -38,4 +39,25 @@ fn read_after_end(function: &Function, register: Reg, read: OperandId, end: Oper
     Fault::new(codes::USE_AFTER_KILL, read, format!("`{}` {problem}", function.reg_name(register)))
         .see(end, format!("marked `{flag}` here"))
         .fix(Remedy::RemoveFlag(end, flag))
+}
+
+/// The same, where llc does not notice. The warning is on `end`, and `but` says what needs the value.
+fn ended_too_soon(
+    function: &Function,
+    end: OperandId,
+    operand: RegOperand,
+    but: &str,
+    read: OperandId,
+) -> Fault {
+    let flag = if operand.is_def() { "dead" } else { "killed" };
+    let message = format!("`{}` is marked `{flag}`, but {but}", part_name(function, operand));
+    let fault = Fault::new(codes::KILLED_BUT_LIVE, end, message);
+    fault.see(read, "read here").fix(Remedy::RemoveFlag(end, flag))
+}
+
+/// Such as `%0.sub1`.
+fn part_name(function: &Function, operand: RegOperand) -> String {
+    let name = function.reg_name(operand.reg);
+    let part = operand.sub.map(|index| function.env.target.sub_index_name(index));
+    part.map_or(name.clone(), |part| format!("{name}.{part}"))
 }
