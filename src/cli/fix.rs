@@ -177,7 +177,7 @@ fn diff(input: &Input, text: &str) -> String {
 }
 
 /// A reader sees either the old file or the new one, whenever we are stopped.
-fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize()?;
     let metadata = path.metadata()?;
     if !metadata.is_file() {

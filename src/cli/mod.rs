@@ -8,6 +8,7 @@ mod check;
 mod explain;
 mod fix;
 mod flags;
+mod fmt;
 mod import;
 mod input;
 mod inspect;
@@ -46,6 +47,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Apply a code action to a whole file
     Fix(fix::Args),
+    /// Give function bodies llc's indentation and spacing
+    Fmt(fmt::Args),
     /// Run the RUN lines of tests, with your own llc and FileCheck
     Test(test::Args),
     /// List the passes in a log, or in llc's pipeline for a .ll or .mir file
@@ -64,6 +67,7 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Inspect(args)) => inspect::run(args),
         Some(Command::Fix(args)) => fix::run(args),
+        Some(Command::Fmt(args)) => fmt::run(args),
         Some(Command::Test(args)) => test::run(args),
         Some(Command::Passes(args)) => passes::run(args),
         Some(Command::Cfg(args)) => cfg::run(args),

@@ -9,6 +9,7 @@ mod diagnostics;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod every_request;
 pub(crate) mod folding;
+mod formatting;
 mod fresh_registers;
 mod host;
 mod hover;
@@ -29,6 +30,7 @@ mod tests;
 
 pub(crate) use actions::code_actions;
 pub(crate) use diagnostics::{diagnostics, has_unknown_names};
+pub(crate) use formatting::format;
 pub(crate) use host::{FileId, Host, MAX_FILE_BYTES};
 pub(crate) use hover::hover;
 pub(crate) use inlay_hints::{InlayHint, InlayOptions, inlay_hints};

@@ -14,8 +14,8 @@ use super::document::DocumentKey;
 use super::session::Session;
 use super::worker::{REQUEST_FAILED, View, error};
 use super::{
-    code_actions, completion, imports, navigation, second_opinion, semantic_tokens, target,
-    testing, to_lsp,
+    code_actions, completion, formatting, imports, navigation, second_opinion, semantic_tokens,
+    target, testing, to_lsp,
 };
 
 pub(super) struct Backend(pub Arc<Session>);
@@ -182,6 +182,18 @@ impl LanguageServer for Backend {
             symbols.extend(found.await?.into_iter().flatten());
         }
         Ok(Some(symbols))
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.0.query(&params.text_document.uri, |view| formatting::edits(view, None)).await
+    }
+
+    async fn range_formatting(
+        &self,
+        params: DocumentRangeFormattingParams,
+    ) -> Result<Option<Vec<TextEdit>>> {
+        let (uri, range) = (params.text_document.uri, Some(params.range));
+        self.0.query(&uri, move |view| formatting::edits(view, range)).await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {

@@ -109,6 +109,8 @@ pub(super) fn offered(client: ClientSupport) -> ServerCapabilities {
         })),
         document_symbol_provider: Some(OneOf::Left(true)),
         workspace_symbol_provider: Some(OneOf::Left(true)),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        document_range_formatting_provider: Some(OneOf::Left(true)),
         folding_range_provider: Some(true.into()),
         completion_provider: Some(CompletionOptions {
             trigger_characters: Some(strings(&["%", "$", "@", ".", ":", "(", "="])),

@@ -17,6 +17,7 @@ mod config;
 mod debug_requests;
 mod dispatch;
 mod document;
+mod formatting;
 mod frames;
 mod imports;
 mod navigation;

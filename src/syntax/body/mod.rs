@@ -9,6 +9,7 @@ pub(crate) mod grammar;
 mod keywords;
 mod lines;
 mod register;
+mod spacing;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -17,4 +18,5 @@ pub(crate) use grammar::InstrVisitor;
 pub(crate) use keywords::{INSTR_FLAGS, RegFlags, trailers};
 pub(crate) use lines::{body_lines, end_of_body_line};
 pub(crate) use register::{RegisterSyntax, starts_register};
+pub(crate) use spacing::respace;
 pub(crate) use tree::{BodyLine, InstrSyntax, Statement};

@@ -1,5 +1,6 @@
 //! The command line as a user meets it.
 
+mod formatting;
 mod reading;
 mod reporting;
 mod usage;
