@@ -76,7 +76,7 @@ struct Formatted {
 impl Formatted {
     fn read(path: &Path) -> Result<Formatted, String> {
         let input = Input::read(path)?;
-        let snapshot = input.snapshot(Settings::default());
+        let snapshot = input.snapshot(Settings::default())?;
         let outcome = ide::format(&snapshot, Span::new(0, input.text.len()));
         let lines = LineIndex::new(&input.text);
         let warnings = outcome.declined.iter().map(|(span, reason)| {
