@@ -33,9 +33,9 @@ impl Target {
 /// LLVM's `MCInstrDesc`.
 #[derive(Clone, Copy)]
 pub(crate) struct InstrDesc {
-    instrs: &'static Instrs,
+    pub(super) instrs: &'static Instrs,
     shape: &'static Shape,
-    opcode: Opcode,
+    pub(super) opcode: Opcode,
 }
 
 impl InstrDesc {
@@ -93,7 +93,8 @@ impl InstrDesc {
         Some(self.instrs.mnemonics.text(row.into())).filter(|text| !text.is_empty())
     }
 
-    /// Known only in tables imported from a build with its source tree.
+    /// LLVM's own name for it. The installed libraries have those of generic opcodes and of AMDGPU;
+    /// the rest are known only in tables imported from a build with its source tree.
     pub fn operand_name(self, index: usize) -> Option<&'static str> {
         let row = *self.instrs.opcode_operand_names.get(self.opcode.index())?;
         self.instrs

@@ -11,10 +11,12 @@ mod ids;
 pub(crate) mod import;
 mod instr;
 mod llvm;
+mod printing;
 pub(crate) mod processors;
 mod registers;
 pub(crate) mod schema;
 mod subtarget;
+pub(crate) mod tablegen;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -24,6 +26,7 @@ pub(crate) use self::{
     ids::{Bank, Mask, Opcode, PhysReg, RegClass, RegUnit, SubIndex},
     instr::{InstrDesc, InstrFlags, OperandInfo, OperandKind},
     llvm::{Intrinsic, Llvm},
+    printing::{Format, Position, Vocabulary},
     subtarget::{Reserved, Subtarget},
     target::{IntrinsicUniformity, Section, Target},
 };

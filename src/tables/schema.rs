@@ -47,6 +47,19 @@ record! {
         uniform_intrinsics: Names,
         processors: Processors,
         variants: Variants,
+        vocabularies: Vocabularies,
+    }
+}
+
+record! {
+    /// The instruction printer's words for numbers.
+    Vocabularies, VocabulariesDraft {
+        names: Names,
+        /// For each vocabulary, sorted by number: a number, and the rows of `texts` with a condition
+        /// and the word. Of one number's entries, the first whose condition holds counts.
+        entries: Lists<[u16; 3]>,
+        /// A condition is a CPU, `+feature` or `*`. An empty word stands for none.
+        texts: Lists<u8>,
     }
 }
 
@@ -71,6 +84,12 @@ record! {
         /// For each opcode, its row of `operand_names`: words with a space between them.
         opcode_operand_names: &'static [u32],
         operand_names: Lists<u8>,
+        /// For each opcode, its row of `operand_formats`.
+        opcode_formats: &'static [u16],
+        /// For each operand, its place in `formats`, or `ABSENT`.
+        operand_formats: Lists<u16>,
+        /// A `Position` and a scale.
+        formats: &'static [[u16; 2]],
     }
 }
 

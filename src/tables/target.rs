@@ -46,6 +46,10 @@ pub(crate) enum Section {
     ValueTypes,
     Banks,
     Mnemonics,
+    /// How the instruction printer writes each number.
+    Formats,
+    /// Its words for system registers and the like.
+    Spellings,
     FunctionInfo,
     Uniformity,
     /// CPUs, features, and all that a `Subtarget` answers.
@@ -63,6 +67,8 @@ impl Section {
         Section::ValueTypes,
         Section::Banks,
         Section::Mnemonics,
+        Section::Formats,
+        Section::Spellings,
         Section::FunctionInfo,
         Section::Uniformity,
         Section::Subtargets,
@@ -78,6 +84,8 @@ impl Section {
             Section::ValueTypes => "value_types",
             Section::Banks => "banks",
             Section::Mnemonics => "mnemonics",
+            Section::Formats => "formats",
+            Section::Spellings => "spellings",
             Section::FunctionInfo => "function_info",
             Section::Uniformity => "uniformity",
             Section::Subtargets => "subtargets",

@@ -22,6 +22,12 @@
 #ifdef WITH_MNEMONICS
 #include "mnemonics.h"
 #endif
+#ifdef WITH_FORMATS
+#include "formats.h"
+#endif
+#ifdef WITH_SPELLINGS
+#include "spellings.h"
+#endif
 #ifdef WITH_FUNCTION_INFO
 #include "function_info.h"
 #endif
@@ -75,6 +81,12 @@ void printTarget(const std::vector<std::string> &spellings) {
 #endif
 #ifdef WITH_MNEMONICS
   section("mnemonics", [&](Out &out) { printMnemonics(out, triple); });
+#endif
+#ifdef WITH_FORMATS
+  section("formats", [&](Out &out) { printFormats(out, triple); });
+#endif
+#ifdef WITH_SPELLINGS
+  section("spellings", [&](Out &out) { printSpellings(out, triple); });
 #endif
 #ifdef WITH_FUNCTION_INFO
   section("function_info", [&](Out &out) { printFunctionInfo(out, triple); });

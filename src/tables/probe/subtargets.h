@@ -106,10 +106,6 @@ inline std::unique_ptr<MCSubtargetInfo> createSubtargetInfo(const Triple &triple
               TRY(it.createMCSubtargetInfo(triple.str(), "", ""))));
 }
 
-template <class Entry> std::string keyOf(const Entry &entry) {
-  return StringRef(firstOf(entry, TRY(it.key()), TRY(it.Key))).str();
-}
-
 // AArch64 keeps other names for CPUs, such as `apple-m1`, outside its processor table.
 inline std::vector<std::string> listCpus(const MCSubtargetInfo &info) {
   std::set<std::string> cpus;

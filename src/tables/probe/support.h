@@ -40,6 +40,11 @@ template <class T> unsigned number(T value) {
   return firstOf(value, TRY(it.id()), TRY(static_cast<unsigned>(it)));
 }
 
+// The name of a CPU or a feature.
+template <class Entry> std::string keyOf(const Entry &entry) {
+  return StringRef(firstOf(entry, TRY(it.key()), TRY(it.Key))).str();
+}
+
 inline const Target *findTarget(const Triple &triple) {
   std::string error;
   Triple copy = triple;

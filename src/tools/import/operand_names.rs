@@ -1,16 +1,38 @@
-//! Reads operand names from a backend's description, since compiled LLVM has dropped them.
+//! Finds a backend's operand names: in its description, or else in what compiled LLVM has kept.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::programs;
 use super::toolchain::Toolchain;
-use crate::tables::import::encode::OperandNames;
+use crate::tables::import::encode::{OperandNames, named_operands};
 use crate::tables::import::{Result, checkout};
 
-/// Empty without a source tree, which is the normal state of an installed LLVM.
-pub(super) fn read(toolchain: &Toolchain, backend: &str) -> Result<OperandNames> {
-    let Some(source) = &toolchain.source else { return Ok(OperandNames::default()) };
+/// `target_output` is what the probe printed for the backend, and `scratch` has the probe's source.
+pub(super) fn read(
+    toolchain: &Toolchain,
+    backend: &str,
+    target_output: &str,
+    scratch: &Path,
+) -> Result<OperandNames> {
+    match &toolchain.source {
+        Some(source) => from_source(toolchain, source, backend),
+        None if backend == named_operands::BACKEND => from_table(toolchain, target_output, scratch),
+        None => Ok(OperandNames::default()),
+    }
+}
+
+fn from_table(toolchain: &Toolchain, target_output: &str, scratch: &Path) -> Result<OperandNames> {
+    let program = scratch.join("named_operands");
+    let mut compile = Command::new(&toolchain.compiler[0]);
+    compile.args(&toolchain.compiler[1..]).args(toolchain.compile_flags()?).args(["-w", "-O1"]);
+    compile.arg(scratch.join("named_operands.cpp")).arg("-o").arg(&program);
+    programs::output(compile.args(toolchain.static_link_flags(named_operands::COMPONENT)?))?;
+    let count = named_operands::opcode_count(target_output).to_string();
+    named_operands::read(target_output, &programs::output(Command::new(program).arg(count))?)
+}
+
+fn from_source(toolchain: &Toolchain, source: &Path, backend: &str) -> Result<OperandNames> {
     let tblgen =
         toolchain.llvm_config.parent().and_then(|bin| checkout::program_in(bin, "llvm-tblgen"));
     let tblgen = tblgen.ok_or("llvm-tblgen is not beside llvm-config")?;

@@ -1,6 +1,8 @@
 //! Turns the probe's output into a tables file. Equal output gives equal bytes.
 
 mod instrs;
+pub(crate) mod named_operands;
+mod printing;
 mod records;
 mod registers;
 mod tree;
@@ -75,6 +77,8 @@ pub(crate) fn target(
     draft.instrs = instrs::encode(records.all("opcode"), &class_slots)?;
     instrs::add_mnemonics(&records, &mut draft.instrs)?;
     instrs::add_operand_names(operand_names, &mut draft.instrs);
+    printing::add_formats(&records, &mut draft.instrs)?;
+    draft.vocabularies = printing::vocabularies(&records)?;
     Ok(TargetTables::write(&draft))
 }
 
@@ -88,7 +92,11 @@ fn named(records: &Records<'_>, tag: &str) -> Result<NamedDraft> {
 }
 
 /// The tables for an unknown target: the opcodes that any backend's output starts with.
-pub(crate) fn generic_target(release_output: &str, target_output: &str) -> Result<Vec<u8>> {
+pub(crate) fn generic_target(
+    release_output: &str,
+    target_output: &str,
+    operand_names: &OperandNames,
+) -> Result<Vec<u8>> {
     let mut count = Records::new(release_output)
         .all("standard_opcodes")
         .next()
@@ -96,6 +104,7 @@ pub(crate) fn generic_target(release_output: &str, target_output: &str) -> Resul
     let mut draft = TargetDraft { name: "generic".into(), ..TargetDraft::default() };
     draft.instrs =
         instrs::encode(Records::new(target_output).all("opcode").take(count.next()?), &[])?;
+    instrs::add_operand_names(operand_names, &mut draft.instrs);
     registers::encode(&Records::new("register noreg 0 0"), &mut draft)?;
     Ok(TargetTables::write(&draft))
 }

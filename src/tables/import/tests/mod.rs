@@ -15,7 +15,7 @@ fn toy_tables(version: &str, target: &str) -> Vec<u8> {
     let backends = encode::backends(release).unwrap();
     let names = [("TOY_ADD_SATURATING".into(), ["dst", "src", "clamp"].map(String::from).into())];
     let tables = encode::target(&backends[0], target, &names.into_iter().collect()).unwrap();
-    let generic = encode::generic_target(release, target).unwrap();
+    let generic = encode::generic_target(release, target, &Default::default()).unwrap();
     encode::release(version, release, generic, vec![(&backends[0], tables)]).unwrap()
 }
 
