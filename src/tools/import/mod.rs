@@ -17,9 +17,9 @@ use rayon::prelude::*;
 use self::compile::Probe;
 use self::toolchain::Toolchain;
 use super::process::Scratch;
-use crate::tables::Section;
-use crate::tables::import::encode::{self, Backend, OperandNames};
+use crate::tables::import::encode::{self, Backend};
 use crate::tables::import::{Import, Result, cannot, store};
+use crate::tables::{Section, tablegen};
 
 /// The step that an import has reached.
 #[derive(Clone, Debug)]
@@ -90,7 +90,7 @@ fn make_tables(
     let read = |backend: &Backend| {
         let share = (100 - COMPILE_PERCENT) * done.load(Ordering::Relaxed) / backends.len();
         report(format!("reading {}", backend.name), COMPILE_PERCENT + share);
-        let result = read_backend(toolchain, &probe, &release, backend);
+        let result = read_backend(toolchain, &probe, &release, backend, scratch.path());
         done.fetch_add(1, Ordering::Relaxed);
         result
     };
@@ -131,14 +131,18 @@ fn read_backend(
     probe: &Probe,
     release: &str,
     backend: &Backend,
+    scratch: &Path,
 ) -> Result<BackendTables> {
     let spellings = backend.spellings.iter().map(|(spelling, _)| spelling.as_str());
     let output = probe.run(std::iter::once("target").chain(spellings))?;
     let mut notes = probe.failures(&output, Section::OF_TARGET, &backend.name);
-    let names = operand_names::read(toolchain, &backend.name).unwrap_or_else(|cause| {
-        notes.push(format!("{} has no operand names: {cause}", backend.name));
-        OperandNames::default()
-    });
+    let mut names = tablegen::generic_operand_names(&toolchain.headers()?);
+    match operand_names::read(toolchain, &backend.name, &output, scratch) {
+        Ok(own) => names.extend(own),
+        Err(cause) => {
+            notes.push(format!("{} has no operand names of its own: {cause}", backend.name))
+        }
+    }
     let tables = encode::target(backend, &output, &names)?;
-    Ok(BackendTables { tables, generic: encode::generic_target(release, &output)?, notes })
+    Ok(BackendTables { tables, generic: encode::generic_target(release, &output, &names)?, notes })
 }

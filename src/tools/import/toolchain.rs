@@ -63,9 +63,26 @@ impl Toolchain {
         }
     }
 
+    pub fn headers(&self) -> Result<PathBuf> {
+        ask(&self.llvm_config, &["--includedir"]).map(PathBuf::from)
+    }
+
+    /// For a program that calls a few functions of one component. Dropping the others spares it
+    /// the system libraries that they need, whose development packages may be missing.
+    pub fn static_link_flags(&self, component: &str) -> Result<Vec<String>> {
+        let question = ["--link-static", "--ldflags", "--libs", component];
+        let mut flags = words(&ask(&self.llvm_config, &question)?);
+        let drop_unused =
+            if cfg!(target_os = "macos") { "-Wl,-dead_strip" } else { "-Wl,--gc-sections" };
+        flags.extend(["-pthread", drop_unused].map(String::from));
+        flags.push(format!("-Wl,-rpath,{}", self.libraries.display()));
+        flags.extend(words(&std::env::var("LDFLAGS").unwrap_or_default()));
+        Ok(flags)
+    }
+
     pub fn compile_flags(&self) -> Result<Vec<String>> {
         let mut flags = words(&ask(&self.llvm_config, &["--cxxflags"])?);
-        let headers = PathBuf::from(ask(&self.llvm_config, &["--includedir"])?);
+        let headers = self.headers()?;
         if !headers.join("llvm/MC/MCInstrInfo.h").is_file() {
             let (headers, major) = (headers.display(), self.major);
             return Err(format!(
