@@ -2,11 +2,10 @@
 
 use super::banks::BankRules;
 use super::copies::CopyRules;
-use super::decoding::Decoded;
 use super::exits::BranchShapes;
+use super::operands::OperandRules;
 use super::reserved::RegisterRules;
 use super::uniformity::Divergence;
-use crate::model::Instr;
 
 pub(crate) struct TargetAnalysis {
     pub branches: Option<BranchShapes>,
@@ -14,8 +13,7 @@ pub(crate) struct TargetAnalysis {
     pub copies: CopyRules,
     pub banks: Option<BankRules>,
     pub divergence: Option<Divergence>,
-    /// Puts into words the numbers of a resolved instruction.
-    pub decode: fn(Instr<'_>) -> Vec<Decoded>,
+    pub operands: OperandRules,
 }
 
 impl TargetAnalysis {
@@ -25,6 +23,6 @@ impl TargetAnalysis {
         copies: CopyRules::DEFAULT,
         banks: None,
         divergence: None,
-        decode: |_| Vec::new(),
+        operands: OperandRules::DEFAULT,
     };
 }

@@ -15,6 +15,7 @@ mod convergence;
 mod copies;
 mod copy_operands;
 mod debug_numbers;
+mod encodings;
 pub(crate) mod file;
 mod generic;
 mod inline_asm;
@@ -53,6 +54,7 @@ pub(crate) fn rests_on_tables(code: &'static Code) -> bool {
         codes::UNDEFINED_PHYSICAL_REGISTER,
         banks::WRONG_BANK,
         copies::IMPOSSIBLE_COPY,
+        encodings::INVALID_ENCODING,
     ];
     own.contains(&code) || target::RESTING_ON_TABLES.contains(&code)
 }
@@ -119,9 +121,10 @@ fn check_instr(ctx: &mut Context<'_>, instr: Instr<'_>) {
         _ if instr.is_inline_asm() => inline_asm::check(ctx, instr),
         _ => pseudos::check(instr),
     });
-    if let Err(fault) =
-        result.and_then(|()| ctx.verifier.as_ref().map_or(Ok(()), |it| it.check(instr)))
-    {
+    let result = result
+        .and_then(|()| ctx.verifier.as_ref().map_or(Ok(()), |it| it.check(instr)))
+        .and_then(|()| encodings::check(instr, &ctx.inputs.analysis.operands));
+    if let Err(fault) = result {
         ctx.faults.push(*fault);
     }
 }

@@ -29,7 +29,7 @@ pub(crate) fn ask_about_file(snapshot: &Snapshot) {
         spirv_types: true,
         divergence: true,
         decoded_numbers: true,
-        operand_names: true,
+        operand_names: super::OperandNames::All,
     };
     let hints = inlay_hints(snapshot, whole, every_kind);
     assert_within(text, hints.iter().map(|hint| Span::empty_at(hint.offset)));

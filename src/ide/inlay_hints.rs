@@ -1,12 +1,13 @@
 //! Inferred facts and decoded numbers, shown in the line. Only what the text does not already say
 //! gets a hint, and a guess ends in `?`.
 
+use super::encoded::{comment_after, describe_operands};
 use super::{FunctionView, Snapshot};
-use crate::analysis::{Basis, Fact, decoding, probabilities};
+use crate::analysis::operands::Description;
+use crate::analysis::{Basis, Fact, probabilities};
 use crate::base::{IdRange, Span};
 use crate::db;
 use crate::model::{Instr, InstrId, OperandId, VReg};
-use crate::targets;
 
 /// Which kinds of hint are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +16,16 @@ pub(crate) struct InlayOptions {
     pub spirv_types: bool,
     pub divergence: bool,
     pub decoded_numbers: bool,
-    pub operand_names: bool,
+    pub operand_names: OperandNames,
+}
+
+/// Which operands get their name in front.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OperandNames {
+    None,
+    /// Numbers other than 0 whose purpose shows in no other way.
+    Unobvious,
+    All,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,36 +90,48 @@ impl Hinter<'_, '_> {
                 self.definition(id, vreg);
             }
         }
-        for decoded in self
-            .options
-            .decoded_numbers
-            .then(|| decoding::decode(instr, &targets::of(instr.function.env.target).analysis))
-            .into_iter()
-            .flatten()
-        {
-            let Some(end) =
-                instr.operand_ids.get(*decoded.operands.end()).map(|last| self.end_of(last))
-            else {
-                continue;
+        let description = describe_operands(instr);
+        for (index, id) in instr.operand_ids.iter().enumerate() {
+            let is_wanted = |name: &&str| match self.options.operand_names {
+                OperandNames::None => false,
+                OperandNames::Unobvious => self.needs_name(instr, index, name, &description),
+                OperandNames::All => true,
             };
-            // llc explains some numbers in a comment itself.
-            if !decoded.is_obvious
-                && !self.view.text[end as usize..].trim_start_matches(' ').starts_with("/*")
-            {
-                self.add(end, decoded.text, Some(decoded.what.into()), false);
-            }
-        }
-        let Some(desc) = instr.desc().filter(|_| self.options.operand_names && instr.is_resolved())
-        else {
-            return;
-        };
-        for (index, id) in
-            instr.operand_ids.iter().enumerate().filter(|&(index, _)| instr.imm(index).is_some())
-        {
-            if let Some(name) = desc.operand_name(index) {
+            if let Some(name) = description.name(index).filter(is_wanted) {
                 self.add(self.view.map.operands[id].whole.start, format!("{name}:"), None, true);
             }
         }
+        for decoded in description.meanings.into_iter().filter(|it| !it.is_obvious) {
+            let last = instr.operand_ids.get(*decoded.operands.end());
+            if let Some(last) =
+                last.filter(|&last| self.options.decoded_numbers && !self.is_explained(last))
+            {
+                self.add(self.end_of(last), decoded.text, Some(decoded.what.into()), false);
+            }
+        }
+    }
+
+    fn needs_name(
+        &self,
+        instr: Instr<'_>,
+        index: usize,
+        name: &str,
+        description: &Description,
+    ) -> bool {
+        // These say only that it is a value.
+        const PLAIN: [&str; 5] = ["src", "imm", "simm", "arg", "flag"];
+        let is_plain = PLAIN.iter().any(|it| name.trim_end_matches(char::is_numeric) == *it);
+        let has_meaning = || description.meaning(index).is_some();
+        instr.imm(index).is_some_and(|value| value != 0)
+            && !(is_plain || description.usual.contains(&index) || has_meaning())
+            && instr.operand_ids.get(index).is_some_and(|id| !self.is_explained(id))
+    }
+
+    /// llc spells some numbers in words, or follows them with a comment.
+    fn is_explained(&self, operand: OperandId) -> bool {
+        let (text, span) = (self.view.text, self.view.map.operands[operand].whole);
+        let is_number = self.view.function.operands[operand].imm().is_some();
+        (is_number && text[span].starts_with(['.', '%'])) || comment_after(text, span.end).is_some()
     }
 
     fn definition(&mut self, def: OperandId, vreg: VReg) {

@@ -6,6 +6,7 @@ pub(crate) mod cfg;
 mod check_lines;
 pub(crate) mod completion;
 mod diagnostics;
+pub(crate) mod encoded;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod every_request;
 pub(crate) mod folding;
@@ -33,7 +34,7 @@ pub(crate) use diagnostics::{diagnostics, has_unknown_names};
 pub(crate) use formatting::format;
 pub(crate) use host::{FileId, Host, MAX_FILE_BYTES};
 pub(crate) use hover::hover;
-pub(crate) use inlay_hints::{InlayHint, InlayOptions, inlay_hints};
+pub(crate) use inlay_hints::{InlayHint, InlayOptions, OperandNames, inlay_hints};
 pub(crate) use llc_inputs::{LlcInput, llc_inputs};
 pub(crate) use snapshot::{FunctionView, ModuleView, Snapshot};
 pub(crate) use target_info::target_info;

@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use super::Snapshot;
 use super::at_cursor::AtCursor;
+use super::encoded::operand_rules;
+use crate::analysis::operands::Slot;
 use crate::base::Span;
 use crate::model::{Environment, GenericOpcode as Op};
 use crate::syntax::body::Statement;
@@ -52,7 +54,10 @@ pub(crate) fn signature_help(
             && !instr.operands.first().is_some_and(|first| text[first.whole].starts_with("def "));
         let index = index + if is_missing { desc.def_count() } else { 0 };
         let index = match index {
-            1.. if is_phi(env, opcode) => 2 - index % 2,
+            _ if let Some(layout) = slot(env, opcode, 0).layout() => {
+                let defs = written_defs.max(desc.def_count());
+                desc.def_count() + layout.place(index.saturating_sub(defs))
+            }
             _ if desc.is(InstrFlags::VARIADIC) => index.min(desc.operand_count()),
             _ => index,
         };
@@ -81,8 +86,9 @@ impl Signature {
     pub(super) fn explicit(env: &Environment, opcode: Opcode) -> Signature {
         let (target, desc) = (env.target, env.target.instr(opcode));
         let mut signature = Signature { label: String::new(), operands: Vec::new() };
+        let first = slot(env, opcode, 0);
         let explicit = |label: &mut String, index: usize| {
-            if let Some(name) = desc.operand_name(index) {
+            if let Some(name) = first.at(index).name() {
                 label.extend([name, ": "]);
             }
             label.push_str(operand_type(env, opcode, index));
@@ -96,8 +102,14 @@ impl Signature {
         signature
             .label
             .extend([if desc.def_count() == 0 { "" } else { " = " }, target.opcode_name(opcode)]);
-        for index in desc.def_count()..operands_in_signature(env, opcode) {
-            signature.add_source(desc, |label| explicit(label, index));
+        if let Some(layout) = first.layout() {
+            for name in layout.fixed.iter().chain(layout.repeated) {
+                signature.add_source(desc, |label| label.push_str(name));
+            }
+        } else {
+            for index in desc.def_count()..desc.operand_count() {
+                signature.add_source(desc, |label| explicit(label, index));
+            }
         }
         if desc.is(InstrFlags::VARIADIC) {
             signature.add_source(desc, |label| label.push_str("..."));
@@ -127,12 +139,17 @@ fn is_phi(env: &Environment, opcode: Opcode) -> bool {
     matches!(Op::from_name(env.target.opcode_name(opcode)), Op::PHI | Op::G_PHI)
 }
 
-/// One word for an explicit operand: its name if the tables have it, or else what it takes.
+/// One word for an explicit operand: its name if that is known, or else what it takes.
 pub(super) fn operand_placeholder(env: &Environment, opcode: Opcode, index: usize) -> &'static str {
-    env.target.instr(opcode).operand_name(index).unwrap_or_else(|| operand_type(env, opcode, index))
+    slot(env, opcode, index).name().unwrap_or_else(|| operand_type(env, opcode, index))
 }
 
-fn operand_type(env: &Environment, opcode: Opcode, index: usize) -> &'static str {
+pub(super) fn slot(env: &Environment, opcode: Opcode, index: usize) -> Slot<'_> {
+    Slot::declared(env, opcode, operand_rules(env)).at(index)
+}
+
+/// One word for what an explicit operand takes.
+pub(super) fn operand_type(env: &Environment, opcode: Opcode, index: usize) -> &'static str {
     const TYPES: [&str; 6] = ["type0", "type1", "type2", "type3", "type4", "type5"];
     if let Some(class) = env.subtarget.operand_class(opcode, index) {
         return env.target.class_name(class);

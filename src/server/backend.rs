@@ -14,8 +14,8 @@ use super::document::DocumentKey;
 use super::session::Session;
 use super::worker::{REQUEST_FAILED, View, error};
 use super::{
-    code_actions, completion, formatting, imports, navigation, second_opinion, semantic_tokens,
-    target, testing, to_lsp,
+    code_actions, completion, encode, formatting, imports, navigation, second_opinion,
+    semantic_tokens, target, testing, to_lsp,
 };
 
 pub(super) struct Backend(pub Arc<Session>);
@@ -240,6 +240,11 @@ impl LanguageServer for Backend {
                 let range = argument(&params, 2, "a range or null")?;
                 self.0.refuse_if_too_large(&uri()?).await?;
                 code_actions::apply(&self.0, &uri()?, &name, range).await.map(|()| None)
+            }
+            encode::COMMAND => {
+                let position = argument(&params, 1, "a position")?;
+                let wanted = argument(&params, 2, "the value to encode")?;
+                encode::command(&self.0, &uri()?, position, wanted).await.map(|()| None)
             }
             imports::COMMAND => imports::command(&self.0, &uri()?).map(|()| None),
             name if testing::COMMANDS.contains(&name) => {

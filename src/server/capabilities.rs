@@ -137,6 +137,7 @@ pub(super) fn offered(client: ClientSupport) -> ServerCapabilities {
             commands: strings(&[
                 navigation::CFG_COMMAND,
                 code_actions::APPLY_COMMAND,
+                super::encode::COMMAND,
                 imports::COMMAND,
                 target::SELECT_RUN_LINE,
             ])

@@ -51,7 +51,9 @@ pub(super) fn offer(view: &View, params: &CodeActionParams) -> CodeActionRespons
     let is_asking = wants_source || context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
     let (mut answer, mut room) = (Vec::new(), Room::new());
     let offers = code_actions(&view.snapshot, view.document.text.span(range), is_asking);
-    for (index, action) in offers.iter().enumerate().filter(|(_, it)| is_wanted(it, context)) {
+    for (index, action) in
+        offers.iter().enumerate().filter(|(_, it)| is_kind_wanted(it.kind, context))
+    {
         let mut item = menu_item(view, action, context);
         if let Some(reason) = action.known_refusal() {
             disable(&mut item, reason);
@@ -71,6 +73,9 @@ pub(super) fn offer(view: &View, params: &CodeActionParams) -> CodeActionRespons
         }
     }
     answer.extend(failure_actions(view, params).into_iter().map(Into::into));
+    if is_asking && is_kind_wanted(ActionKind::Rewrite, context) {
+        answer.extend(super::encode::action(view, range.start).map(Into::into));
+    }
     answer
 }
 
@@ -149,8 +154,8 @@ fn kind(kind: ActionKind) -> CodeActionKind {
     }
 }
 
-fn is_wanted(action: &Action, context: &CodeActionContext) -> bool {
-    let kind = kind(action.kind);
+fn is_kind_wanted(offered: ActionKind, context: &CodeActionContext) -> bool {
+    let kind = kind(offered);
     let covers = |wanted: &CodeActionKind| {
         let rest = kind.as_str().strip_prefix(wanted.as_str());
         wanted.as_str().is_empty() || rest.is_some_and(|it| it.is_empty() || it.starts_with('.'))

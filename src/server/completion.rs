@@ -12,14 +12,13 @@ pub(super) fn completions(view: &View, offset: u32) -> Option<CompletionResponse
     let range = view.range(completions.span);
     let convert = |(rank, item): (usize, Item)| {
         let snippet = item.snippet.filter(|_| view.support.snippets);
+        let plain = item.encoding.map_or_else(|| item.label.clone(), |number| number.to_string());
         CompletionItem {
             kind: Some(kind(item.kind)),
             detail: item.detail,
             sort_text: Some(format!("{rank:03}")),
             insert_text_format: snippet.is_some().then_some(InsertTextFormat::SNIPPET),
-            text_edit: Some(
-                TextEdit::new(range, snippet.unwrap_or_else(|| item.label.clone())).into(),
-            ),
+            text_edit: Some(TextEdit::new(range, snippet.unwrap_or(plain)).into()),
             label: item.label,
             ..Default::default()
         }

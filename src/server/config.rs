@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, de};
 use serde_json::{Map, Value, json};
 
 use crate::base::settings;
-use crate::ide::{InlayOptions, Settings};
+use crate::ide::{InlayOptions, OperandNames, Settings};
 use crate::tools::{ToolSettings, Toolbox};
 
 pub(super) const SECTION: &str = "mir-lsp";
@@ -33,8 +33,8 @@ pub(super) struct Config {
     divergence: bool,
     #[serde(rename = "inlayHints.decodedNumbers", deserialize_with = "switch")]
     decoded_numbers: bool,
-    #[serde(rename = "inlayHints.operandNames", deserialize_with = "switch")]
-    operand_names: bool,
+    #[serde(rename = "inlayHints.operandNames", deserialize_with = "which_names")]
+    operand_names: OperandNames,
     #[serde(rename = "llc.path", deserialize_with = "program")]
     pub llc: Option<PathBuf>,
     #[serde(rename = "llc.timeoutSeconds", deserialize_with = "seconds")]
@@ -59,7 +59,7 @@ impl Default for Config {
             spirv_types: true,
             divergence: true,
             decoded_numbers: true,
-            operand_names: true,
+            operand_names: OperandNames::Unobvious,
             llc: None,
             llc_timeout: Duration::from_secs(10),
             tool_folders: Vec::new(),
@@ -161,6 +161,15 @@ fn switch<'de, D: Deserializer<'de>>(source: D) -> Result<bool, D::Error> {
     setting(source, "true or false", |value| value.as_bool())
 }
 
+fn which_names<'de, D: Deserializer<'de>>(source: D) -> Result<OperandNames, D::Error> {
+    setting(source, "true, false, \"all\" or \"none\"", |value| match value {
+        Value::Bool(true) => Some(OperandNames::Unobvious),
+        Value::Bool(false) => Some(OperandNames::None),
+        _ if value == "none" => Some(OperandNames::None),
+        _ => (value == "all").then_some(OperandNames::All),
+    })
+}
+
 fn seconds<'de, D: Deserializer<'de>>(source: D) -> Result<Duration, D::Error> {
     setting(source, "a number of seconds above 0", |value| settings::timeout(value.as_f64()?))
 }
@@ -218,7 +227,9 @@ mod tests {
         assert!(config == Config { llc, llc_timeout, banks: false, ..Config::default() });
         assert_eq!(
             problems,
-            ["the setting `inlayHints.operandNames` must be true or false, not 0"]
+            [
+                "the setting `inlayHints.operandNames` must be true, false, \"all\" or \"none\", not 0"
+            ]
         );
     }
 }

@@ -17,6 +17,7 @@ mod config;
 mod debug_requests;
 mod dispatch;
 mod document;
+mod encode;
 mod formatting;
 mod frames;
 mod imports;

@@ -5,17 +5,27 @@ use serde_json::{Value, json};
 
 use super::answer_size::{MAX_ITEMS, Room};
 use super::worker::View;
+use crate::ide::encoded::Encoded;
 use crate::ide::navigation::{self, Role};
 use crate::ide::symbols::{self, Symbol};
 use crate::ide::{cfg, folding};
+use crate::tables::tablegen::{self, Definition};
 
 pub(super) const CFG_COMMAND: &str = "mir-lsp.cfg";
 
 pub(super) fn definition(view: &View, offset: u32) -> Option<GotoDefinitionResponse> {
     let places = navigation::definition(&view.snapshot, offset);
-    let locations: Vec<_> =
+    let mut locations: Vec<_> =
         places.into_iter().take(MAX_ITEMS).map(|span| view.location(span)).collect();
+    locations.extend(tablegen_location(view, offset));
     (!locations.is_empty()).then(|| locations.into())
+}
+
+fn tablegen_location(view: &View, offset: u32) -> Option<Location> {
+    let (source, record) = navigation::record_at(&view.snapshot, offset)?;
+    let Definition { path, line, columns } = tablegen::find(&source, record)?;
+    let range = Range::new(Position::new(line, columns.start), Position::new(line, columns.end));
+    Some(Location::new(Url::from_file_path(path).ok()?, range))
 }
 
 pub(super) fn references(
@@ -45,6 +55,10 @@ pub(super) fn highlights(view: &View, offset: u32) -> Option<Vec<DocumentHighlig
 
 pub(super) fn prepare_rename(view: &View, offset: u32) -> Result<PrepareRenameResponse, String> {
     view.snapshot.refusal().map_or(Ok(()), Err)?;
+    if let Some(encoded) = Encoded::at(&view.snapshot, offset) {
+        let (range, placeholder) = (view.range(encoded.span()), encoded.meaning());
+        return Ok(PrepareRenameResponse::RangeWithPlaceholder { range, placeholder });
+    }
     let name = navigation::prepare_rename(&view.snapshot, offset)?;
     // Editors want the range to hold the cursor, which may be on the prefix.
     let span = crate::base::Span { start: name.start.min(offset), end: name.end.max(offset) };
@@ -54,7 +68,11 @@ pub(super) fn prepare_rename(view: &View, offset: u32) -> Result<PrepareRenameRe
 
 pub(super) fn rename(view: &View, offset: u32, new_name: &str) -> Result<WorkspaceEdit, String> {
     view.snapshot.refusal().map_or(Ok(()), Err)?;
-    view.workspace_edit(navigation::rename(&view.snapshot, offset, new_name)?, &mut Room::new())
+    let edits = match Encoded::at(&view.snapshot, offset) {
+        Some(encoded) => vec![encoded.rewrite(new_name)?],
+        None => navigation::rename(&view.snapshot, offset, new_name)?,
+    };
+    view.workspace_edit(edits, &mut Room::new())
 }
 
 pub(super) fn document_symbols(view: &View) -> Option<DocumentSymbolResponse> {

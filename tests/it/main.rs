@@ -21,6 +21,7 @@ mod liveness;
 mod logs;
 mod lowering;
 mod navigation;
+mod operands;
 mod pages;
 mod protocol;
 mod quick_fixes;

@@ -5,6 +5,7 @@
 
 mod assign_types;
 mod compact_registers;
+mod encode_immediates;
 mod fold_phis;
 mod lower_copies;
 mod quick_fixes;

@@ -177,6 +177,12 @@ impl Place<'_> {
         }
 
         let is_implicit = words.iter().any(|word| word.starts_with("implicit"));
+        if let Some(opcode) =
+            self.opcode.filter(|_| words.is_empty() && !typed.starts_with(['%', '$']))
+            && super::encodings::offer(&mut names.shortlist, names.view, opcode, self.index)
+        {
+            return;
+        }
         match (generic, opcode) {
             (_, Some(opcode)) if is_implicit => {
                 let desc = env.target.instr(opcode);

@@ -1,6 +1,7 @@
 //! Completion that knows its place: in a body, in the YAML, or on a RUN line.
 
 mod body;
+mod encodings;
 mod names;
 mod opcodes;
 mod run_line;
@@ -32,6 +33,8 @@ pub(crate) struct Item {
     pub detail: Option<String>,
     /// What to insert in place of the label, in the snippet syntax that editors share.
     pub snippet: Option<String>,
+    /// The number to insert in place of the label, which is its meaning.
+    pub encoding: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +58,7 @@ pub(crate) enum ItemKind {
 impl Item {
     /// The shortlist gives it its label.
     fn new(kind: ItemKind) -> Item {
-        Item { label: String::new(), kind, detail: None, snippet: None }
+        Item { label: String::new(), kind, detail: None, snippet: None, encoding: None }
     }
 
     fn detail(self, detail: impl Into<String>) -> Item {

@@ -5,6 +5,7 @@ mod liveness;
 mod markdown;
 mod memory;
 mod opcodes;
+mod operands;
 mod registers;
 #[cfg(test)]
 mod tests;
@@ -12,12 +13,10 @@ mod tests;
 use self::markdown::{Card, code};
 use super::at_cursor::{AtCursor, InstrPart};
 use super::{FunctionView, Snapshot, code_actions};
-use crate::analysis::decoding;
 use crate::base::{Span, line_ends};
 use crate::model::{InstrId, Reg};
 use crate::syntax::mentions::{Mention, Symbol};
 use crate::syntax::schema::Numbered;
-use crate::targets;
 
 pub(crate) struct Hover {
     pub span: Span,
@@ -50,8 +49,11 @@ impl Site<'_> {
     fn describe(self, cursor: AtCursor<'_>) -> Option<(Span, Card)> {
         let FunctionView { map, function, .. } = self.view;
         if let Some(name) = cursor.names().first()
-            && let Some(card) = self.symbol(name)
+            && let Some(mut card) = self.symbol(name)
         {
+            if let Some((instr, InstrPart::Operand(index))) = cursor.instr_part() {
+                operands::add_name(function.instr(instr), index, &mut card);
+            }
             return Some((name.token, card));
         }
         let token = cursor.token()?.span;
@@ -83,15 +85,7 @@ impl Site<'_> {
                 |class| (token, registers::class(function, class)),
             ));
         }
-        let decoded = decoding::decode(instr, &targets::of(instr.function.env.target).analysis)
-            .into_iter()
-            .find(|decoded| decoded.operands.contains(&index));
-        let mut card = Card::default();
-        match decoded {
-            Some(decoded) => card.line(format_args!("{}: {}", decoded.what, code(&decoded.text))),
-            None => opcodes::operand(instr, index, &mut card)?,
-        }
-        Some((operand, card))
+        Some((operand, operands::operand(instr, index)?))
     }
 
     fn symbol(self, mention: &Mention<'_>) -> Option<Card> {

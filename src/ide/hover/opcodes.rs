@@ -1,7 +1,7 @@
 use super::markdown::{Card, code};
 use crate::base::counted;
 use crate::ide::signature_help::Signature;
-use crate::model::{Instr, OperandKind, Reg};
+use crate::model::{Instr, Reg};
 use crate::tables::{InstrFlags, PhysReg};
 
 /// A line for each group of the opcodes that every target has: their names, `: `, and a sentence.
@@ -58,36 +58,4 @@ pub(super) fn sentence(opcode: &str) -> Option<&'static str> {
     entries
         .find(|(names, _)| names.split(' ').any(|name| name == opcode))
         .map(|(_, sentence)| sentence)
-}
-
-/// What there is to say of an operand that is neither a register nor an encoded number.
-pub(super) fn operand(instr: Instr<'_>, index: usize, card: &mut Card) -> Option<()> {
-    let (function, target) = (instr.function, instr.function.env.target);
-    match instr.kind(index)? {
-        OperandKind::Mask(mask) => {
-            card.line("Register mask: the call clobbers every register that is not listed");
-            let is_outermost = |&register: &PhysReg| {
-                !target.super_registers(register).any(|outer| target.preserves(mask, outer))
-            };
-            let preserved = target.preserved_registers(mask).filter(is_outermost);
-            card.names(
-                "preserves",
-                preserved.map(|register| function.reg_name(Reg::Physical(register))),
-            );
-        }
-        OperandKind::Immediate(value) | OperandKind::Integer { value, .. } => {
-            let name = instr
-                .desc()?
-                .operand_name(index)
-                .map_or(String::new(), |name| format!(", {}", code(name)));
-            let sign = if value < 0 { "-" } else { "" };
-            card.line(format_args!(
-                "Operand {index} of {}{name}: {value} = `{sign}{:#x}`",
-                code(instr.name),
-                value.unsigned_abs()
-            ));
-        }
-        _ => return None,
-    }
-    Some(())
 }

@@ -53,7 +53,7 @@ fn opcodes_show_their_operands() {
     check(&function("x86_64", "", "$eax = ADD^32ri $eax"), &parts);
     check(
         &function("x86_64", "", "%0:_(s32) = G_^SHL"),
-        &["type0 = G_SHL type0, type1", "Shifts left"],
+        &["dst: type0 = G_SHL src1: type0, src2: type1", "Shifts left"],
     );
 }
 

@@ -1,6 +1,6 @@
-use crate::analysis::decoding;
 use crate::analysis::liveness::{Pressure, RegisterFiles};
 use crate::db;
+use crate::ide::encoded::describe_operands;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::Instr;
 
@@ -71,14 +71,14 @@ fn live_after_each(view: FunctionView<'_>) -> Vec<Option<LiveAfter>> {
 }
 
 fn operands<'s>(view: FunctionView<'s>, instr: Instr<'s>) -> Vec<OperandRow<'s>> {
-    let desc = instr.desc().filter(|_| instr.is_resolved());
+    let description = describe_operands(instr);
     let rows = instr.operand_ids.iter().enumerate().map(|(index, id)| OperandRow {
         text: &view.text[view.map.operands[id].whole],
-        name: desc.and_then(|desc| desc.operand_name(index)),
+        name: description.name(index),
         meaning: None,
     });
     let mut rows: Vec<_> = rows.collect();
-    for decoded in decoding::decode(instr, &db::backend(view.db, view.unit).analysis) {
+    for decoded in description.meanings {
         if let Some(row) = rows.get_mut(*decoded.operands.end()) {
             row.meaning = Some(decoded.text);
         }

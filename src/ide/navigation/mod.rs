@@ -6,8 +6,10 @@ pub(super) mod ir_names;
 mod last_writes;
 mod occurrences;
 mod rename;
+mod tablegen;
 
 pub(crate) use occurrences::Role;
+pub(crate) use tablegen::record_at;
 
 use self::check_variables::Variable;
 use super::Snapshot;

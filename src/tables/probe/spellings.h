@@ -79,6 +79,8 @@ inline void printVocabulary(Out &out, const Printer &printer, const Vocabulary &
     }
     return;
   }
+  // A triple brings features of its own, which a CPU may lack.
+  plain->setFeatureBits(FeatureBitset());
   auto changed = printer.subtarget();
   changed->setFeatureBits(~FeatureBitset());
   std::map<unsigned, std::string> usual;

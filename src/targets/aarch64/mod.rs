@@ -33,7 +33,7 @@ pub(super) const BACKEND: Backend = Backend {
         registers: REGISTERS,
         copies: CopyRules { expand: Some(copies::expand), ..CopyRules::DEFAULT },
         banks: Some(BankRules { choose: banks::choose, by_uniformity: None }),
-        decode: operands::decode,
+        operands: operands::RULES,
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks {

@@ -7,6 +7,7 @@ mod divergence;
 mod encoding;
 mod function_info;
 mod loading;
+mod operands;
 mod registers;
 #[cfg(test)]
 mod uniformity_tests;
@@ -50,7 +51,7 @@ pub(super) const BACKEND: Backend = Backend {
         },
         banks: Some(banks::RULES),
         divergence: Some(divergence::SOURCES),
-        ..TargetAnalysis::DEFAULT
+        operands: operands::RULES,
     },
     checks: TargetChecks {
         verifier: Some(|function| Box::new(verifier::Amdgpu::new(&function.env))),

@@ -4,7 +4,7 @@ mod copies;
 mod operands;
 mod verifier;
 
-pub(super) use self::operands::CONDITIONS;
+pub(super) use self::operands::shared;
 use super::Backend;
 use crate::analysis::TargetAnalysis;
 use crate::analysis::copies::CopyRules;
@@ -34,7 +34,7 @@ pub(super) const BACKEND: Backend = Backend {
             overrides: copies::may_widen_needless_copy,
             ..CopyRules::DEFAULT
         },
-        decode: operands::decode,
+        operands: operands::RULES,
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks {

@@ -2,6 +2,7 @@
 
 mod banks;
 mod copies;
+mod operands;
 mod verifier;
 
 use super::Backend;
@@ -35,6 +36,7 @@ pub(super) const BACKEND: Backend = Backend {
             ..CopyRules::DEFAULT
         },
         banks: Some(BankRules { choose: banks::choose, by_uniformity: None }),
+        operands: operands::RULES,
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks {

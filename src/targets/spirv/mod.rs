@@ -7,7 +7,7 @@ pub(crate) mod verifier;
 use super::Backend;
 use crate::analysis::TargetAnalysis;
 use crate::analysis::copies::{CopyRules, VirtualCopies};
-use crate::analysis::decoding::Decoded;
+use crate::analysis::operands::{Decoded, OperandRules};
 use crate::checks::TargetChecks;
 use crate::model::{Conventions, Function, Instr};
 
@@ -19,7 +19,7 @@ pub(super) const BACKEND: Backend = Backend {
     },
     analysis: TargetAnalysis {
         copies: CopyRules { virtual_copies: Some(VirtualCopies::Merged), ..CopyRules::DEFAULT },
-        decode,
+        operands: OperandRules { decode, ..OperandRules::DEFAULT },
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks::DEFAULT,

@@ -15,7 +15,7 @@ pub(super) const BACKEND: Backend = Backend {
     conventions: Conventions { may_use_setjmp_exceptions: true, ..Conventions::DEFAULT },
     analysis: TargetAnalysis {
         copies: CopyRules { expand: Some(copies::expand), ..CopyRules::DEFAULT },
-        decode: operands::decode,
+        operands: operands::RULES,
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks {

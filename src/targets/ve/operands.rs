@@ -1,10 +1,22 @@
 //! What the numbers in an instruction mean.
 
 use super::addresses;
-use crate::analysis::decoding::{Decoded, address_part};
+use crate::analysis::operands::{Decoded, OperandRules, Slot, address_part};
 use crate::model::Instr;
 
-pub(super) fn decode(instr: Instr<'_>) -> Vec<Decoded> {
+pub(super) const RULES: OperandRules = OperandRules { name, decode, ..OperandRules::DEFAULT };
+
+fn name(slot: Slot<'_>) -> Option<&'static str> {
+    let address = addresses::address(slot.instr?)?;
+    let parts = [
+        (Some(address.base), "base"),
+        (address.index, "index"),
+        (Some(address.displacement), "disp"),
+    ];
+    parts.into_iter().find(|part| part.0 == Some(slot.index)).map(|part| part.1)
+}
+
+fn decode(instr: Instr<'_>) -> Vec<Decoded> {
     address(instr).into_iter().collect()
 }
 

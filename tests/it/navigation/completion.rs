@@ -39,11 +39,11 @@ fn an_opcode_brings_its_operands_and_the_list_is_capped() {
     let mut editor = Editor::new("");
     let text = function(AMDGPU, "bb.0:\n  %0:vgpr_32 = v_mov_b32_e3¦");
     let item = editor.typing("completion", &text)["items"][0].take();
-    assert_eq!(item["textEdit"]["newText"], "V_MOV_B32_e32 ${1:vs_32}, implicit \\$exec");
+    assert_eq!(item["textEdit"]["newText"], "V_MOV_B32_e32 ${1:src0}, implicit \\$exec");
     assert_eq!(&editor.text[editor.range(&item["textEdit"]["range"])], "v_mov_b32_e3");
 
     let list = editor.typing("completion", &function(AMDGPU, "bb.0:\n  S_ADD_U3¦"));
-    let snippet = "${1:sreg_32} = S_ADD_U32 ${2:sreg_32}, ${3:sreg_32}, implicit-def \\$scc";
+    let snippet = "${1:sdst} = S_ADD_U32 ${2:src0}, ${3:src1}, implicit-def \\$scc";
     assert_eq!(list["items"][0]["textEdit"]["newText"], snippet);
 
     let list = editor.typing("completion", &function(AMDGPU, "bb.0:\n  V_¦"));
@@ -189,7 +189,7 @@ fn signature_help_follows_the_pairs_of_a_phi() {
     for (operands, active) in [("", 1), ("%0, ", 2), ("%0, %bb.0, ", 1), ("%0, %bb.0, %0, %b", 2)] {
         let text = function("x86_64", &format!("bb.0:\n  %1:gr32 = PHI {operands}¦"));
         let help = editor.typing("signatureHelp", &text);
-        assert_eq!(help["signatures"][0]["label"], "reg = PHI value, block, ...");
+        assert_eq!(help["signatures"][0]["label"], "dst: reg = PHI value, block, ...");
         assert_eq!(help["activeParameter"], active, "{operands}");
     }
 }

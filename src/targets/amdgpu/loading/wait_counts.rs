@@ -20,9 +20,16 @@ impl Counter {
     }
 
     /// Spreads a count over its bits.
-    fn encode(self, count: u32) -> u16 {
-        let places = (0..16).filter(|place| self.mask >> place & 1 == 1);
-        places.enumerate().map(|(bit, place)| (count as u16 >> bit & 1) << place).sum()
+    pub fn encode(self, count: u32) -> u16 {
+        self.places().enumerate().map(|(bit, place)| (count as u16 >> bit & 1) << place).sum()
+    }
+
+    pub fn decode(self, operand: u16) -> u32 {
+        self.places().enumerate().map(|(bit, place)| u32::from(operand >> place & 1) << bit).sum()
+    }
+
+    fn places(self) -> impl Iterator<Item = u32> {
+        (0..16).filter(move |place| self.mask >> place & 1 == 1)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::checks::verdict::{Values, expected, fail, reject_operand};
 use crate::checks::{IMMEDIATE_OUT_OF_RANGE, Verdict};
 use crate::model::{Environment, Instr, OperandKind, Reg};
 use crate::syntax::{Change, Release};
-use crate::tables::{PhysReg, RegClass};
+use crate::tables::{InstrDesc, PhysReg, RegClass};
 
 pub(super) struct RiscV {
     release: Release,
@@ -51,6 +51,11 @@ impl VectorFlags {
                 == [it.width, common, common | it.rounding, all]
         })
     }
+}
+
+/// Whether a vector pseudo's rounding mode is for `vxrm` rather than `frm`, if that is known.
+pub(super) fn rounds_fixed_point(env: &Environment, desc: InstrDesc) -> Option<bool> {
+    Some(desc.ts_flags() & VectorFlags::find(env)?.fixed_point != 0)
 }
 
 impl RiscV {

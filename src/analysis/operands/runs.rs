@@ -1,8 +1,7 @@
-//! Puts into words the operands that MIR shows only as numbers.
+//! Meanings that take several operands to spell, such as an address, or that cannot be encoded again.
 
 use std::ops::RangeInclusive;
 
-use super::TargetAnalysis;
 use crate::model::inline_asm::{self, EFFECTS};
 use crate::model::{Instr, OperandKind, Reg};
 
@@ -17,22 +16,12 @@ pub(crate) struct Decoded {
 }
 
 impl Decoded {
-    fn one(index: usize, what: &'static str, text: impl Into<String>) -> Decoded {
+    pub fn one(index: usize, what: &'static str, text: impl Into<String>) -> Decoded {
         Decoded { operands: index..=index, what, text: text.into(), is_obvious: false }
     }
 }
 
-pub(crate) fn decode(instr: Instr<'_>, target: &TargetAnalysis) -> Vec<Decoded> {
-    if !instr.is_resolved() {
-        Vec::new()
-    } else if instr.is_inline_asm() {
-        inline_asm_flags(instr)
-    } else {
-        (target.decode)(instr)
-    }
-}
-
-fn inline_asm_flags(instr: Instr<'_>) -> Vec<Decoded> {
+pub(super) fn inline_asm_flags(instr: Instr<'_>) -> Vec<Decoded> {
     let target = instr.function.env.target;
     let effects = instr.imm(1).map(|bits| {
         let is_intel = |name| name == "attdialect" && bits & 4 != 0;
@@ -72,8 +61,4 @@ pub(crate) fn address_part(instr: Instr<'_>, index: usize) -> Option<String> {
         OperandKind::JumpTable(id) => format!("%jump-table.{id}"),
         _ => "symbol".into(),
     })
-}
-
-pub(crate) fn condition(instr: Instr<'_>, index: usize, names: &[&str]) -> Option<Decoded> {
-    Some(Decoded::one(index, "Condition", *names.get(usize::try_from(instr.imm(index)?).ok()?)?))
 }

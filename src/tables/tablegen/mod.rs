@@ -1,6 +1,8 @@
 //! Reads `.td` files as text, for the few things that need no TableGen run: where a record is
 //! defined, and the operands of the opcodes that every target has.
 
+mod defs;
+
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
@@ -56,15 +58,18 @@ pub(crate) struct Definition {
     pub columns: std::ops::Range<u32>,
 }
 
-/// The `def` of `name` in the `llvm` source folder, or else the `defm` or the `def` in a loop
-/// that most nearly spells it.
-pub(crate) fn find(
-    source: &Path,
-    backend: &str,
-    kind: RecordKind,
-    name: &str,
-) -> Option<Definition> {
-    let paths = match kind {
+/// An opcode, a register or a class, by the name that the tables give it.
+#[derive(Clone, Copy)]
+pub(crate) struct Record {
+    pub backend: &'static str,
+    pub kind: RecordKind,
+    pub name: &'static str,
+}
+
+/// The record's `def` in the `llvm` source folder, or else the `defm` or the `def` in a loop that
+/// most nearly spells its name.
+pub(crate) fn find(source: &Path, Record { backend, kind, name }: Record) -> Option<Definition> {
+    let paths: Vec<_> = match kind {
         RecordKind::GenericOpcode => {
             GENERIC_FILES.map(|file| source.join("include").join(file)).into()
         }
@@ -80,18 +85,10 @@ pub(crate) fn find(
             paths
         }
     };
-    let mut best: Option<(usize, Definition)> = None;
-    for path in paths {
-        for record in records(&read(&path)) {
-            let likeness = record.likeness(name, kind);
-            if likeness > best.as_ref().map_or(0, |best| best.0) {
-                let columns = record.column..record.column + record.name.len() as u32;
-                best =
-                    Some((likeness, Definition { path: path.clone(), line: record.line, columns }));
-            }
-        }
-    }
-    best.map(|(_, definition)| definition)
+    let texts: Vec<_> = paths.iter().map(|path| read(path)).collect();
+    let (file, def) = defs::likeliest(&texts, kind, name)?;
+    let columns = def.column..def.column + def.name.len() as u32;
+    Some(Definition { path: paths[file].clone(), line: def.line, columns })
 }
 
 /// The folder that has the backend's name, or else the one with its `.td` file, as for R600.
@@ -120,78 +117,6 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
 fn read(path: &Path) -> String {
     let bytes = path.is_file().then(|| std::fs::read(path).ok()).flatten();
     String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
-}
-
-/// A `def` or `defm` outside any multiclass.
-struct Record<'t> {
-    /// As written, such as `ADD` or `"X"#Index`.
-    name: &'t str,
-    is_defm: bool,
-    line: u32,
-    column: u32,
-}
-
-fn records(text: &str) -> Vec<Record<'_>> {
-    let mut found = Vec::new();
-    // The depth of braces, and the depth at which the open multiclass began.
-    let (mut depth, mut multiclass) = (0, None);
-    for (number, line) in (0..).zip(text.lines().map(without_comment)) {
-        let words: Vec<_> = line.split([' ', '\t', ':']).filter(|word| !word.is_empty()).collect();
-        if words.first() == Some(&"multiclass") {
-            multiclass = Some(depth);
-        }
-        if let Some(&[keyword, name]) =
-            words.windows(2).find(|pair| matches!(pair[0], "def" | "defm"))
-            && multiclass.is_none()
-        {
-            let column = name.as_ptr() as usize - line.as_ptr() as usize;
-            // What follows `defm :` is the multiclass, not a name.
-            if !line[..column].trim_end().ends_with(':') {
-                found.push(Record {
-                    name,
-                    is_defm: keyword == "defm",
-                    line: number,
-                    column: column as u32,
-                });
-            }
-        }
-        depth += line.matches('{').count() as i64 - line.matches('}').count() as i64;
-        if line.contains('}') && multiclass.is_some_and(|outer| depth <= outer) {
-            multiclass = None;
-        }
-    }
-    found
-}
-
-impl Record<'_> {
-    /// How well it accounts for `wanted`; 0 if not at all.
-    fn likeness(&self, wanted: &str, kind: RecordKind) -> usize {
-        // MIR writes registers and classes in lower case.
-        let fold = |text: &str| {
-            if kind == RecordKind::Register { text.to_lowercase() } else { text.into() }
-        };
-        let (name, wanted) = (fold(self.name).replace('"', ""), fold(wanted));
-        if name == wanted {
-            return usize::MAX;
-        }
-        let mut parts = name.split('#');
-        let first = parts.next().unwrap_or_default();
-        let Some((before, rest)) = wanted.split_once(first).filter(|_| !first.is_empty()) else {
-            return 0;
-        };
-        let is_pasted = first.len() < name.len();
-        let accounts_for_it = match kind {
-            // A multiclass may put a letter or a word in front.
-            RecordKind::Opcode if self.is_defm => before.is_empty() || first.len() > 2,
-            _ if self.is_defm || is_pasted => before.is_empty(),
-            // A tuple is shown at its first member, and an inferred class at the one it came from.
-            RecordKind::Register => before.is_empty() && rest.starts_with('_'),
-            _ => false,
-        };
-        let spelled =
-            first.len() + parts.filter(|part| rest.contains(part)).map(str::len).sum::<usize>();
-        if accounts_for_it { 2 * spelled + usize::from(before.is_empty()) } else { 0 }
-    }
 }
 
 fn without_comment(line: &str) -> &str {

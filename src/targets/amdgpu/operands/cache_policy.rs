@@ -1,0 +1,73 @@
+//! The cache policy of a memory instruction: separate bits up to gfx11, and from gfx12 on a
+//! temporal hint and a scope.
+
+use super::{Encoding, is};
+use crate::analysis::operands::{Notation, Slot};
+use crate::tables::InstrFlags;
+
+pub(super) const POLICY: Notation = Notation::computed("Cache policy", 31, spell).offering_all();
+
+fn spell(slot: Slot<'_>, policy: i64) -> Option<String> {
+    let words = match policy {
+        0..32 if slot.has_feature("gfx12-insts") => hint_and_scope(slot, policy)?,
+        0..32 if policy & 8 == 0 => bits(slot, policy),
+        _ => return None,
+    };
+    Some(words.join(" "))
+}
+
+/// A bit that the CPU lacks has no effect, and is not printed.
+fn bits(slot: Slot<'_>, policy: i64) -> Vec<String> {
+    let is_gfx940 = slot.has_feature("gfx940-insts");
+    let bits = [
+        (1, true, if is_gfx940 && !is(slot, Encoding::SMEM) { "sc0" } else { "glc" }),
+        (2, true, if is_gfx940 { "nt" } else { "slc" }),
+        (4, slot.has_feature("gfx10-insts"), "dlc"),
+        (16, slot.has_feature("gfx90a-insts"), if is_gfx940 { "sc1" } else { "scc" }),
+    ];
+    bits.into_iter()
+        .filter(|&(bit, exists, _)| exists && policy & bit != 0)
+        .map(|bit| bit.2.into())
+        .collect()
+}
+
+fn hint_and_scope(slot: Slot<'_>, policy: i64) -> Option<Vec<String>> {
+    let (hint, scope) = (policy & 7, ["CU", "SE", "DEV", "SYS"][policy as usize >> 3]);
+    let mut words = Vec::new();
+    if hint != 0 {
+        words.push(format!("th:TH_{}", temporal_hint(slot, hint, scope)?));
+    }
+    if scope != "CU" {
+        words.push(format!("scope:SCOPE_{scope}"));
+    }
+    Some(words)
+}
+
+fn temporal_hint(slot: Slot<'_>, hint: i64, scope: &str) -> Option<String> {
+    if is(slot, Encoding::ATOMIC) {
+        let name = match hint {
+            1 => "RETURN",
+            2 => "NT",
+            3 => "NT_RETURN",
+            _ if !matches!(scope, "DEV" | "SYS") => return None,
+            4 | 5 => "CASCADE_RT",
+            _ => "CASCADE_NT",
+        };
+        return Some(format!("ATOMIC_{name}"));
+    }
+    let is_store = slot.desc.is(InstrFlags::MAY_STORE);
+    let name = match hint {
+        // A copy between memories counts as one or the other by its opcode.
+        _ if is_store && slot.desc.is(InstrFlags::MAY_LOAD) => return None,
+        1 => "NT",
+        2 => "HT",
+        3 if scope == "SYS" => "BYPASS",
+        3 if is_store => "WB",
+        3 => "LU",
+        4 => "NT_RT",
+        5 => "RT_NT",
+        6 => "NT_HT",
+        _ => Some("NT_WB").filter(|_| is_store)?,
+    };
+    Some(format!("{}_{name}", if is_store { "STORE" } else { "LOAD" }))
+}
