@@ -79,7 +79,6 @@ impl Snapshot {
 
     /// The function under each distinct configuration of its RUN lines, starting with the one that
     /// is followed.
-    #[allow(dead_code)]
     pub(super) fn functions_under_each_run_line<'s>(
         &'s self,
         view: FunctionView<'s>,

@@ -72,7 +72,11 @@ pub(super) fn rename(view: &View, offset: u32, new_name: &str) -> Result<Workspa
         Some(encoded) => vec![encoded.rewrite(new_name)?],
         None => navigation::rename(&view.snapshot, offset, new_name)?,
     };
-    view.workspace_edit(edits, &mut Room::new())
+    let edit = view.workspace_edit(edits, &mut Room::new())?;
+    match navigation::rename_warning(&view.snapshot, offset, new_name) {
+        None => Ok(edit),
+        Some(warning) => Err(format!("{warning}; change that line first")),
+    }
 }
 
 pub(super) fn document_symbols(view: &View) -> Option<DocumentSymbolResponse> {

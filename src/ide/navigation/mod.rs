@@ -2,7 +2,8 @@
 //! the variables of CHECK lines.
 
 mod check_variables;
-pub(super) mod ir_names;
+pub(super) mod checked_names;
+mod ir_names;
 mod last_writes;
 mod occurrences;
 mod rename;
@@ -67,6 +68,11 @@ pub(crate) fn rename(
 ) -> Result<Vec<TextEdit>, String> {
     match Variable::at(snapshot, offset) {
         Some(variable) => variable.rename(new_name),
-        None => rename::rename(snapshot, offset, new_name),
+        None => rename::rename(snapshot, offset, new_name).map(|renaming| renaming.edits),
     }
+}
+
+/// What the user must know before that rename is made.
+pub(crate) fn rename_warning(snapshot: &Snapshot, offset: u32, new_name: &str) -> Option<String> {
+    rename::rename(snapshot, offset, new_name).ok()?.warning
 }

@@ -2,8 +2,9 @@
 //!
 //! llc renumbers what it loads but keeps names, so a CHECK line changes only when a name does.
 
+use super::checked_names;
 use super::occurrences::{self, Entity, Occurrence, Role};
-use crate::base::{Span, TextEdit};
+use crate::base::{LineIndex, Span, TextEdit};
 use crate::ide::actions::entries;
 use crate::ide::check_lines;
 use crate::ide::{FunctionView, Snapshot};
@@ -18,17 +19,21 @@ pub(crate) fn prepare_rename(snapshot: &Snapshot, offset: u32) -> Result<Span, S
     Ok(renamable(snapshot, offset)?.0.name)
 }
 
+#[derive(Default)]
+pub(crate) struct Renaming {
+    pub edits: Vec<TextEdit>,
+    /// A line of the test that may rely on the old name, and cannot be updated. The user must see
+    /// this before the edits are made.
+    pub warning: Option<String>,
+}
+
 /// `new_name` may have its prefix, as in `%sum` or `%bb.4`.
-pub(crate) fn rename(
-    snapshot: &Snapshot,
-    offset: u32,
-    new_name: &str,
-) -> Result<Vec<TextEdit>, String> {
+pub(crate) fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Renaming, String> {
     let (Occurrence { entity: old, .. }, mut all) = renamable(snapshot, offset)?;
     let (symbol, spelling) = parse_name(&old.symbol, new_name.trim())?;
     let new = Entity { symbol, owner: old.owner.clone() };
     if new == old {
-        return Ok(Vec::new());
+        return Ok(Renaming::default());
     }
     if !occurrences::of(snapshot, &new, offset).is_empty() {
         let scope = old.owner.as_deref().map_or("this file".to_owned(), quoted);
@@ -39,10 +44,22 @@ pub(crate) fn rename(
         Some(function) => check_lines::checks_of(snapshot, function),
         None => lit::checks(text).collect(),
     };
-    let mut edits = Vec::new();
+    let (mut edits, mut doubt) = (Vec::new(), None);
     match (&old.symbol, snapshot.function_at(offset)) {
-        (Symbol::Global(_) | Symbol::IrLocal(_), _) => {
-            respell_checks(text, &checks, &old.symbol, &spelling, &mut edits)
+        (Symbol::Global(name), _) => {
+            let (spans, unsure) = checked_names::of_global(snapshot, &checks, name, &spelling);
+            edits.extend(spans.into_iter().map(|span| TextEdit::replace(span, &spelling)));
+            doubt = unsure.map(|span| (span, "may rely on the old name, and is left as it is"));
+        }
+        (Symbol::IrLocal(name), _) => {
+            respell_checks(text, &checks, &old.symbol, &spelling, &mut edits);
+            // llc prints it as `%name` in the module and in assembly comments.
+            let mut functions =
+                snapshot.functions().filter(|it| Some(&*it.function.name) == old.owner.as_deref());
+            let as_register = Symbol::NamedRegister(name);
+            if !functions.any(|view| view.mentions().iter().any(|it| it.symbol == as_register)) {
+                respell_checks(text, &checks, &as_register, &spelling, &mut edits);
+            }
         }
         (Symbol::NamedRegister(_) | Symbol::Numbered(Numbered::VirtualRegister, _), Some(view)) => {
             let number = printed_number(view, &text[all[0].name]);
@@ -64,6 +81,9 @@ pub(crate) fn rename(
                 (Symbol::Numbered(..), Symbol::NamedRegister(_))
             ) {
                 edits.extend(undeclare(view, text, &checks, number, &mut all)?);
+                let unsure = checked_names::first_number_pattern(text, &checks);
+                doubt = unsure
+                    .map(|span| (span, "matches only numbered registers, so the test may fail"));
             }
         }
         _ => {}
@@ -71,7 +91,11 @@ pub(crate) fn rename(
     edits.extend(all.iter().map(|each| TextEdit::replace(each.name, &spelling)));
     edits.retain(|edit| text[edit.span] != edit.text);
     edits.sort_by_key(|edit| edit.span);
-    Ok(edits)
+    let warning = doubt.map(|(span, problem)| {
+        let line = LineIndex::new(text).line(span.start) + 1;
+        format!("{} on line {line} {problem}", quoted(&text[span]))
+    });
+    Ok(Renaming { edits, warning })
 }
 
 fn renamable(
@@ -84,6 +108,9 @@ fn renamable(
     let refusal = match &subject.entity.symbol {
         _ if all.is_empty() => "there is nothing to rename here",
         Symbol::PhysicalRegister(_) => "the target names its physical registers",
+        Symbol::Numbered(Numbered::Constant, _) => {
+            "llc takes a constant's number as its place in the pool, so another number is another constant"
+        }
         Symbol::Global(name) if name.starts_with("llvm.") => "LLVM names its intrinsics",
         Symbol::Global(name) | Symbol::IrLocal(name) if name.parse::<u32>().is_ok() => {
             "naming an unnamed IR value would renumber those after it"
@@ -172,9 +199,7 @@ fn respell_checks(
     for check in checks {
         let mentions =
             mentions_in(text, Span::of(check.argument, text)).filter(|each| each.symbol == *old);
-        let label = check.label().filter(|&label| *old == Symbol::Global(label.into()));
-        let spans = mentions.map(|each| each.name).chain(label.map(|label| Span::of(label, text)));
-        acc.extend(spans.map(|span| TextEdit::replace(span, new)));
+        acc.extend(mentions.map(|each| TextEdit::replace(each.name, new)));
     }
 }
 

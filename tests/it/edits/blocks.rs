@@ -10,8 +10,9 @@ fn fix_at(action: &str, text: &str, needle: &str) -> Finished {
 }
 
 fn fix_at_offset(action: &str, text: &str, offset: usize) -> Finished {
-    let before = text[..offset].split('\n');
-    let place = format!("--at={}:{}", before.clone().count(), before.last().unwrap().len() + 1);
+    let mut before = text[..offset].split('\n');
+    let place =
+        format!("--at={}:{}", before.clone().count(), before.next_back().unwrap().len() + 1);
     mir_lsp(&["fix", "--llvm=22", "--apply", action, &place, "-"], text)
 }
 

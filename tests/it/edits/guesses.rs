@@ -146,3 +146,11 @@ fn a_copy_is_lowered_only_if_every_run_line_agrees() {
     assert_eq!(lowered.stdout, text.replace("COPY $vgpr5", "V_MOV_B32_e32 $vgpr5, implicit $exec"));
     assert!(lowered.stderr.contains("another RUN line, for `amdgcn gfx900`"), "{}", lowered.stderr);
 }
+
+#[test]
+fn a_fault_under_only_one_run_line_is_not_fixed_in_bulk() {
+    let one = function("riscv64", "bb.0:; $x10 = ADDI $x9, 1");
+    assert_ne!(fix("quick-fixes", &one).stdout, one);
+    let both = one.replacen('\n', "\n# RUN: llc -mtriple=riscv64 -mattr=+reserve-x9 -o - %s\n", 1);
+    check_guess(&both, "$x9, 1", "liveins: $x9");
+}

@@ -4,6 +4,7 @@
 mod blocks;
 mod guesses;
 mod mending;
+mod renaming;
 mod simplifying;
 
 use serde_json::{Value, json};

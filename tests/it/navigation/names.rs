@@ -115,7 +115,6 @@ const RENAMES: &[Rename] = &[
     ("  bb.1.lo¦op", "again", &[("loop", "again")]),
     ("%¦slot = alloca", "spill", &[("slot", "spill")]),
     ("%stack.¦0", "3", &[("%stack.0", "%stack.3"), ("id: 0, name", "id: 3, name")]),
-    ("%const.¦0", "3", &[("%const.0", "%const.3"), ("id: 0, value", "id: 3, value")]),
     (
         "%jump-table.¦0",
         "3",

@@ -96,7 +96,7 @@ fn fixes(snapshot: &Snapshot, range: Span) -> impl Iterator<Item = (&'static Cod
     let inside = snapshot.functions_in(range).flat_map(move |view| {
         // Fixes may be applied together, so no two get the same new register.
         let fresh = unused_numbers(view.function, view.function.vregs.indices());
-        let mut fixer = Fixer { view, fresh, edges: None };
+        let mut fixer = Fixer { snapshot, view, fresh, edges: None, disputed: None };
         let is_in_range =
             move |span: Span| line_at(view.text, span.start).shifted(view.offset).meets(range);
         let faults = view
@@ -119,15 +119,18 @@ fn fixes(snapshot: &Snapshot, range: Span) -> impl Iterator<Item = (&'static Cod
 }
 
 struct Fixer<'s> {
+    snapshot: &'s Snapshot,
     view: FunctionView<'s>,
     fresh: Range<u32>,
     /// This fix is for the whole function, so it is worked out once.
     edges: Option<Option<Fix>>,
+    /// The places of the faults that some RUN line does not have, or would mend in another way.
+    disputed: Option<FxHashSet<Span>>,
 }
 
 impl Fixer<'_> {
     fn fixes(&mut self, fault: &Fault, span: Span) -> Vec<Fix> {
-        let Fixer { view, ref mut fresh, ref mut edges } = *self;
+        let Fixer { snapshot, view, ref mut fresh, ref mut edges, ref mut disputed } = *self;
         let Some(remedy) = &fault.remedy else { return Vec::new() };
         let mut found = match remedy {
             Remedy::MatchNameAndNumber { token, declared_name } => {
@@ -145,8 +148,22 @@ impl Fixer<'_> {
         found.extend(
             textual_fix(view.text, fault, span).or_else(|| function_fix(view, span, remedy, fresh)),
         );
+        if disputed.get_or_insert_with(|| disputed_faults(snapshot, view)).contains(&span) {
+            found.iter_mut().for_each(|fix| fix.risk = fix.risk.or(Some(Risk::TestResult)));
+        }
         found
     }
+}
+
+fn disputed_faults(snapshot: &Snapshot, view: FunctionView<'_>) -> FxHashSet<Span> {
+    let mut disputed = FxHashSet::default();
+    for other in snapshot.functions_under_each_run_line(view).into_iter().skip(1) {
+        let shared: FxHashSet<_> =
+            other.faults().iter().map(|it| (it.span, &it.fault.message)).collect();
+        let own = view.faults().iter().filter(|it| !shared.contains(&(it.span, &it.fault.message)));
+        disputed.extend(own.map(|it| it.span));
+    }
+    disputed
 }
 
 /// The fixes that need only the text.

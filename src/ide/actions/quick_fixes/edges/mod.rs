@@ -29,7 +29,9 @@ pub(super) fn mend(view: FunctionView<'_>, fresh: &mut Range<u32>) -> Option<Fix
         return None;
     }
     let mut mender = Mender::new(view);
-    function.blocks.indices().for_each(|block| mender.mend_successors(block));
+    let with_lists =
+        function.blocks.indices().filter(|&it| function.blocks[it].successors_are_written);
+    with_lists.for_each(|block| mender.mend_successors(block));
     for phi in function.all_instrs().filter(|instr| instr.is_phi() && instr.is_resolved()) {
         mender.mend_phi(phi, fresh)?;
     }
