@@ -41,7 +41,7 @@ function M.set_up()
   local bufnr = vim.api.nvim_get_current_buf()
   -- The server tells buffers apart by their names.
   if vim.api.nvim_buf_get_name(bufnr) == '' and vim.bo.buftype == '' then
-    vim.api.nvim_buf_set_name(bufnr, 'untitled://mir/' .. bufnr)
+    vim.api.nvim_buf_set_name(bufnr, ('untitled://%d/untitled'):format(bufnr))
   end
   vim.bo.comments = ':;,:#'
   vim.bo.expandtab = true

@@ -9,7 +9,7 @@ local M = {}
 ---@return integer window
 function M.open(filetype, window_config)
   local bufnr = api.nvim_create_buf(false, true)
-  api.nvim_buf_set_name(bufnr, ('mir-lsp://%s/%d'):format(filetype, bufnr))
+  api.nvim_buf_set_name(bufnr, ('mir-lsp://%d/%s'):format(bufnr, filetype))
   local window = api.nvim_open_win(bufnr, false, window_config)
   vim.wo[window][0].wrap = false
   vim.bo[bufnr].bufhidden = 'wipe'
