@@ -34,11 +34,21 @@ export default {
     await code.notice(reason).waitFor();
   },
 
-  "the palette renumbers registers": async (code) => {
-    await code.open("gaps.mir", code.read("wasm.mir").replaceAll("%1", "%70"));
-    await code.status("wasm32").waitFor();
-    await code.click("RETURN");
+  "the palette renumbers and formats, and the menu asks for an immediate to encode": async (code) => {
+    await code.open("mask.mir", code.read("cse.mir").replace("EORWrr %2, %3", "ANDWri %2,7").replaceAll("%4", "%70"));
+    await code.status("aarch64").waitFor();
+    await code.click("RET_ReallyLR");
     await code.command("LLVM MIR: Renumber Registers and Blocks");
-    await code.line("RETURN %1,").waitFor();
+    await code.line("COPY %4").waitFor();
+    await code.command("Format Document");
+    await code.line(/ANDWri\s%2,\s/).waitFor();
+
+    await code.click("ANDWri");
+    await code.press("End");
+    await code.summon(["Control+."], menuEntry(code, "Encode another value").and(code.page.locator(".focused")));
+    await code.press("Enter");
+    await code.page.locator(".quick-input-title", { hasText: "Encode" }).waitFor();
+    await code.type("0xff00\n");
+    await code.line(/ANDWri\s%2,.*1543/).waitFor();
   },
 };
