@@ -1,12 +1,13 @@
 //! Faults that no function shows by itself: a directive that lit cannot read, a target that is
-//! unknown, and a function's name that is repeated or missing from the IR module.
+//! unknown, a function's name that is repeated or missing from the IR module, and what only some
+//! releases refuse in the module or at the end of the file.
 
-use crate::base::{Span, declare_codes, did_you_mean, nearest};
+use crate::base::{Severity, Span, declare_codes, did_you_mean, nearest};
 use crate::model::read::codes;
 use crate::model::{Environment, Fault, Place, Remedy};
-use crate::syntax::ir::{GlobalKind, Globals};
+use crate::syntax::ir::{GlobalKind, Globals, untyped_subprograms};
 use crate::syntax::lit::{LlcCall, LlcOption};
-use crate::syntax::{SyntaxError, quoted};
+use crate::syntax::{Change, Dialect, SyntaxError, Versions, quoted};
 
 declare_codes! {
     MALFORMED_RUN_LINE: Warning = "malformed-run-line";
@@ -60,6 +61,45 @@ pub(crate) fn unknown_target(
     let message =
         format!("{problem}, so target opcodes, registers and classes are not checked; {cure}");
     Fault::new(UNKNOWN_TARGET, place, message)
+}
+
+/// For the `...` or `---` that ends a section at `end`, with no line end. With nothing pinned it is
+/// a warning, since most installed llcs refuse it.
+pub(crate) fn unfinished_marker(end: u32, dialect: Dialect) -> Option<Fault> {
+    let versions = Versions::since(Change::MarkerCanEndFile);
+    let severity = match dialect.tried {
+        Some(_) => Severity::Warning,
+        None if dialect.chosen_release_accepts(versions) => return None,
+        None => Severity::Error,
+    };
+    let message = format!(
+        "this marker needs a line end after it; before LLVM {}, llc refuses the file without one",
+        versions.first
+    );
+    let fault = Fault::new(codes::INVALID_YAML, Span { start: end - 3, end }, message);
+    Some(fault.with_severity(severity).fix(Remedy::EndLine))
+}
+
+/// What the pinned release refuses in the text of a module, and others accept.
+pub(crate) fn module_for_older_release(module: &str, dialect: Dialect) -> Vec<Fault> {
+    let versions = Versions::before(Change::SubprogramsNeedTypes);
+    if dialect.tried.is_some() || dialect.chosen_release_accepts(versions) {
+        return Vec::new();
+    }
+    let message = dialect.refusal("a `DISubprogram` with no `type`", versions);
+    let fault = |span| Fault::new(codes::WRONG_LLVM_VERSION, span, message.clone());
+    untyped_subprograms(module).into_iter().map(fault).collect()
+}
+
+/// How many machine functions may have an empty name: one for each unnamed IR function.
+pub(crate) fn unnamed_function_count(globals: &Globals, dialect: Dialect) -> usize {
+    let is_unnamed = |(name, kind): &(&String, &GlobalKind)| {
+        **kind == GlobalKind::Function && name.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    match dialect.chosen_release_accepts(Versions::since(Change::UnnamedFunctions)) {
+        true => globals.values.iter().filter(is_unnamed).count(),
+        false => 0,
+    }
 }
 
 pub(crate) fn repeated_name(name: &str) -> Fault {

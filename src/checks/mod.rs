@@ -26,6 +26,7 @@ mod pseudos;
 mod redefinitions;
 mod registers;
 pub(crate) mod run_line;
+mod selection;
 pub(crate) mod single_value_phis;
 mod target;
 pub(crate) mod verdict;
@@ -103,6 +104,7 @@ pub(crate) fn check<'f>(function: &'f Function, inputs: Inputs<'f>) -> Vec<Fault
         debug_numbers::check(&mut ctx);
     }
     copies::check(&mut ctx);
+    ctx.faults.extend(selection::check(function, inputs.checks));
     ctx.faults
 }
 

@@ -5,13 +5,14 @@ use rustc_hash::FxHashMap;
 
 use super::split::globals;
 use super::{
-    Configuration, Db, File, MAX_DIAGNOSTICS, Section, calls, environment, ir_module, run_lines,
-    setup_for,
+    Configuration, Db, File, MAX_DIAGNOSTICS, Section, calls, configurations, environment,
+    ir_module, run_lines, setup_for, setups,
 };
 use crate::base::Span;
 use crate::checks::{file, run_line};
 use crate::model::Fault;
 use crate::model::read::stray_line_faults;
+use crate::syntax::Dialect;
 use crate::targets;
 
 /// What keeps lit from running the test. Their spans are those of the file.
@@ -64,7 +65,16 @@ fn triple_in_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<(&'db
 #[salsa::tracked(returns(deref))]
 pub(crate) fn module_faults<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Fault> {
     let Some(text) = section.module_text(db) else { return Vec::new() };
-    stray_line_faults(text, Span::new(0, text.len()), section.module_indent(db)).collect()
+    let mut faults: Vec<_> =
+        stray_line_faults(text, Span::new(0, text.len()), section.module_indent(db)).collect();
+    let too_old = file::module_for_older_release(text, newest_dialect(db, section));
+    faults.extend(too_old.into_iter().take(MAX_DIAGNOSTICS));
+    faults
+}
+
+/// The pinned release, or else the newest. Only functions take part in choosing among the others.
+pub(crate) fn newest_dialect<'db>(db: &'db dyn Db, section: Section<'db>) -> Dialect {
+    environment(db, setups(db, configurations(db, section)[0])[0]).dialect
 }
 
 /// A function must be the only one of its name, and the module, if there is one, must have it.
@@ -75,10 +85,17 @@ pub(crate) fn naming_faults<'db>(
     section: Section<'db>,
 ) -> FxHashMap<usize, Fault> {
     let mut faults = FxHashMap::default();
-    let globals = globals(db, section);
+    let (globals, mut unnamed_count) = (globals(db, section), None);
     for (index, function) in section.split_functions(db).iter().enumerate() {
         let Some(name) = function.name(db) else { continue };
+        let unnamed = || file::unnamed_function_count(globals, newest_dialect(db, section));
         let fault = match function.duplicate(db) {
+            earlier
+                if name.is_empty()
+                    && (earlier as usize) < *unnamed_count.get_or_insert_with(unnamed) =>
+            {
+                None
+            }
             0 => file::missing_from_module(name, globals, faults.len() <= MAX_DIAGNOSTICS),
             _ => Some(file::repeated_name(name)),
         };

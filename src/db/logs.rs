@@ -33,7 +33,18 @@ pub(super) fn sections<'db>(db: &'db dyn Db, file: File, log: &Log) -> Vec<Secti
         let dumps = &log.dumps[log.dumps_in(inside)];
         // Late dumps have more of the target's own names, so they come first.
         let functions = dumps.iter().rev().step_by(dumps.len().div_ceil(SAMPLES).max(1));
-        Section::new(db, file, None, run.span, None, 0, 0, functions.map(sample).collect(), None)
+        Section::new(
+            db,
+            file,
+            None,
+            run.span,
+            None,
+            0,
+            0,
+            functions.map(sample).collect(),
+            false,
+            None,
+        )
     });
     sections.collect()
 }

@@ -32,7 +32,9 @@ pub(crate) use body_edits::overlay_with;
 pub(crate) use check_lines::{check_line_faults, passages, prefixes};
 pub(crate) use configuration::{Configuration, calls, chosen_call, configurations, target_request};
 pub(crate) use faults::{Located, RelatedPlace, located_faults, maybe_faulty};
-pub(crate) use file_faults::{module_faults, naming_faults, run_line_faults, script_faults};
+pub(crate) use file_faults::{
+    module_faults, naming_faults, newest_dialect, run_line_faults, script_faults,
+};
 #[cfg(test)]
 pub(crate) use limits::MAX_FUNCTIONS;
 pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS, SizeLimit, checked_configurations};

@@ -34,6 +34,10 @@ pub(crate) struct Section<'db> {
     #[tracked]
     #[returns(deref)]
     pub split_functions: Vec<FunctionText<'db>>,
+    /// Its last line is `...` or `---`, with no line end.
+    #[tracked]
+    #[returns(copy)]
+    pub ends_in_marker: bool,
     /// The limit that the file is over, such as "1000 parts". Its one section is then empty.
     #[tracked]
     pub exceeded_limit: Option<String>,
@@ -76,7 +80,7 @@ pub(crate) fn sections(db: &dyn Db, file: File) -> Vec<Section<'_>> {
         Ok(parts) => parts.into_iter().map(|part| section(db, file, part)).collect(),
         Err(limit) => {
             let whole = Span::new(0, text.len());
-            vec![Section::new(db, file, None, whole, None, 0, 0, Vec::new(), Some(limit))]
+            vec![Section::new(db, file, None, whole, None, 0, 0, Vec::new(), false, Some(limit))]
         }
     }
 }
@@ -152,6 +156,7 @@ fn section<'db>(db: &'db dyn Db, file: File, part: Part<'_>) -> Section<'db> {
         module_offset,
         part.module.map_or(0, |span| documents::module_indent(text, span)),
         functions.collect(),
+        documents::ends_in_marker(&text[part.span]),
         None,
     )
 }

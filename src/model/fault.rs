@@ -102,6 +102,8 @@ pub(crate) enum Remedy {
     },
     /// The fault is on a `#` comment that cuts a body short.
     IndentComment,
+    /// The fault is at the end of a file whose last line has no line end.
+    EndLine,
     /// The fault is on an entry that this version does not take, with this key. It says nothing if
     /// `is_empty`.
     RemoveKey {
@@ -132,6 +134,8 @@ pub(crate) enum Remedy {
     },
     RemoveSuccessor(BlockId, usize),
     TrackLiveness,
+    /// Declare the properties that instruction selection needs a function to start with.
+    PrepareForSelection,
     /// A keyword such as `killed`.
     RemoveFlag(OperandId, &'static str),
     /// The operand is the value of a PHI's pair.

@@ -23,6 +23,15 @@ macro_rules! changes {
 }
 
 changes! {
+    // The file and its IR module.
+
+    /// The last `...` or `---` of a file needs no line end after it.
+    MarkerCanEndFile = 23,
+    /// A machine function with an empty name belongs to the next unnamed IR function.
+    UnnamedFunctions = 23,
+    /// A `DISubprogram` needs a `type`.
+    SubprogramsNeedTypes = 23,
+
     // Syntax of the function's YAML.
 
     /// `noPhis`, `isSSA`, `noVRegs` and `hasFakeUses` can be written.
@@ -100,6 +109,8 @@ changes! {
     ShortFloatBitsVerified = 22,
     /// A float can be written as `f0x` and its bits, or as a decimal that is rounded.
     FloatBitsAndRounding = 23,
+    /// An id, a weight or a hash cannot be negative.
+    NoNegativeUnsigned = 23,
     /// A use of a physical register cannot have a type.
     PhysicalRegistersUntyped = 23,
     /// An AMDGPU wait count can be written as words.

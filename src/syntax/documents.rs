@@ -61,6 +61,11 @@ pub(super) fn is_marker(line: &str, marker: &str) -> bool {
         .is_some_and(|rest| rest.bytes().next().is_none_or(|b| b.is_ascii_whitespace()))
 }
 
+pub(crate) fn ends_in_marker(text: &str) -> bool {
+    let before = text.strip_suffix("...").or(text.strip_suffix("---"));
+    before.is_some_and(|before| before.ends_with(['\n', '\r']))
+}
+
 /// The lines of a document that say something, with the markers taken off.
 fn content_lines(text: &str, span: Span) -> impl Iterator<Item = Line<'_>> {
     lines(text, span)

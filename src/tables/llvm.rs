@@ -82,7 +82,8 @@ impl Llvm {
     }
 
     pub fn target_for_triple(self, triple: &str) -> Option<Target> {
-        let spelling = triple::find_spelling(&self.0.release.spellings, triple)?;
+        let find = |triple: &str| triple::find_spelling(&self.0.release.spellings, triple);
+        let spelling = find(triple).or_else(|| find(&self.respell_newer_triple(triple)?.0))?;
         Some(self.target(self.0.release.spelling_targets[spelling].into()))
     }
 

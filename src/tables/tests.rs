@@ -52,7 +52,12 @@ fn a_sub_architecture_names_a_cpu() {
     }
     assert_eq!([cpu(""), cpu("9.9"), cpu("x")], [None, None, None]);
     for &llvm in Llvm::bundled() {
-        for triple in ["amdgcn", "amdgpu", &llvm.triple_with_march("a-amd-amdhsa", "amdgpu")] {
+        for triple in [
+            "amdgcn",
+            "amdgpu",
+            "amdgpu9.4-amd-amdhsa",
+            &llvm.triple_with_march("a-amd-amdhsa", "amdgpu"),
+        ] {
             assert_eq!(llvm.target_for_triple(triple).map(Target::name), Some("AMDGPU"));
         }
     }

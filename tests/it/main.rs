@@ -25,6 +25,7 @@ mod operands;
 mod pages;
 mod protocol;
 mod quick_fixes;
+mod releases;
 mod running;
 mod second_opinion;
 mod spirv;

@@ -104,16 +104,18 @@ fn test_faults(snapshot: &Snapshot) -> Vec<(&Fault, Diagnostic)> {
 }
 
 pub(super) fn faults_outside_functions(snapshot: &Snapshot) -> Vec<(Fault, Span)> {
-    let mut faults = test_faults(snapshot);
+    let owned = |(fault, diagnostic): (&Fault, Diagnostic)| (fault.clone(), diagnostic);
+    let mut faults: Vec<_> = test_faults(snapshot).into_iter().map(owned).collect();
     for &section in snapshot.sections() {
         let checks = SectionChecks::new(snapshot, section);
-        faults
-            .extend(checks.outside_functions().map(|(fault, (diagnostic, _))| (fault, diagnostic)));
+        faults.extend(
+            checks.outside_functions().map(|(fault, (diagnostic, _))| (fault.clone(), diagnostic)),
+        );
     }
     // RUN lines can share the text of a `DEFINE:`.
     let mut seen = rustc_hash::FxHashSet::default();
     faults.retain(|(fault, diagnostic)| seen.insert((fault.code.name, diagnostic.span)));
-    faults.into_iter().map(|(fault, diagnostic)| (fault.clone(), diagnostic.span)).collect()
+    faults.into_iter().map(|(fault, diagnostic)| (fault, diagnostic.span)).collect()
 }
 
 pub(super) fn note(code: &'static Code, span: Span, message: impl Into<String>) -> Diagnostic {

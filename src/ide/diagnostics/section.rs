@@ -6,6 +6,7 @@ use std::iter::once;
 use super::run_lines::{Calls, Found};
 use super::{LIMIT_REACHED, note, placed};
 use crate::base::{Diagnostic, Span};
+use crate::checks::file::unfinished_marker;
 use crate::db::{self, Configuration, Located, RelatedPlace, Section, Unit};
 use crate::ide::Snapshot;
 use crate::model::Fault;
@@ -16,6 +17,8 @@ pub(super) struct SectionChecks<'s> {
     calls: Calls<'s>,
     /// Those that are checked, each with its functions.
     configurations: Vec<(Configuration<'s>, &'s [Unit<'s>])>,
+    /// Its place moves with every edit, so no query keeps it.
+    at_end: Option<Fault>,
 }
 
 impl<'s> SectionChecks<'s> {
@@ -29,6 +32,10 @@ impl<'s> SectionChecks<'s> {
             section,
             calls: Calls::new(db::calls(db, section), calls.collect()),
             configurations: checked.iter().map(with_units).collect(),
+            at_end: section
+                .ends_in_marker(db)
+                .then(|| unfinished_marker(section.span(db).end, db::newest_dialect(db, section)))
+                .flatten(),
         }
     }
 
@@ -46,8 +53,8 @@ impl<'s> SectionChecks<'s> {
         once(outside).chain(functions.map(move |index| self.of_function(index, naming.get(&index))))
     }
 
-    /// The faults of the RUN lines and the module.
-    pub fn outside_functions(&self) -> impl Iterator<Item = (&'s Fault, Found<'_>)> {
+    /// The faults of the RUN lines, the module and the last line.
+    pub fn outside_functions(&self) -> impl Iterator<Item = (&Fault, Found<'_>)> {
         let (db, section) = (&self.snapshot.db, self.section);
         let on_run_lines =
             self.configurations.iter().flat_map(move |&(each, _)| db::run_line_faults(db, each));
@@ -57,7 +64,9 @@ impl<'s> SectionChecks<'s> {
         let offset = section.module_offset(db);
         let in_module =
             db::module_faults(db, section).iter().filter(move |_| section.span(db).touches(offset));
-        on_run_lines.chain(in_module.map(move |fault| {
+        let in_module = in_module.map(move |fault| (fault, offset));
+        let at_end = self.at_end.iter().map(|fault| (fault, 0));
+        on_run_lines.chain(in_module.chain(at_end).map(move |(fault, offset)| {
             (fault, (placed(fault, offset, Span::default), &self.calls.checked[..]))
         }))
     }

@@ -216,7 +216,7 @@ impl<'t> Reader<'t> {
             }
             "bbsections" if cursor.eat_word("Exception") || cursor.eat_word("Cold") => {}
             "bbsections" => {
-                _ = cursor.unsigned::<u32>("`Cold`, `Exception` or a section's number")?
+                _ = self.unsigned(cursor, "`Cold`, `Exception` or a section's number")?
             }
             "bb_id" => self.block_id(cursor)?,
             _ => {
@@ -232,13 +232,13 @@ impl<'t> Reader<'t> {
             self.require(Change::DottedBlockIds, cursor.bump().span);
             return Ok(());
         }
-        cursor.any_integer::<u32>("a block id")?;
+        self.any_unsigned(cursor, "a block id")?;
         let mut ahead = cursor.clone();
         if ahead.eat(b',') && ahead.token.kind == Kind::Integer {
             self.require(Change::DottedBlockIds, cursor.bump().span);
         }
         if cursor.token.kind == Kind::Integer {
-            cursor.unsigned::<u32>("a clone id")?;
+            self.unsigned(cursor, "a clone id")?;
         }
         Ok(())
     }
@@ -281,7 +281,7 @@ impl<'t> Reader<'t> {
         let number = cursor.number_in(token)?;
         let mut weight = None;
         if cursor.eat(b'(') {
-            weight = Some(cursor.any_integer("a branch weight")?);
+            weight = Some(self.any_unsigned(cursor, "a branch weight")?);
             cursor.expect(b')')?;
         }
         let user = BlockUser::Successor {

@@ -60,12 +60,12 @@ impl<'t> InstrVisitor<'t> for InstrReader<'_, 't> {
             "pre-instr-symbol" | "post-instr-symbol" => {
                 cursor.expect_kind(Kind::McSymbol, "a symbol such as `<mcsymbol name>`")?;
             }
-            "cfi-type" => _ = cursor.unsigned::<u32>("a type hash")?,
+            "cfi-type" => _ = reader.unsigned(cursor, "a type hash")?,
             "deactivation-symbol" => {
                 _ = reader.global(cursor.expect_kind(Kind::Global, "a global")?)
             }
             "debug-instr-number" => {
-                self.data.debug_number = cursor.unsigned("an instruction number")?
+                self.data.debug_number = reader.unsigned(cursor, "an instruction number")?
             }
             "debug-location" => {
                 reader.debug_location(cursor)?;

@@ -6,6 +6,7 @@ use crate::base::Span;
 use crate::model::OperandKind;
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::Kind;
+use crate::syntax::{Change, Versions};
 
 pub(super) fn immediate(cursor: &mut Cursor<'_>) -> Parse<OperandKind> {
     let value = if cursor.spelling().starts_with('-') {
@@ -32,6 +33,26 @@ impl<'t> Reader<'t> {
             b'i' if (1..=1 << 23).contains(&bits) => integer(cursor, bits).map(Some),
             b'i' | b's' | b'p' => error(ty, "a constant needs an IR integer type, such as `i32`"),
             _ => Ok(None),
+        }
+    }
+
+    /// The same as [`Cursor::unsigned`], for the numbers whose sign some releases look at.
+    pub(super) fn unsigned(&mut self, cursor: &mut Cursor<'t>, what: &str) -> Parse<u32> {
+        self.check_sign(cursor);
+        cursor.unsigned(what)
+    }
+
+    /// The same as [`Cursor::any_integer`].
+    pub(super) fn any_unsigned(&mut self, cursor: &mut Cursor<'t>, what: &str) -> Parse<u32> {
+        self.check_sign(cursor);
+        cursor.any_integer(what)
+    }
+
+    fn check_sign(&mut self, cursor: &Cursor<'t>) {
+        let number = cursor.spelling();
+        if number.starts_with('-') && number.parse::<i64>().is_ok_and(|value| value < 0) {
+            let versions = Versions::before(Change::NoNegativeUnsigned);
+            self.require_for(versions, cursor.token.span, "a negative number here");
         }
     }
 

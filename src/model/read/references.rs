@@ -119,7 +119,7 @@ impl<'t> Reader<'t> {
         }
         self.block_id(cursor)?;
         cursor.expect(b',')?;
-        cursor.unsigned::<u32>("the index of a call").map(drop)
+        self.unsigned(cursor, "the index of a call").map(drop)
     }
 
     /// The keys with which an entry of `registers` records what the register allocator has done.

@@ -7,11 +7,13 @@ mod attributes;
 pub(crate) mod lexer;
 mod opcodes;
 mod parser;
+mod subprograms;
 
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use parser::parse;
 use rustc_hash::FxHashMap;
+pub(crate) use subprograms::untyped_subprograms;
 
 use super::block_addresses::BlockAddress;
 use crate::base::Span;

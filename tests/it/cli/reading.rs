@@ -60,7 +60,8 @@ fn the_way_a_file_is_saved_changes_no_diagnostic() {
             ("CRLF", text.replace('\n', "\r\n").into()),
             ("mixed line ends", text.replacen('\n', "\r\n", 7).into()),
             ("byte-order mark", format!("\u{feff}{text}").into()),
-            ("no final newline", text.trim_end().into()),
+            // After a last `...` it matters to llc.
+            ("no final newline", text.trim_end().trim_end_matches("\n...").into()),
             ("trailing spaces", text.replace('\n', "  \n").into()),
             ("non-ASCII comment", text.replace("bb.0:", "bb.0: ; größe 😀").into()),
             (

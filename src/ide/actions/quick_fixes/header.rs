@@ -27,6 +27,13 @@ pub(super) fn indent_comments(text: &str, first: Span) -> Option<Fix> {
     Some(Fix::safe("Indent the comment and start it with `;`", edits))
 }
 
+pub(super) fn end_line(text: &str, last: Span) -> Fix {
+    Fix::safe(
+        "End the line",
+        [TextEdit::insert(last.end, lines::line_ending(text, last.start - 1))],
+    )
+}
+
 pub(super) fn remove_key(view: FunctionView<'_>, key: Span, is_empty: bool) -> Option<Fix> {
     let (text, name) = (view.text, &view.text[key]);
     let (map, entry) = find(view.map.yaml.root(), key)?;
@@ -51,6 +58,11 @@ fn find(map: Node<'_>, key: Span) -> Option<(Node<'_>, Node<'_>)> {
 
 pub(super) fn track_liveness(view: FunctionView<'_>) -> Fix {
     Fix::safe("Set `tracksRegLiveness: true`", set_keys(view, &[("tracksRegLiveness", true)]))
+}
+
+pub(super) fn prepare_for_selection(view: FunctionView<'_>) -> Fix {
+    let keys = [("noVRegs", false), ("noPhis", false), ("tracksRegLiveness", true)];
+    Fix::safe("Allow virtual registers and PHIs, and track liveness", set_keys(view, &keys))
 }
 
 /// Keys that are not written yet go after the name.

@@ -90,8 +90,9 @@ fn fixes(snapshot: &Snapshot, range: Span) -> impl Iterator<Item = (&'static Cod
     let outside =
         faults_outside_functions(snapshot).into_iter().filter_map(move |(fault, span)| {
             let fix = textual_fix(snapshot.text(), &fault, span).filter(|_| span.meets(range))?;
-            // These are on RUN lines, so they change what the test runs.
-            Some((fault.code, fault.severity, span, Fix { risk: Some(Risk::Meaning), ..fix }))
+            // The others are on RUN lines, so they change what the test runs.
+            let risk = (fault.remedy != Some(Remedy::EndLine)).then_some(Risk::Meaning);
+            Some((fault.code, fault.severity, span, Fix { risk, ..fix }))
         });
     let inside = snapshot.functions_in(range).flat_map(move |view| {
         // Fixes may be applied together, so no two get the same new register.
@@ -173,6 +174,7 @@ fn textual_fix(text: &str, fault: &Fault, span: Span) -> Option<Fix> {
         Remedy::Guess(name) => Some(names::respell(span, name, false)),
         Remedy::Misspelt(name, slip) => Some(names::correct(fault.code, span, name, *slip)),
         Remedy::IndentComment => header::indent_comments(text, span),
+        Remedy::EndLine => Some(header::end_line(text, span)),
         _ => None,
     }
 }
@@ -186,6 +188,7 @@ fn function_fix(
     match *remedy {
         Remedy::RemoveKey { key, is_empty } => header::remove_key(view, key, is_empty),
         Remedy::TrackLiveness => Some(header::track_liveness(view)),
+        Remedy::PrepareForSelection => Some(header::prepare_for_selection(view)),
         Remedy::AddLiveIn(block, register) => live_ins::add(view, block, register),
         Remedy::AddSuccessor { from, to } => successors::add(view, from, to),
         Remedy::RemoveSuccessor(block, index) => successors::remove(view, block, index),
@@ -220,6 +223,7 @@ fn function_fix(
         | Remedy::Guess(_)
         | Remedy::Misspelt(..)
         | Remedy::MatchNameAndNumber { .. }
+        | Remedy::EndLine
         | Remedy::IndentComment => None,
     }
 }

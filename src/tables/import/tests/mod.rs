@@ -1,5 +1,7 @@
 //! Tests of the stored format, the catalog and checkouts, on a toy target of our own.
 
+mod missing_sections;
+
 use std::fs;
 use std::path::Path;
 
@@ -22,19 +24,13 @@ fn toy_tables(version: &str, target: &str) -> Vec<u8> {
 fn save_toy(store: &Path, major: u32, folder: &Path, checkout: Option<&Path>) -> Import {
     let version = format!("{major}.0.0");
     let tables = toy_tables(&version, TOY_TARGET);
+    store::save(store, origin(version, major, folder, checkout), &tables).unwrap()
+}
+
+fn origin(version: String, major: u32, folder: &Path, checkout: Option<&Path>) -> store::Origin {
     let (folder, checkout, libraries) =
         (folder.into(), checkout.map(Into::into), folder.join("lib"));
-    let origin = store::Origin {
-        version,
-        major,
-        folder,
-        checkout,
-        branch: None,
-        libraries,
-        built: 0,
-        size: 0,
-    };
-    store::save(store, origin, &tables).unwrap()
+    store::Origin { version, major, folder, checkout, branch: None, libraries, built: 0, size: 0 }
 }
 
 fn newest() -> u32 {
