@@ -28,10 +28,7 @@ pub(super) fn indent_comments(text: &str, first: Span) -> Option<Fix> {
 }
 
 pub(super) fn end_line(text: &str, last: Span) -> Fix {
-    Fix::safe(
-        "End the line",
-        [TextEdit::insert(last.end, lines::line_ending(text, last.start - 1))],
-    )
+    Fix::safe("End the line", [TextEdit::insert(last.end, lines::line_ending(text, last.start))])
 }
 
 pub(super) fn remove_key(view: FunctionView<'_>, key: Span, is_empty: bool) -> Option<Fix> {
