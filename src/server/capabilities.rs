@@ -24,6 +24,7 @@ pub(super) struct ClientSupport {
     pub disabled_actions: bool,
     pub resolves_actions: bool,
     pub versioned_edits: bool,
+    pub confirms_edits: bool,
     pub shows_progress: bool,
     pub snippets: bool,
     pub parameter_offsets: bool,
@@ -64,6 +65,8 @@ impl ClientSupport {
             ),
             nested_symbols: flag("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             shows_progress: flag("/window/workDoneProgress"),
+            confirms_edits: flag("/workspace/workspaceEdit/documentChanges")
+                && json["workspace"]["workspaceEdit"]["changeAnnotationSupport"].is_object(),
             versioned_edits: flag("/workspace/workspaceEdit/documentChanges"),
         }
     }

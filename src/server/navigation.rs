@@ -75,8 +75,24 @@ pub(super) fn rename(view: &View, offset: u32, new_name: &str) -> Result<Workspa
     let edit = view.workspace_edit(edits, &mut Room::new())?;
     match navigation::rename_warning(&view.snapshot, offset, new_name) {
         None => Ok(edit),
+        Some(warning) if view.support.confirms_edits => Ok(with_confirmation(edit, warning)),
         Some(warning) => Err(format!("{warning}; change that line first")),
     }
+}
+
+/// Has the editor show `warning` and ask before it applies `edit`.
+fn with_confirmation(mut edit: WorkspaceEdit, warning: String) -> WorkspaceEdit {
+    const ID: &str = "warning";
+    if let Some(DocumentChanges::Edits(documents)) = &mut edit.document_changes {
+        for each in documents.iter_mut().flat_map(|document| &mut document.edits) {
+            if let OneOf::Left(text_edit) = each.clone() {
+                *each = OneOf::Right(AnnotatedTextEdit { text_edit, annotation_id: ID.into() });
+            }
+        }
+    }
+    let annotation =
+        ChangeAnnotation { label: warning, needs_confirmation: Some(true), description: None };
+    WorkspaceEdit { change_annotations: Some([(ID.into(), annotation)].into()), ..edit }
 }
 
 pub(super) fn document_symbols(view: &View) -> Option<DocumentSymbolResponse> {

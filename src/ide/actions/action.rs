@@ -94,6 +94,10 @@ impl Action {
         Action { kind: ActionKind::QuickFix, fixes: Some((code, span)), is_preferred, ..self }
     }
 
+    pub(super) fn is_on_whole_file(&self) -> bool {
+        matches!(self.work, Work::Repeated(_))
+    }
+
     /// Why it does not apply, if that is known before it is built.
     pub fn known_refusal(&self) -> Option<&str> {
         match &self.work {

@@ -86,8 +86,9 @@ impl Provider {
     /// What the first of its entries in the menu for `range` does.
     pub fn at(&self, snapshot: &Snapshot, range: Span) -> Outcome {
         let actions = (self.offer)(snapshot, range, true);
-        // A guess is applied only by someone who has read its title.
-        match actions.iter().find(|action| !action.is_guess && action.kind != ActionKind::FixAll) {
+        // A guess for one place is applied only by someone who has read its title.
+        let is_meant = |action: &&Action| !action.is_guess || action.is_on_whole_file();
+        match actions.iter().filter(|action| action.kind != ActionKind::FixAll).find(is_meant) {
             Some(action) => action.build(snapshot),
             None => {
                 let reason = match actions.iter().find(|action| action.is_guess) {

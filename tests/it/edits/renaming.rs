@@ -83,4 +83,15 @@ fn naming_a_register_that_a_check_matches_by_number_needs_confirmation() {
         assert_eq!(rename(&text(pattern), "    %0", "4"), Ok(text(pattern).replace("%0", "%4")));
     }
     assert!(rename(&text("[[X:%.+]]"), "    %0", "sum").is_ok());
+
+    let edits = json!({"documentChanges": true, "changeAnnotationSupport": {}});
+    let asked = response(
+        json!({"workspace": {"workspaceEdit": edits}}),
+        &text("{{%[0-9]+}}"),
+        "    %0",
+        "sum",
+    );
+    let edit = &asked["result"]["documentChanges"][0]["edits"][0];
+    let annotation = &asked["result"]["changeAnnotations"][edit["annotationId"].as_str().unwrap()];
+    assert_eq!((&edit["newText"], &annotation["needsConfirmation"]), (&json!("sum"), &json!(true)));
 }
