@@ -167,3 +167,16 @@ fn a_log_past_the_limit_is_refused_with_advice() {
     assert_eq!(finished.status, Some(2));
     assert!(finished.stderr.contains("-filter-print-funcs"), "{}", finished.stderr);
 }
+
+#[test]
+fn a_buffer_becomes_a_log_when_one_is_pasted_and_follows_edits() {
+    let mut client = Client::start();
+    client.open(URI, "");
+    let start = position("", 0);
+    client.edit(URI, 2, json!({ "start": start, "end": start }), LOG);
+    assert_eq!(client.diagnostics(URI, 2).len(), 0);
+    let place = position(LOG, LOG.find("COPY %0:gr32").unwrap() + "COPY %".len());
+    client.edit(URI, 3, json!({ "start": place, "end": place }), "7");
+    let found = client.diagnostics(URI, 3);
+    assert!(found.len() == 1 && found[0].to_string().contains("`%70`"), "{found:?}");
+}
