@@ -206,7 +206,7 @@ impl LanguageServer for Backend {
     ) -> Result<Option<SemanticTokensResult>> {
         self.0
             .query(&params.text_document.uri, |view| {
-                Some(semantic_tokens::tokens(view, None).into())
+                Some(semantic_tokens::all_tokens(view)?.into())
             })
             .await
     }

@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 use tower_lsp::LspServiceBuilder;
 use tower_lsp::jsonrpc::{Error, Result};
 
-use super::answer_size::Room;
+use super::answer_size::{MAX_ITEMS, Room};
 use super::backend::Backend;
 use super::document::{DocumentKey, file_path};
 use super::positions::Text;
@@ -182,8 +182,18 @@ fn describe(traced: &Traced, only: Option<&str>) -> Outcome<Value> {
     let is_log = traced.compilation.is_none();
     let mut functions = traced.pipeline.by_function();
     functions.retain(|steps| only.is_none_or(|name| steps[0].function() == name));
-    let count = functions.iter().map(Vec::len).sum();
-    Room::new().reserve(count, "passes").map_err(|why| format!("{why}; {LOG_ADVICE}"))?;
+    let count = |functions: &[Vec<Step<'_>>]| functions.iter().map(Vec::len).sum::<usize>();
+    let mut note = traced.note.clone();
+    if count(&functions) > MAX_ITEMS {
+        functions.iter_mut().for_each(|steps| steps.retain(|step| step.has_changed(false)));
+        functions.retain(|steps| !steps.is_empty());
+        note.get_or_insert_with(|| {
+            format!("there are over {MAX_ITEMS} passes, so those that changed nothing are left out")
+        });
+    }
+    Room::new()
+        .reserve(count(&functions), "passes")
+        .map_err(|why| format!("{why}; {LOG_ADVICE}"))?;
     let describe_step = |step: &Step<'_>| {
         json!({
             "id": step.id,
@@ -200,7 +210,7 @@ fn describe(traced: &Traced, only: Option<&str>) -> Outcome<Value> {
     let mut answer = json!({
         "source": if is_log { "log" } else { "llc" },
         "llc": traced.compilation.as_ref().map(|compilation| &compilation.llc),
-        "note": traced.note,
+        "note": note,
     });
     answer["functions"] = functions.collect();
     Ok(answer)

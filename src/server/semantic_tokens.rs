@@ -35,6 +35,14 @@ pub(super) fn legend() -> SemanticTokensLegend {
     }
 }
 
+/// Nothing for a large log, so that the editor asks for the part that it shows.
+pub(super) fn all_tokens(view: &View) -> Option<SemanticTokens> {
+    const LARGE_LOG_BYTES: usize = 1 << 20;
+    let is_large_log =
+        view.snapshot.text().len() > LARGE_LOG_BYTES && view.snapshot.log().is_some();
+    (!is_large_log).then(|| tokens(view, None))
+}
+
 /// Those of `range`, or else of the whole document.
 pub(super) fn tokens(view: &View, range: Option<Range>) -> SemanticTokens {
     let (text, document) = (view.snapshot.text(), &view.document.text);

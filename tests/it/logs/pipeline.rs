@@ -106,3 +106,15 @@ fn an_editor_goes_from_the_list_to_a_diff_and_to_a_history() {
     let refusal = client.refusal("mir-lsp/pipelineStep", json!({ "uri": URI, "step": 99 }));
     assert!(refusal.to_string().contains("no step 99"), "{refusal}");
 }
+
+#[test]
+fn a_very_long_pipeline_keeps_the_passes_that_changed_something() {
+    let dump = "# Machine code for function f: \nbb.0:\n# End machine code for function f.\n";
+    let mut client = Client::start();
+    client.open(URI, &dump.repeat(100_001));
+    let pipeline = client.request("mir-lsp/pipeline", json!({ "uri": URI }));
+    assert_eq!(pipeline["functions"][0]["steps"].as_array().unwrap().len(), 1);
+    assert!(pipeline["note"].as_str().unwrap().contains("changed nothing"), "{pipeline}");
+    let document = json!({ "textDocument": { "uri": URI } });
+    assert_eq!(client.request("textDocument/semanticTokens/full", document), Value::Null);
+}
