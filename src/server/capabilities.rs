@@ -65,8 +65,8 @@ impl ClientSupport {
             ),
             nested_symbols: flag("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             shows_progress: flag("/window/workDoneProgress"),
-            confirms_edits: flag("/workspace/workspaceEdit/documentChanges")
-                && json["workspace"]["workspaceEdit"]["changeAnnotationSupport"].is_object(),
+            confirms_edits: json["workspace"]["workspaceEdit"]["changeAnnotationSupport"]
+                .is_object(),
             versioned_edits: flag("/workspace/workspaceEdit/documentChanges"),
         }
     }

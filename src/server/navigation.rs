@@ -72,27 +72,37 @@ pub(super) fn rename(view: &View, offset: u32, new_name: &str) -> Result<Workspa
         Some(encoded) => vec![encoded.rewrite(new_name)?],
         None => navigation::rename(&view.snapshot, offset, new_name)?,
     };
-    let edit = view.workspace_edit(edits, &mut Room::new())?;
     match navigation::rename_warning(&view.snapshot, offset, new_name) {
-        None => Ok(edit),
-        Some(warning) if view.support.confirms_edits => Ok(with_confirmation(edit, warning)),
+        None => view.workspace_edit(edits, &mut Room::new()),
+        Some(warning) if view.support.confirms_edits => with_confirmation(view, edits, warning),
         Some(warning) => Err(format!("{warning}; change that line first")),
     }
 }
 
-/// Has the editor show `warning` and ask before it applies `edit`.
-fn with_confirmation(mut edit: WorkspaceEdit, warning: String) -> WorkspaceEdit {
+/// Has the editor show `warning` and ask before it applies the edits.
+fn with_confirmation(
+    view: &View,
+    edits: Vec<crate::base::TextEdit>,
+    warning: String,
+) -> Result<WorkspaceEdit, String> {
     const ID: &str = "warning";
-    if let Some(DocumentChanges::Edits(documents)) = &mut edit.document_changes {
-        for each in documents.iter_mut().flat_map(|document| &mut document.edits) {
-            if let OneOf::Left(text_edit) = each.clone() {
-                *each = OneOf::Right(AnnotatedTextEdit { text_edit, annotation_id: ID.into() });
-            }
-        }
-    }
+    Room::new().reserve(edits.len(), "edits")?;
+    let edits = edits.into_iter().map(|edit| {
+        let text_edit = TextEdit::new(view.range(edit.span), edit.text);
+        OneOf::Right(AnnotatedTextEdit { text_edit, annotation_id: ID.into() })
+    });
+    let (uri, version) = (view.document.uri.clone(), view.document.version);
+    let edit = TextDocumentEdit {
+        text_document: OptionalVersionedTextDocumentIdentifier::new(uri, version),
+        edits: edits.collect(),
+    };
     let annotation =
         ChangeAnnotation { label: warning, needs_confirmation: Some(true), description: None };
-    WorkspaceEdit { change_annotations: Some([(ID.into(), annotation)].into()), ..edit }
+    Ok(WorkspaceEdit {
+        changes: None,
+        document_changes: Some(DocumentChanges::Edits(vec![edit])),
+        change_annotations: Some([(ID.into(), annotation)].into()),
+    })
 }
 
 pub(super) fn document_symbols(view: &View) -> Option<DocumentSymbolResponse> {

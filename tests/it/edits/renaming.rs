@@ -84,7 +84,7 @@ fn naming_a_register_that_a_check_matches_by_number_needs_confirmation() {
     }
     assert!(rename(&text("[[X:%.+]]"), "    %0", "sum").is_ok());
 
-    let edits = json!({"documentChanges": true, "changeAnnotationSupport": {}});
+    let edits = json!({"changeAnnotationSupport": {}});
     let asked = response(
         json!({"workspace": {"workspaceEdit": edits}}),
         &text("{{%[0-9]+}}"),
