@@ -24,6 +24,8 @@ pub(crate) fn ask_about_file(snapshot: &Snapshot) {
     diagnose(snapshot);
     highlight(snapshot, whole);
     inspect::inspect(snapshot);
+    inspect::inspect_instructions(snapshot);
+    apply_edits(text, &format(snapshot, whole).edits);
     let every_kind = InlayOptions {
         banks: true,
         spirv_types: true,

@@ -178,21 +178,19 @@ impl Liveness {
         }
     }
 
-    /// The second part of a step back. It leaves the values that outlive the bundle.
+    /// The second part of a step back. It leaves the values that must outlive the bundle.
     pub fn remove_defs(live: &mut LiveSet, bundle: Instr<'_>) {
-        let function = bundle.function;
-        for operand in bundle.bundle().flat_map(Instr::operands) {
-            if let Some(def) = operand.reg().filter(|register| register.is_def()) {
-                live.define(function, def);
-            } else if let Some(preserved) = Preserved::by(function, operand) {
-                live.retain_units(|unit| preserved.has(unit));
-            }
-        }
+        let defs = bundle.bundle().flat_map(Instr::registers).filter(|(_, it)| it.is_def());
+        defs.for_each(|(_, def)| live.define(bundle.function, def));
     }
 
-    /// The last part of a step back.
+    /// The last part of a step back. What a call clobbers cannot come from before it.
     pub fn add_reads(&self, live: &mut LiveSet, bundle: Instr<'_>) {
         let (function, target) = (bundle.function, bundle.function.env.target);
+        let operands = bundle.bundle().flat_map(Instr::operands);
+        for preserved in operands.filter_map(|operand| Preserved::by(function, operand)) {
+            live.retain_units(|unit| preserved.has(unit));
+        }
         for (id, operand) in reads(bundle) {
             match operand.reg {
                 Reg::Physical(register) if self.tracking(register) != Tracking::Reserved => {

@@ -45,9 +45,9 @@ impl TrackedRegisters {
         }
         let reservations = Reservations::new(function, rules);
         let acts_reserved = |register| {
-            let has_sign = |unit| set_up.contains(&unit) || undefined.presumed.contains(&unit);
-            subtarget.is_reserved(register) != Reserved::Never
-                && target.units(register).any(has_sign)
+            let is_frame_pointer = subtarget.is_reserved(register) != Reserved::Never
+                && target.units(register).any(|unit| set_up.contains(&unit));
+            is_frame_pointer || target.units(register).any(|it| undefined.presumed.contains(&it))
         };
         let tracking = |register| match reservations.get(function, register) {
             Reserved::Always => Tracking::Reserved,

@@ -62,7 +62,7 @@ fn what_llc_prints_is_unchanged() {
         ["-mtriple=x86_64", "-stop-after=livedebugvalues"],
         ["-mtriple=thumbv7", "-stop-after=livedebugvalues"],
         ["-mtriple=aarch64", "-stop-after=greedy"],
-        ["-mtriple=amdgcn", "-stop-after=finalize-isel"],
+        ["-mtriple=riscv64", "-stop-after=finalize-isel"],
     ];
     let sources = files_under("fixtures/ir", "ll");
     for (llc, flags) in Llc::all().into_iter().flat_map(|llc| stages.map(|flags| (llc, flags))) {

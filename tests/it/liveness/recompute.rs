@@ -187,3 +187,31 @@ fn a_function_that_cannot_be_read_is_left_alone_with_the_reason() {
     assert_eq!(run.stdout, text);
     assert!(run.stderr.contains("part of the function could not be read"), "{}", run.stderr);
 }
+
+#[test]
+fn no_allocatable_live_in_is_added_beside_phis() {
+    let body = "
+        bb.0:
+          liveins: $x10
+          %0:gpr = COPY $x10
+        bb.1:
+          %1:gpr = PHI %0, %bb.0
+          PseudoRET implicit $x10";
+    let text = mir("riscv64", "", body);
+    let run = recompute(&text);
+    assert_eq!(run.stdout, text);
+    assert!(run.stderr.contains("`$x10` is live into this block"), "{}", run.stderr);
+}
+
+#[test]
+fn a_value_that_a_call_clobbers_is_still_blamed_on_the_call() {
+    let body = "
+        bb.0:
+          liveins: $edi
+          CALL64pcrel32 &g, csr_64, implicit $rsp, implicit $edi
+        bb.1:
+          RET 0, implicit $edi";
+    let found = check(&[], recompute(&mir("x86_64", "", body)).stdout);
+    let [only] = &found[..] else { panic!("{found:?}") };
+    assert!(only.message.contains("a call clobbers it"), "{only}");
+}

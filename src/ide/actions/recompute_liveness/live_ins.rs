@@ -7,12 +7,16 @@ use crate::analysis::liveness::{Liveness, Tracking};
 use crate::base::{Span, TextEdit};
 use crate::db;
 use crate::ide::FunctionView;
-use crate::ide::actions::{block_lists, lines};
-use crate::model::{BlockId, Reg};
+use crate::ide::actions::{Refusal, block_lists, is_entered_without_branch, lines};
+use crate::model::{BlockId, Instr, Reg};
 use crate::syntax::body::{BodyLine, Statement};
 use crate::tables::PhysReg;
 
-pub(super) fn edits(view: FunctionView<'_>, liveness: &Liveness, block: BlockId) -> Vec<TextEdit> {
+pub(super) fn edits(
+    view: FunctionView<'_>,
+    liveness: &Liveness,
+    block: BlockId,
+) -> Result<Vec<TextEdit>, Refusal> {
     let (function, target) = (view.function, view.function.env.target);
     let (data, lists) = (&function.blocks[block], &view.map.blocks[block].live_in_lists);
     let kept = kept_entries(view, liveness, block);
@@ -21,7 +25,19 @@ pub(super) fn edits(view: FunctionView<'_>, liveness: &Liveness, block: BlockId)
     missing.retain_units(|unit| !listed.contains(&unit));
     let missing = missing.physical(target);
     if missing.is_empty() && kept.len() == data.live_ins.len() {
-        return Vec::new();
+        return Ok(Vec::new());
+    }
+    if !function.properties.no_phis
+        && block != BlockId::ENTRY
+        && !is_entered_without_branch(data)
+        && let Some(&register) = missing.iter().find(|&&register| target.is_allocatable(register))
+        && function.all_instrs().any(Instr::is_phi)
+    {
+        let name = function.reg_name(Reg::Physical(register));
+        let reason = format!(
+            "`{name}` is live into this block, which llc refuses while a function has PHIs"
+        );
+        return Err((view.map.blocks[block].label.shifted(view.offset), reason));
     }
 
     let written = written_entries(view.text, lists);
@@ -36,11 +52,11 @@ pub(super) fn edits(view: FunctionView<'_>, liveness: &Liveness, block: BlockId)
     let entries: Vec<_> = entries.into_iter().map(|(_, entry)| entry).collect();
     let line = block_lists::list_line("liveins", &entries);
     let Some((&first, rest)) = lists.split_first() else {
-        return vec![block_lists::add_header_line(view, block, &line)];
+        return Ok(vec![block_lists::add_header_line(view, block, &line)]);
     };
     let line = Vec::from_iter((!entries.is_empty()).then_some(line));
     let others = rest.iter().map(|&list| lines::delete_instr(view.text, list));
-    others.chain([lines::replace_instr(view.text, first, &line)]).collect()
+    Ok(others.chain([lines::replace_instr(view.text, first, &line)]).collect())
 }
 
 /// The indices of the written live-ins that stay.

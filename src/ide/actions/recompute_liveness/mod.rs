@@ -22,9 +22,9 @@
 mod flags;
 mod live_ins;
 
-use super::{Action, ActionKind, Outcome, Provider, has_reading_errors};
+use super::{Action, ActionKind, Outcome, Provider, Refusal, has_reading_errors};
 use crate::analysis::liveness::Unknown;
-use crate::base::Span;
+use crate::base::{Span, TextEdit};
 use crate::db;
 use crate::ide::{FunctionView, Snapshot};
 
@@ -46,17 +46,19 @@ fn apply(snapshot: &Snapshot) -> Outcome {
 }
 
 fn recompute(view: FunctionView<'_>) -> Outcome {
-    let liveness = match db::liveness(view.db, view.unit) {
-        Ok(_) if has_reading_errors(view) => Err(Unknown::Unreadable),
-        Ok(liveness) => Ok(liveness),
-        Err(unknown) => Err(*unknown),
-    };
-    let edits = liveness.map(|liveness| {
-        let blocks = view.function.blocks.indices();
-        let edits = blocks.flat_map(|block| {
-            [live_ins::edits(view, liveness, block), flags::edits(view, liveness, block)]
-        });
-        edits.flatten().map(|edit| edit.shifted(view.offset)).collect()
-    });
-    edits.map_err(|unknown| (view.map.name.shifted(view.offset), unknown.reason().into())).into()
+    edits(view).into()
+}
+
+fn edits(view: FunctionView<'_>) -> Result<Vec<TextEdit>, Refusal> {
+    let refusal = |why: &Unknown| (view.map.name.shifted(view.offset), why.reason().to_owned());
+    let liveness = db::liveness(view.db, view.unit).as_ref().map_err(refusal)?;
+    if has_reading_errors(view) {
+        return Err(refusal(&Unknown::Unreadable));
+    }
+    let mut edits = Vec::new();
+    for block in view.function.blocks.indices() {
+        edits.extend(live_ins::edits(view, liveness, block)?);
+        edits.extend(flags::edits(view, liveness, block));
+    }
+    Ok(edits.into_iter().map(|edit| edit.shifted(view.offset)).collect())
 }
