@@ -68,7 +68,7 @@ pub(crate) fn dump_unit<'db>(
 ) -> Option<Unit<'db>> {
     let file = setup.section(db).file(db);
     let dump = log(db, file).as_ref()?.dumps.get(index)?;
-    Some(Unit::new(db, function_text(db, file, dump), setup))
+    Some(Unit::new(db, function_text(db, file, dump), setup, None))
 }
 
 fn function_text<'db>(db: &'db dyn Db, file: File, dump: &Dump) -> FunctionText<'db> {

@@ -62,6 +62,8 @@ impl Doubt {
             Doubt::PossibleFork | Doubt::Stale(Staleness::Rebuilt) => {
                 is_unknown_name && !is_slip && !is_opcode_of_another_release(token, env)
             }
+            // Whether the checkout has a change yet depends on its day.
+            Doubt::Unreleased if fault.code == codes::WRONG_LLVM_VERSION => true,
             _ => {
                 is_unknown_name
                     || [

@@ -144,6 +144,23 @@ fn an_edit_to_one_ir_function_reads_only_its_machine_function_again() {
 }
 
 #[test]
+fn run_lines_share_a_configuration_and_a_reading_where_they_can() {
+    let script = "-o %t
+# RUN: llc %s -verify-machineinstrs --mtriple riscv64 -debug-only=isel
+# RUN: llc -mtriple=riscv64 -mattr=+m %s
+# RUN: llc -mtriple=riscv32 %s";
+    let db = Database::default();
+    let text = TEXT.replacen("%s", &format!("%s {script}"), 1);
+    let file = File::new(&db, text, Settings::default(), None, Catalog::default());
+    let all = configurations(&db, sections(&db, file)[0]);
+    assert!(all.iter().map(|each| each.calls(&db)).eq([&[0, 1][..], &[2], &[3]]));
+    let [plain, with_feature, narrow] =
+        [0, 1, 2].map(|index| reading(&db, units(&db, setup_for(&db, all[index]))[0]));
+    assert!(Arc::ptr_eq(&plain.map, &with_feature.map) && !Arc::ptr_eq(&plain.map, &narrow.map));
+    assert_eq!(with_feature.function.env.choice.features, "+m");
+}
+
+#[test]
 fn a_panic_in_one_function_is_reported_and_spares_the_next() {
     let once = std::sync::atomic::AtomicBool::new(true);
     let db = Database::observed(move |event| {

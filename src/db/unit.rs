@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::body_edits::{edited_functions, replaced};
 use super::split::{globals, taken_blocks};
+use super::version_choice::lender;
 use super::{Db, FunctionText, Setup, environment, ir_module};
 use crate::analysis::liveness::{Liveness, Unknown};
 use crate::analysis::loops::Loops;
@@ -19,6 +20,9 @@ pub(crate) struct Unit<'db> {
     pub source: FunctionText<'db>,
     #[returns(copy)]
     pub setup: Setup<'db>,
+    /// The same function under the setup's [`lender`].
+    #[returns(copy)]
+    lender: Option<Unit<'db>>,
 }
 
 /// In the order of the text.
@@ -30,13 +34,18 @@ pub(crate) fn units<'db>(db: &'db dyn Db, setup: Setup<'db>) -> &'db [Unit<'db>]
 #[salsa::tracked(returns(deref))]
 pub(super) fn split_units<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<Unit<'db>> {
     let functions = setup.section(db).split_functions(db);
-    functions.iter().map(|&source| Unit::new(db, source, setup)).collect()
+    let lent = lender(db, setup).map(|lender| split_units(db, lender));
+    let unit = |(index, &source)| Unit::new(db, source, setup, lent.map(|units| units[index]));
+    functions.iter().enumerate().map(unit).collect()
 }
 
 #[salsa::tracked(returns(deref))]
 fn current_units<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<Unit<'db>> {
     let edited = edited_functions(db, setup.section(db).file(db)).iter();
-    let edited = edited.map(|&(index, source)| (index, Unit::new(db, source, setup)));
+    let lent = lender(db, setup).map(|lender| current_units(db, lender));
+    let edited = edited.map(|&(index, source)| {
+        (index, Unit::new(db, source, setup, lent.map(|units| units[index])))
+    });
     replaced(split_units(db, setup), edited)
 }
 
@@ -56,6 +65,9 @@ pub(crate) fn reading<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Reading {
     let setup = unit.setup(db);
     let (env, ir) = (environment(db, setup), ir_function(db, unit).clone());
     let env = ir.as_ref().map_or_else(|| Arc::clone(env), |ir| env.for_function(ir));
+    if let Some(lent) = unit.lender(db).and_then(|lender| reading(db, lender).under(&env)) {
+        return lent;
+    }
     let read = if unit.source(db).is_dump(db) { read::read_dump } else { read::read };
     read(unit.source(db).text(db), Scope { env, ir, file: &FileContext { db, unit } })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::table_choice::table_choice;
 use super::{
-    Configuration, Db, MAX_DIAGNOSTICS, Section, Unit, configurations, located_faults,
+    Configuration, Db, MAX_DIAGNOSTICS, Section, Unit, configurations, function, located_faults,
     maybe_faulty, units,
 };
 use crate::base::Severity;
@@ -67,6 +67,19 @@ pub(crate) fn environment<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Arc<Enviro
     ))
 }
 
+/// The earliest setup for the same triple and version, unless that is this one. Most functions read
+/// the same under both, so they are read only once.
+#[salsa::tracked(returns(copy))]
+pub(super) fn lender<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Option<Setup<'db>> {
+    let earlier = &configurations(db, setup.section(db))[..setup.configuration(db).index(db)];
+    let mut candidates =
+        earlier.iter().flat_map(|&configuration| setups(db, configuration)).copied();
+    candidates.find(|&other| {
+        other.version(db) == setup.version(db)
+            && environment(db, other).reads_like(environment(db, setup))
+    })
+}
+
 /// The setup that hovers and edits follow.
 pub(crate) fn chosen_setup<'db>(db: &'db dyn Db, section: Section<'db>) -> Setup<'db> {
     setup_for(db, configurations(db, section)[0])
@@ -115,7 +128,6 @@ pub(crate) fn setup_for<'db>(db: &'db dyn Db, configuration: Configuration<'db>)
     let is_known = knows_subtarget(best);
     let mut usable = usable.filter(|&setup| !is_known || knows_subtarget(setup));
     let mut errors = error_counts(db, best);
-    let total = |errors: &[(usize, usize)]| errors.iter().map(|&(_, count)| count).sum::<usize>();
     while !errors.is_empty()
         && let Some(other) = usable.next()
     {
@@ -132,17 +144,34 @@ pub(crate) fn setup_for<'db>(db: &'db dyn Db, configuration: Configuration<'db>)
     best
 }
 
+/// Fewer is better. Broken headers count first, since one silences checks that could find many errors.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct ErrorCount {
+    broken_headers: usize,
+    errors: usize,
+}
+
+fn total(counts: &[(usize, ErrorCount)]) -> ErrorCount {
+    ErrorCount {
+        broken_headers: counts.iter().map(|(_, count)| count.broken_headers).sum(),
+        errors: counts.iter().map(|(_, count)| count.errors).sum(),
+    }
+}
+
 /// The index and count of each function with errors, until there are more than can be shown.
-fn error_counts<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<(usize, usize)> {
+fn error_counts<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<(usize, ErrorCount)> {
     let (units, mut total) = (units(db, setup), 0);
     let counts = maybe_faulty(db, setup).into_iter().map_while(|index| {
         let count = (total <= MAX_DIAGNOSTICS).then(|| error_count(db, units[index]))?;
-        total += count;
+        total += count.errors;
         Some((index, count))
     });
-    counts.filter(|&(_, count)| count > 0).collect()
+    counts.filter(|(_, count)| count.errors > 0).collect()
 }
 
-fn error_count<'db>(db: &'db dyn Db, unit: Unit<'db>) -> usize {
-    located_faults(db, unit).iter().filter(|each| each.fault.severity == Severity::Error).count()
+fn error_count<'db>(db: &'db dyn Db, unit: Unit<'db>) -> ErrorCount {
+    let faults = located_faults(db, unit).iter();
+    let errors = faults.filter(|each| each.fault.severity == Severity::Error).count();
+    let is_broken = errors > 0 && !function(db, unit).header_is_resolved;
+    ErrorCount { broken_headers: is_broken.into(), errors }
 }

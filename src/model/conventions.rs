@@ -18,8 +18,9 @@ pub(crate) struct Conventions {
     pub keeps_type_kinds: bool,
     /// Reads the word of an immediate that is written `.word` (`parseImmMnemonic`).
     pub read_mnemonic: Option<ReadMnemonic>,
-    /// What llc changes in a function once it has loaded it (`mirFileLoaded`).
-    pub after_loading: fn(&mut Function),
+    /// What llc changes in a function once it has loaded it (`mirFileLoaded`). It tells whether
+    /// another CPU or other features could change this function differently.
+    pub after_loading: fn(&mut Function) -> bool,
     /// Whether llc's options may change the width of pointers, which the tables do not record.
     pub may_resize_pointers: fn(&Environment) -> bool,
     /// By number. An empty name is a gap.
@@ -52,7 +53,7 @@ impl Conventions {
         has_register_flags: false,
         keeps_type_kinds: false,
         read_mnemonic: None,
-        after_loading: |_| {},
+        after_loading: |_| false,
         may_resize_pointers: |_| false,
         address_spaces: &[],
         stack_grows_up: false,

@@ -124,6 +124,13 @@ impl Environment {
         self.dialect.some_release_accepts(Versions::since(change))
     }
 
+    /// Whether the two differ at most in the CPU, features and options, which reading seldom asks about.
+    pub fn reads_like(&self, other: &Environment) -> bool {
+        (self.llvm, self.dialect, &self.layout) == (other.llvm, other.dialect, &other.layout)
+            && self.knows_target()
+            && self.choice.triple == other.choice.triple
+    }
+
     pub fn knows_target(&self) -> bool {
         !self.target.is_generic()
     }

@@ -10,6 +10,7 @@ use super::session::Session;
 use super::worker::View;
 use crate::base::Span;
 use crate::ide;
+use crate::syntax::lit;
 
 pub(super) const REQUEST: &str = "mir-lsp/target";
 pub(super) const CHANGED: &str = "mir-lsp/targetChanged";
@@ -57,19 +58,9 @@ impl Backend {
 
 pub(super) fn describe(view: &View) -> Option<Target> {
     let info = ide::target_info(&view.snapshot)?;
-    let run_line = |span: Span| {
-        // A command can go on over several RUN lines.
-        let parts = view.snapshot.script_text(span).lines().map(|part| {
-            part.split_once("RUN:")
-                .map_or(part, |(_, rest)| rest)
-                .trim()
-                .trim_end_matches('\\')
-                .trim_end()
-        });
-        RunLine {
-            line: view.document.text.line(span.start),
-            command: parts.collect::<Vec<_>>().join(" "),
-        }
+    let run_line = |span: Span| RunLine {
+        line: view.document.text.line(span.start),
+        command: lit::on_one_line(view.snapshot.script_text(span)),
     };
     Some(Target {
         label: info.label,

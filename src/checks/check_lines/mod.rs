@@ -19,6 +19,7 @@ declare_codes! {
 
 /// Of each kind, in one passage.
 const MOST_FINDINGS: usize = 1000;
+const MOST_SUGGESTIONS: usize = 16;
 
 /// What one passage of a file shows by itself. Its spans are within that passage.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -81,8 +82,9 @@ pub(crate) fn check(text: &str, prefixes: &Prefixes) -> Findings {
                 let lacking =
                     lacking & !prefixes.variables.get(variable.name).copied().unwrap_or_default();
                 let rivals = defined.iter().filter(|&(_, &other)| !(other & calls).is_empty());
-                let similar =
-                    nearest(variable.name, rivals.take(MOST_FINDINGS).map(|(&name, _)| name));
+                let rivals = rivals.take(MOST_FINDINGS).map(|(&name, _)| name);
+                let suggests = findings.open_uses.len() < MOST_SUGGESTIONS;
+                let similar = suggests.then(|| nearest(variable.name, rivals)).flatten();
                 findings.open_uses.push(OpenUse {
                     name: variable.name.into(),
                     span: Span::of(variable.name, text),

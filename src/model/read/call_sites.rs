@@ -22,14 +22,14 @@ impl Reader<'_> {
     }
 
     fn check_call_site_option(&mut self, root: Node<'_>) {
-        let env = self.env();
+        if root.items(self.text, "callSites").next().is_none() {
+            return;
+        }
+        let env = self.env_with_options();
         let has_option = ["emit-call-site-info", "call-graph-section"]
             .iter()
             .any(|name| env.may_have_option(name));
-        if env.choice.llc_options.is_some()
-            && !has_option
-            && root.items(self.text, "callSites").next().is_some()
-        {
+        if env.choice.llc_options.is_some() && !has_option {
             let message =
                 "llc accepts `callSites` only with `-emit-call-site-info` on its RUN line";
             self.add(Fault::new(codes::INVALID_CALL_SITE, Place::Key("callSites"), message));

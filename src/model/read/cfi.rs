@@ -110,8 +110,9 @@ impl<'t> Reader<'t> {
 
     fn dwarf_register(&mut self, cursor: &mut Cursor<'t>) -> Parse<()> {
         let register = self.physical_register_only(cursor)?;
-        if self.env().knows_subtarget()
-            && register.is_some_and(|register| !self.env().subtarget.has_dwarf_number(register))
+        let env = self.env_with_options();
+        if env.knows_subtarget()
+            && register.is_some_and(|register| !env.subtarget.has_dwarf_number(register))
         {
             let message = format!(
                 "{} has no DWARF number, so CFI cannot name it",

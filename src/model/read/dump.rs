@@ -1,8 +1,6 @@
 //! Reads a dump from a log. Its body goes through the same reader as MIR's; this file has its
 //! header, and the operands that llc spells differently in a dump.
 
-use std::sync::Arc;
-
 use super::{Reader, Reading, Scope, codes};
 use crate::base::Span;
 use crate::model::inline_asm::{EFFECTS, GROUP_KINDS, GroupFlag, MEMORY_CONSTRAINTS};
@@ -30,8 +28,7 @@ pub(crate) fn read_dump(text: &str, scope: Scope<'_>) -> Reading {
     reader.declare_entries(&header);
     reader.body(header.body, usize::MAX);
     reader.finish_dump(&header);
-    let Reader { function, map, faults, .. } = reader;
-    Reading { function: Arc::new(function), map, faults }
+    reader.into_reading()
 }
 
 impl<'t> Reader<'t> {

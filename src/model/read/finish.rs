@@ -11,7 +11,7 @@ use crate::syntax::yaml::Node;
 impl Reader<'_> {
     pub(super) fn finish(&mut self, root: Node<'_>) {
         let ssa_breach = self.count_defs();
-        (self.scope.env.conventions.after_loading)(&mut self.function);
+        self.rests_on_options |= (self.scope.env.conventions.after_loading)(&mut self.function);
         self.check_classes();
         self.properties(root, ssa_breach);
         if !self.function.properties.failed_isel {

@@ -95,7 +95,8 @@ impl<'t> Reader<'t> {
         name.bump();
         *cursor = name;
         let span = cursor.since(start);
-        let mnemonic = read(self.env(), opcode, word).or_else(|problem| error(span, problem))?;
+        let mnemonic =
+            read(self.env_with_options(), opcode, word).or_else(|problem| error(span, problem))?;
         if let Some(change) = mnemonic.since {
             self.require(change, span);
         }

@@ -41,8 +41,10 @@ pub(crate) const MOST_FAULTS: usize = 20_000;
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Reading {
     pub function: Arc<Function>,
-    pub map: SourceMap,
+    pub map: Arc<SourceMap>,
     pub faults: Vec<Fault>,
+    /// It could be different with another CPU, other features or other options.
+    rests_on_options: bool,
 }
 
 /// What a function's text is read against.
@@ -70,16 +72,27 @@ pub(crate) fn read(text: &str, scope: Scope<'_>) -> Reading {
             reading
         }
     };
-    reading.map.yaml = yaml;
+    Arc::make_mut(&mut reading.map).yaml = yaml;
     reading
 }
 
 impl Reading {
+    /// What reading the same text against `env` would give, if that is sure to be the same.
+    pub fn under(&self, env: &Arc<Environment>) -> Option<Reading> {
+        (!self.rests_on_options && self.function.env.reads_like(env)).then(|| {
+            let mut function = Function::clone(&self.function);
+            function.env = Arc::clone(env);
+            let (map, faults) = (Arc::clone(&self.map), self.faults.clone());
+            Reading { function: Arc::new(function), map, faults, rests_on_options: false }
+        })
+    }
+
     /// Moves each span that lies in a decoded value to the scalar as it was written.
     fn point_to_origins(&mut self, decoded: &Decoded) {
         let restore = |span: &mut Span| decoded.origin(*span).map(|origin| *span = origin);
-        restore(&mut self.map.name);
-        self.map.vregs.iter_mut().for_each(|span| _ = restore(span));
+        let map = Arc::make_mut(&mut self.map);
+        restore(&mut map.name);
+        map.vregs.iter_mut().for_each(|span| _ = restore(span));
         for fault in &mut self.faults {
             if let Place::Text(span) = &mut fault.place
                 && restore(span).is_some()
@@ -119,9 +132,7 @@ fn read_document<'t>(text: &'t str, yaml: &Yaml, scope: Scope<'t>) -> Reading {
     }
     reader.references(root, &references);
     reader.finish(root);
-
-    let Reader { function, map, faults, .. } = reader;
-    Reading { function: Arc::new(function), map, faults }
+    reader.into_reading()
 }
 
 /// The lines that end a body or an IR module too early.
@@ -169,6 +180,7 @@ struct Reader<'t> {
     machine_metadata: FxHashSet<u32>,
     /// Virtual registers whose missing type has been reported.
     untyped: FxHashSet<VReg>,
+    rests_on_options: bool,
 }
 
 impl<'t> Reader<'t> {
@@ -189,10 +201,24 @@ impl<'t> Reader<'t> {
             ids: FxHashMap::default(),
             machine_metadata: FxHashSet::default(),
             untyped: FxHashSet::default(),
+            rests_on_options: false,
         }
     }
 
+    fn into_reading(self) -> Reading {
+        let Reader { function, map, faults, rests_on_options, .. } = self;
+        Reading { function: Arc::new(function), map: Arc::new(map), faults, rests_on_options }
+    }
+
+    /// For the release, the target and the data layout only. RUN lines that agree on those share one
+    /// reading.
     fn env(&self) -> &Environment {
+        &self.scope.env
+    }
+
+    /// For the CPU, the features or llc's options. The function is then read under each RUN line.
+    fn env_with_options(&mut self) -> &Environment {
+        self.rests_on_options = true;
         &self.scope.env
     }
 

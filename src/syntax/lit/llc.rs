@@ -59,12 +59,15 @@ impl LlcCall {
     pub fn option(&self, name: &str) -> Option<&LlcOption> {
         self.options.iter().rfind(|option| option.name == name)
     }
+}
 
-    /// Its text on one line, without the `RUN:` and `\` that continue it.
-    #[allow(dead_code)]
-    pub fn command(&self, text: &str) -> String {
-        super::script::on_one_line(&text[self.span])
-    }
+/// The text of a call's span on one line, without the `RUN:` and `\` that continue it.
+pub(crate) fn on_one_line(written: &str) -> String {
+    let parts = written.lines().enumerate().filter_map(|(index, part)| {
+        let part = if index == 0 { part } else { part.split_once("RUN:")?.1 };
+        Some(part.trim().trim_end_matches('\\').trim_end())
+    });
+    parts.collect::<Vec<_>>().join(" ")
 }
 
 /// Options of llc and llvm-reduce whose value may be the next word.

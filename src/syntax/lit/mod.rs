@@ -23,7 +23,7 @@ mod tests;
 pub(crate) use condition::Condition;
 pub(crate) use directive::{Directive, checks};
 pub(crate) use file_check::FileCheckCall;
-pub(crate) use llc::{Input, LlcCall, LlcOption};
+pub(crate) use llc::{Input, LlcCall, LlcOption, on_one_line};
 pub(crate) use run_lines::{RunLines, parse};
 pub(crate) use script::{RunLine, Script, last_keyword};
 pub(crate) use shell::Shell;

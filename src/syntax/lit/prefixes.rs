@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 use super::RunLines;
 use super::check::Check;
 
+/// Each comment may be compared with all of them, so any more count as unknown.
+const MOST_PREFIXES: usize = 256;
+
 /// A set of calls of FileCheck.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Calls(u64);
@@ -71,7 +74,9 @@ impl Prefixes {
                 continue;
             }
             let bit = 1 << distinct.len();
-            if Calls(bit) == Calls::UNWRITTEN {
+            if Calls(bit) == Calls::UNWRITTEN
+                || prefixes.calls.len() + call.prefixes.len() > MOST_PREFIXES
+            {
                 prefixes.is_incomplete = true;
                 break;
             }

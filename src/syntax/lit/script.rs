@@ -9,6 +9,7 @@ use crate::syntax::{Line, SyntaxError, quoted};
 
 /// No more than this is read, before or after `DEFINE:`s are expanded. No real test comes near it.
 const MOST_BYTES: usize = 256 << 10;
+const MOST_RUN_LINES: usize = 1000;
 const MOST_DEFINITIONS: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -101,7 +102,9 @@ impl Script {
             }
             let conditions = match keyword {
                 Keyword::Run => {
-                    let Some(command) = definitions.expand(argument, room) else {
+                    let has_room = script.run_lines.len() < MOST_RUN_LINES;
+                    let Some(command) = definitions.expand(argument, room).filter(|_| has_room)
+                    else {
                         script.unread = Some(span);
                         break;
                     };

@@ -1,3 +1,6 @@
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
 use super::check::{Check, Kind};
 use super::shell::{Redirection, Runs, Stream};
 use super::*;
@@ -91,7 +94,7 @@ fn joins_continuations_and_reads_every_spelling_of_an_option() {
     let run = parse(text);
     let [call] = &run.calls_for(None)[..] else { panic!("{run:?}") };
     assert_eq!(options(call), "mtriple=ve passes=a,b O0=");
-    assert_eq!(call.command(text), "llc --mtriple ve -passes='a,b' -O0 < %/s 2>&1");
+    assert_eq!(on_one_line(&text[call.span]), "llc --mtriple ve -passes='a,b' -O0 < %/s 2>&1");
     assert!(call.expects_failure);
 }
 
@@ -225,4 +228,60 @@ fn variables_of_a_pattern() {
     let check = Check::find(line, |_| true).unwrap();
     check.visit_variables(|variable| found.push((variable.name, variable.is_definition)));
     assert_eq!(found, [("X", true), ("$Y", false), ("M", false), ("N", true), ("Z", true)]);
+}
+
+const PIECES: &[&str] = &[
+    "\n# RUN: ",
+    "\r\nRUN:",
+    "\nDEFINE: %{a} = ",
+    "\nXFAIL: ",
+    "llc ",
+    "FileCheck ",
+    "cat ",
+    "%s",
+    "%t",
+    "%{a}",
+    "%if a ",
+    "%{",
+    "%}",
+    "%else",
+    "%(line)",
+    "%",
+    "-p=",
+    "-D",
+    " ",
+    "\\",
+    "'",
+    "\"",
+    "|",
+    "&",
+    ">",
+    "<",
+    "(",
+    "é",
+    "\nCHECK:",
+    "[[",
+    "]]",
+    "#",
+    "X",
+    ":",
+    "{{",
+    "}}",
+];
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(2000) })]
+
+    #[test]
+    fn any_script_is_read_and_its_spans_lie_on_characters(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..30)) {
+        let text = format!("RUN: llc {}", pieces.concat());
+        let run = parse(&text);
+        let of_call = |call: &LlcCall| call.options.iter().map(|option| option.span).chain([call.span, call.program]).collect::<Vec<_>>();
+        for span in run.calls.iter().flat_map(of_call).chain(run.errors.iter().map(|error| error.span)) {
+            prop_assert!(text.get(span.range()).is_some(), "{span:?}");
+        }
+        for check in text.lines().filter_map(|line| Check::find(line, |_| true)) {
+            check.visit_variables(|variable| assert!(!variable.name.is_empty()));
+        }
+    }
 }

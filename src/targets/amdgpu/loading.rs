@@ -6,24 +6,24 @@ use crate::model::{Environment, Function, Mnemonic, OperandKind, Reg};
 use crate::syntax::Change;
 
 /// The opcodes declare `$vcc`, so the text must too, but in a function for 32-lane waves llc turns
-/// each implicit one into `$vcc_lo`.
-pub(super) fn narrow_wave32_condition(function: &mut Function) {
+/// each implicit one into `$vcc_lo`. Tells whether there is any.
+pub(super) fn narrow_wave32_condition(function: &mut Function) -> bool {
     let env = &function.env;
-    if !env.subtarget.has_feature("wavefrontsize32") {
-        return;
-    }
     let Some((wide, narrow)) = env.target.register("vcc").zip(env.target.register("vcc_lo")) else {
-        return;
+        return false;
     };
+    let condition = if env.subtarget.has_feature("wavefrontsize32") { narrow } else { wide };
+    let mut has_condition = false;
     for operand in function.operands.iter_mut() {
         if let OperandKind::Register(register) = &mut operand.kind
             && register.is_implicit()
             && register.reg == Reg::Physical(wide)
             && !function.instrs[operand.instr].name.starts_with("INLINEASM")
         {
-            register.reg = Reg::Physical(narrow);
+            (register.reg, has_condition) = (Reg::Physical(condition), true);
         }
     }
+    has_condition
 }
 
 /// Reads `id0_VALU_DEP_1_skip_NEXT_id1_NONE`, or wait counts such as `Vmcnt_0_Lgkmcnt_1`.

@@ -3,6 +3,7 @@
 mod formatting;
 mod reading;
 mod reporting;
+mod run_lines;
 mod usage;
 
 use crate::support::{Finished, command, run};
