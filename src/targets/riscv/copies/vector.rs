@@ -7,7 +7,7 @@ use crate::analysis::copies::{
 use crate::syntax::Change;
 use crate::tables::{InstrFlags, PhysReg};
 
-// Bits of an opcode's `TSFlags`, the same in LLVM 21 and 22.
+// Bits of an opcode's `TSFlags`, the same in every bundled release.
 const HAS_SEW: u64 = 1 << 12;
 const HAS_VL: u64 = 1 << 13;
 const HAS_POLICY: u64 = 1 << 14;
