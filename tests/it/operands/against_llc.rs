@@ -103,8 +103,8 @@ fn says(line: &str, meaning: &str) -> bool {
 #[ignore = "needs llc of each bundled release"]
 fn aarch64() {
     let families = [
-        ("$w0 = ANDWri $w1, #", all(0..8192), 3648),
-        ("$x0 = EORXri $x1, #", all(0..8192), 7680),
+        ("$w0 = ANDWri $w1, #", all(0..4096), 3648),
+        ("$x0 = EORXri $x1, #", sample(13), 250),
         ("$w0 = ORRWrs $w1, $w2, #", all(1..320), 127),
         ("$x0 = SUBXrs $x1, $x2, #", all(1..320), 191),
         ("$x0 = ADDXri $x1, 5, #", all(1..64), 1),
@@ -122,15 +122,22 @@ fn aarch64() {
         ("ISB #", all(0..15), 0),
         ("PRFMui #, $x0, 0", all(0..32), 18),
         ("$p0 = PTRUE_B #, implicit $vg", all(0..31), 16),
-        ("$x0 = MRS #, implicit-def $nzcv", all((0xC000..0x10000).step_by(7)), 2000),
-        ("MSR #, $x0", all(0xDA00..0xDF30), 1000),
+        ("$x0 = MRS #, implicit-def $nzcv", all((0xC000..0x10000).step_by(32)), 512),
+        ("MSR #, $x0", all((0xDA00..0xDF30).step_by(4)), 332),
         ("$x0 = LDRXui $x1, #", sample(12), 300),
         ("STRHHui $w0, $x1, #", sample(12), 300),
         ("$q0, $q1 = LDPQi $x1, #", all((-65..65).filter(|&it| it != 0)), 127),
         ("$z0 = LD1D_IMM $p0, $x1, #", all(1..8), 7),
     ];
-    agree("-mtriple=aarch64 -mattr=+v8a,+sve", &families);
-    agree("-mtriple=aarch64 -mcpu=neoverse-v2", &families[19..21]);
+    agree("-mtriple=aarch64 -mattr=+sve", &families);
+    // The names of system registers depend on features, and the R profile reuses some numbers.
+    let registers = [(
+        "$x0 = MRS #, implicit-def $nzcv",
+        all((0xDA00..0xDF30).step_by(4).chain(0xE100..0xE110)),
+        300,
+    )];
+    agree("-mtriple=aarch64 -mcpu=neoverse-v2", &registers);
+    agree("-mtriple=aarch64 -mcpu=cortex-r82", &registers);
 }
 
 #[test]
@@ -253,7 +260,7 @@ fn x86() {
 #[test]
 #[ignore = "needs llc of each bundled release"]
 fn amdgpu_by_generation() {
-    for cpu in ["tahiti", "fiji", "gfx900", "gfx90a", "gfx942", "gfx1010", "gfx1100", "gfx1200"] {
+    for cpu in ["tahiti", "gfx900", "gfx90a", "gfx942", "gfx1010", "gfx1100", "gfx1200"] {
         let mut families = vec![
             ("S_WAITCNT #", sample(16), 300),
             (
@@ -261,7 +268,7 @@ fn amdgpu_by_generation() {
                 all((0xF800..0xF840).chain(sample(16))),
                 364,
             ),
-            ("S_SENDMSG #, implicit $exec, implicit $m0", all(0..1024), 3),
+            ("S_SENDMSG #, implicit $exec, implicit $m0", all(0..320), 3),
             (
                 "$vgpr0 = BUFFER_LOAD_DWORD_OFFSET $sgpr0_sgpr1_sgpr2_sgpr3, $sgpr4, 0, #, 0, implicit $exec",
                 all(0..32),

@@ -188,6 +188,7 @@ fn an_invalid_encoding_is_a_warning_on_the_number() {
         (AARCH64, "$x0 = ADDXrs $x1, $x2, 193", "193 encodes no shift of `ADDXrs`"),
         (AARCH64, "$x0 = ADDXri $x1, 1, 4", "4 encodes no shift of `ADDXri`"),
         (ARM, "$r0 = ADDrsi $r0, $r1, 7, 14, $noreg, $noreg", "7 encodes no shift of `ADDrsi`"),
+        (GFX9, "$sgpr2 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 0, 8", "8 encodes no cache policy"),
         (GFX9, gfx9, "4 encodes no output modifier of `V_FLOOR_F32_e64`"),
         (
             RISCV,

@@ -32,8 +32,10 @@ fn read_without(section: Option<Section>) -> (Vec<String>, bool) {
     let release = include_str!("data/toy-release.txt").replace("Toy", "AMDGPU");
     let (backend, major) = (&encode::backends(&release).unwrap()[0], newest());
     let own = encode::target(backend, &target, &Default::default()).unwrap();
-    let (generic, version) =
-        (encode::generic_target(&release, &target).unwrap(), format!("{major}.0.0"));
+    let (generic, version) = (
+        encode::generic_target(&release, &target, &Default::default()).unwrap(),
+        format!("{major}.0.0"),
+    );
     let tables = encode::release(&version, &release, generic, vec![(backend, own)]).unwrap();
 
     let (folder, store) = (Path::new("/toy"), tempfile::tempdir().unwrap());

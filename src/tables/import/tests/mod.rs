@@ -230,3 +230,18 @@ fn imports_stay_in_the_same_folder_on_every_system() {
     assert_eq!(on_each_system(Some(Path::new("relative"))), defaults);
     assert_eq!(on_each_system(Some(&home)), [(); 3].map(|()| Some(home.join("mir-lsp/imports"))));
 }
+
+#[test]
+fn an_old_import_borrows_operand_names_from_a_bundled_release() {
+    use crate::analysis::operands::{OperandRules, Slot};
+    use crate::model::{Conventions, Environment, TargetChoice};
+    use crate::syntax::Dialect;
+
+    let after_origin = FORMAT_1.splitn(2, |&byte| byte == b'\n').last().unwrap();
+    let llvm = Llvm::from_file(format::leak(after_origin)).unwrap();
+    let dialect = Dialect { version: llvm.version(), tried: None };
+    let env = Environment::new(llvm, dialect, TargetChoice::default(), |_| &Conventions::DEFAULT);
+    let source =
+        Slot::declared(&env, env.target.opcode("COPY").unwrap(), &OperandRules::DEFAULT).at(1);
+    assert_eq!((source.desc.operand_name(1), source.name()), (None, Some("src")));
+}

@@ -5,12 +5,16 @@ use super::{Encoding, is};
 use crate::analysis::operands::{Notation, Slot};
 use crate::tables::InstrFlags;
 
-pub(super) const POLICY: Notation = Notation::computed("Cache policy", 31, spell).offering_all();
+pub(super) const POLICY: Notation = Notation::computed("Cache policy", 31, spell).offering_all().valid_if(
+    // From gfx12 on, each generation adds bits.
+    |slot, policy| policy & !0b10111 == 0 || slot.has_feature("gfx12-insts"),
+    "it takes the flags that the CPU has among `glc`, `slc`, `dlc` and `scc`, which are 1, 2, 4 and 16, or from gfx12 on a `th:` and a `scope:`",
+);
 
 fn spell(slot: Slot<'_>, policy: i64) -> Option<String> {
     let words = match policy {
         0..32 if slot.has_feature("gfx12-insts") => hint_and_scope(slot, policy)?,
-        0..32 if policy & 8 == 0 => bits(slot, policy),
+        0..32 => bits(slot, policy),
         _ => return None,
     };
     Some(words.join(" "))
