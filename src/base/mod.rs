@@ -20,5 +20,5 @@ pub(crate) use line_index::{LineIndex, line_at, line_ends};
 pub(crate) use overlay::Overlay;
 pub(crate) use panic::panic_message;
 pub(crate) use span::Span;
-pub(crate) use spelling::{LONGEST_NAME, Slip, Suggestion, did_you_mean, nearest};
+pub(crate) use spelling::{LONGEST_NAME, Slip, SpellingIndex, Suggestion, did_you_mean, nearest};
 pub(crate) use wording::counted;

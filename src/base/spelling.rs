@@ -49,17 +49,12 @@ pub(crate) fn nearest<'a>(
     if word.len() > LONGEST_NAME {
         return None;
     }
-    let letters = letter_set(word);
+    let outline = Outline::of(word);
     let lower = word.to_ascii_lowercase();
-    let mut allowed = (word.len() / 3).clamp(1, 3);
+    let mut allowed = most_edits(word);
     let mut best: Option<Suggestion<'a>> = None;
     for name in candidates {
-        // One edit changes the length by one and the set of letters by two, at most. These cheap
-        // bounds spare nearly all of a large target's opcodes the real comparison.
-        if name.len().abs_diff(word.len()) > allowed
-            || (letter_set(name) ^ letters).count_ones() as usize > 2 * allowed
-            || name == word
-        {
+        if !Outline::of(name).may_be_within(allowed, outline) || name == word {
             continue;
         }
         let distance = strsim::osa_distance(&lower, &name.to_ascii_lowercase());
@@ -83,8 +78,44 @@ fn digits(word: &str) -> impl Iterator<Item = u8> {
     word.bytes().filter(u8::is_ascii_digit)
 }
 
-fn letter_set(word: &str) -> u64 {
-    word.bytes().fold(0, |set, byte| set | 1 << (byte.to_ascii_uppercase() % 64))
+fn most_edits(word: &str) -> usize {
+    (word.len() / 3).clamp(1, 3)
+}
+
+/// A word's length and its set of letters, which rule out most names without a real comparison.
+#[derive(Clone, Copy, PartialEq)]
+struct Outline {
+    len: usize,
+    letters: u64,
+}
+
+impl Outline {
+    fn of(word: &str) -> Outline {
+        let letters = word.bytes().fold(0, |set, byte| set | 1 << (byte.to_ascii_uppercase() % 64));
+        Outline { len: word.len(), letters }
+    }
+
+    /// One edit changes the length by one and the set of letters by two, at most.
+    fn may_be_within(self, edits: usize, other: Outline) -> bool {
+        self.len.abs_diff(other.len) <= edits
+            && (self.letters ^ other.letters).count_ones() as usize <= 2 * edits
+    }
+}
+
+/// For a list of names that is too long to read again at each keystroke.
+#[derive(PartialEq)]
+pub(crate) struct SpellingIndex(Vec<Outline>);
+
+impl SpellingIndex {
+    pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> SpellingIndex {
+        SpellingIndex(names.map(Outline::of).collect())
+    }
+
+    /// The positions of all the names that [`nearest`] could choose for `word`, and of few others.
+    pub fn candidates(&self, word: &str) -> impl Iterator<Item = usize> + use<'_> {
+        let (outline, edits) = (Outline::of(word), most_edits(word));
+        (0..self.0.len()).filter(move |&index| self.0[index].may_be_within(edits, outline))
+    }
 }
 
 /// The end of a message that offers `suggestion`, or nothing.

@@ -13,6 +13,7 @@ pub(crate) struct Line<'t> {
 }
 
 impl<'t> Line<'t> {
+    #[inline]
     pub fn at(text: &'t str, start: usize) -> Line<'t> {
         let bytes = &text.as_bytes()[start..];
         let indent = bytes.iter().take_while(|&&byte| byte == b' ').count();

@@ -5,6 +5,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes};
 use super::schema::{Instrs, Shape};
 use super::target::{find, ids};
 use super::{Opcode, PhysReg, Target};
+use crate::base::SpellingIndex;
 
 impl Target {
     pub fn opcode(self, name: &str) -> Option<Opcode> {
@@ -13,6 +14,13 @@ impl Target {
 
     pub fn opcode_name(self, opcode: Opcode) -> &'static str {
         self.0.instrs.names.name(opcode.index())
+    }
+
+    /// The opcodes that `word` may be a misspelling of.
+    pub fn opcodes_spelt_like(self, word: &str) -> impl Iterator<Item = &'static str> + use<> {
+        let names = self.0.instrs.names;
+        let index = self.0.opcode_spellings.get_or_init(|| SpellingIndex::new(names.iter()));
+        index.candidates(word).map(move |position| names.name(position))
     }
 
     /// The target-independent opcodes come first, with the same ids in all targets of one LLVM.

@@ -3,27 +3,36 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+use std::sync::OnceLock;
 
 use index_vec::Idx;
 
 use super::format::{self, Names, Set};
 use super::schema::{Named, TargetTables};
 use super::{Intrinsic, Mask, PhysReg};
+use crate::base::SpellingIndex;
 
 /// What holds for every subtarget of a backend. Names are looked up as MIR spells them.
 #[derive(Clone, Copy)]
 pub(crate) struct Target(pub(super) &'static OpenedTarget);
 
-#[derive(PartialEq)]
 pub(super) struct OpenedTarget {
     tables: TargetTables,
     /// Rules ask for it all the time, so it is checked to be text only once.
     name: &'static str,
+    /// Built when an opcode is first misspelt.
+    pub opcode_spellings: OnceLock<SpellingIndex>,
 }
 
 impl OpenedTarget {
     pub fn new(tables: TargetTables) -> OpenedTarget {
-        OpenedTarget { name: format::text(tables.name), tables }
+        OpenedTarget { name: format::text(tables.name), tables, opcode_spellings: OnceLock::new() }
+    }
+}
+
+impl PartialEq for OpenedTarget {
+    fn eq(&self, other: &OpenedTarget) -> bool {
+        self.tables == other.tables
     }
 }
 

@@ -133,7 +133,8 @@ impl<'t> Reader<'t> {
     #[cold]
     fn unknown_opcode(&mut self, span: Span, is_before_colon: bool) {
         let target = self.env().target;
-        let candidates = (target.opcodes().map(|opcode| target.opcode_name(opcode)))
+        let candidates = target
+            .opcodes_spelt_like(&self.text[span])
             .chain(INSTR_FLAGS.iter().map(|flag| flag.0))
             .chain(["successors", "liveins"]);
         if let Some(&namesake) = self.env().namesakes(&self.text[span]).first() {
