@@ -9,6 +9,7 @@ mod condition;
 mod conditionals;
 mod directive;
 mod file_check;
+mod flow;
 mod llc;
 mod mapped;
 pub(crate) mod prefixes;
