@@ -70,12 +70,13 @@ function M.see(wanted)
   return M.wait_for(wanted, M.screen)
 end
 
---- Starts the server, with the folder of llc-22 for its tools.
-function M.enable()
+--- Starts the server. It finds its tools in `folder`, if that is given, and then beside llc-22.
+function M.enable(folder)
   local llc = assert(vim.uv.fs_realpath(vim.fn.exepath('llc-22')), 'llc-22 is not on PATH')
+  local bin = vim.list_extend({ folder }, { vim.fs.dirname(llc) })
   M.lua(
-    [[vim.lsp.config('mir-lsp', { settings = { ['mir-lsp'] = { tools = { bin = { ... } } } } })]],
-    vim.fs.dirname(llc)
+    [[vim.lsp.config('mir-lsp', ...)]],
+    { settings = { ['mir-lsp'] = { tools = { bin = bin } } } }
   )
   M.lua([[vim.lsp.enable('mir-lsp')]])
 end

@@ -1,8 +1,8 @@
 -- Tests, pipelines and logs, with llc-22 and mir-lsp on PATH. Run with `nvim --clean -l test/tools.lua`.
 local nvim = dofile(vim.fs.dirname(arg[0]) .. '/harness.lua')
 
-local function open_test()
-  nvim.enable()
+local function open_test(tools)
+  nvim.enable(tools)
   nvim.open('cse.mir')
   nvim.see('Update checks')
 end
@@ -48,6 +48,31 @@ nvim.test('with watch on, the verdict and the diff follow typing', function()
   nvim.wait_for('%4:gpr32 = ORRWrr %2, %2', function()
     return nvim.fn.getline('.')
   end)
+end)
+
+nvim.test(':MirCancel ends a run and its llc', function()
+  local llc = vim.fn.tempname() .. '/llc'
+  vim.fn.mkdir(vim.fs.dirname(llc))
+  vim.fn.writefile(
+    {
+      '#!/bin/sh',
+      '[ "$1" = --version ] && exec llc-22 "$1"',
+      'echo $$ > "$0.pid"',
+      'exec sleep 600',
+    },
+    llc
+  )
+  vim.fn.setfperm(llc, 'rwx------')
+  local function state()
+    local pid = vim.fn.filereadable(llc .. '.pid') == 1
+      and tonumber(vim.fn.readfile(llc .. '.pid')[1])
+    return not pid and 'not started' or vim.uv.kill(pid, 0) and 'running' or 'ended'
+  end
+  open_test(vim.fs.dirname(llc))
+  nvim.type(':MirRun<CR>')
+  nvim.wait_for('running', state)
+  nvim.type(':MirCancel<CR>')
+  nvim.wait_for('ended', state)
 end)
 
 nvim.test("a .ll file leads to a pass's diff and to a test that passes", function()

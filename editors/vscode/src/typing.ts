@@ -1,7 +1,4 @@
-// Moves labels and document markers to their columns as they are typed.
-//
-// VS Code's indentation rules move a line by one level at most, and its formatting on type is dropped whenever the next
-// key overtakes it. So we make the edit ourselves, and try again until it is taken.
+// Indentation and suggestions that keep up with fast typing.
 import * as vscode from "vscode";
 import { indentationOf, reindent } from "./indentation";
 import { isMir } from "./ui";
@@ -9,6 +6,19 @@ import { isMir } from "./ui";
 /** The keys that can make or end a label or a marker, and a completed label. Pasted lines stay as they are. */
 const TRIGGER = /^(?:[-.:]|\r?\n[ \t]*|bb\.\d+:)$/;
 
+/** The server drops a request that a key overtakes, and VS Code would not ask again until the key after that. */
+export function suggestAgain(document: vscode.TextDocument): void {
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document !== document) return;
+  const { line, character } = editor.selection.active;
+  const isInWord = /[\w%$@.]/.test(document.lineAt(line).text.charAt(character - 1));
+  if (isInWord) void vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
+}
+
+/**
+ * Moves labels and document markers to their columns as they are typed. VS Code's indentation rules move a line by one
+ * level at most, and its formatting on type is dropped if the next key overtakes it, so we make the edit ourselves.
+ */
 export function registerReindenting(): vscode.Disposable {
   /** The lines that we are trying to move. They grow if the user types on meanwhile. */
   let typed: { document: vscode.TextDocument; first: number; last: number } | undefined;

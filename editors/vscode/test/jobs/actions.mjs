@@ -2,6 +2,13 @@
 
 const menuEntry = (code, text) => code.page.locator(".action-widget .monaco-list-row", { hasText: text }).first();
 
+async function chooseFromMenu(code, text) {
+  const entry = menuEntry(code, text);
+  await code.summon(["Control+."], entry);
+  while (!(await entry.getAttribute("class")).includes("focused")) await code.press("ArrowDown");
+  await code.press("Enter");
+}
+
 export default {
   "hovers show a SPIR-V type and a bank": async (code) => {
     await code.open("spirv.mir");
@@ -17,8 +24,7 @@ export default {
     await code.open("wasm.mir");
     await code.status("wasm32").waitFor();
     await code.click("COPY");
-    await code.summon(["Control+."], menuEntry(code, "Lower ").and(code.page.locator(".focused")));
-    await code.press("Enter");
+    await chooseFromMenu(code, "Lower ");
     await code.line("COPY_F64").waitFor();
   },
 
@@ -45,8 +51,7 @@ export default {
 
     await code.click("ANDWri");
     await code.press("End");
-    await code.summon(["Control+."], menuEntry(code, "Encode another value").and(code.page.locator(".focused")));
-    await code.press("Enter");
+    await chooseFromMenu(code, "Encode another value");
     await code.page.locator(".quick-input-title", { hasText: "Encode" }).waitFor();
     await code.type("0xff00\n");
     await code.line(/ANDWri\s%2,.*1543/).waitFor();

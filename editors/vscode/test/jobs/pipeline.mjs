@@ -33,6 +33,9 @@ export default {
     await pass(code, "phi-node-elimination").waitFor({ state: "detached" });
     await pass(code, "register-coalescer").click();
     await code.tab("sum: register-coalescer").waitFor();
+    await code.diffLine("modified", /^16B/).waitFor();
+    await code.command("LLVM MIR: Ignore Register Numbers");
+    await code.diffLine("modified", /^16B/).waitFor({ state: "detached" });
     await code.command("LLVM MIR: Make a Test of This Pass");
     await code.line("-run-pass=register-coalescer").waitFor();
     await code.command("LLVM MIR: Run Test");
@@ -53,13 +56,21 @@ export default {
     await pass(code, "finalize-isel").hover();
     await pass(code, "finalize-isel").getByRole("button", { name: "Go to Dump in Log" }).click();
     await code.line("(finalize-isel)").waitFor();
+    await code.line(/=\sCOPY\s\$x1/).getByText("COPY").click();
+    await code.command("LLVM MIR: Which Pass Made This?");
+    await code.pick("register-coalescer");
+    await code.line(/^16B/).waitFor();
     await code.command("LLVM MIR: Hide Passes That Changed Nothing");
   },
 
-  "a verifier's report is an error on its instruction": async (code) => {
+  "a verifier's report, pasted into a new buffer, is an error on its instruction": async (code) => {
     code.write("broken.mir", code.read("cse.mir").replace("%4:gpr32 = EORWrr", "%4:gpr64 = EORWrr"));
-    await code.open("verifier.txt", logOf(code, "broken.mir", "-run-pass=none"));
-    await code.answer("verifier.txt looks like a log of llc", "Read as MIR");
+    await code.command("File: New Untitled Text File");
+    await code.page.locator('.monaco-editor.focused[data-uri^="untitled"]').waitFor();
+    await code.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await code.page.evaluate((log) => globalThis.navigator.clipboard.writeText(log), logOf(code, "broken.mir", "-run-pass=none"));
+    await code.press("Control+v");
+    await code.answer("looks like a log of llc", "Read as MIR");
     await code.page.locator(".squiggly-error").first().waitFor();
     await code.click("Machine code");
     await code.summon(["F8"], code.page.locator(".marker-widget", { hasText: "Illegal virtual register" }));

@@ -72,11 +72,11 @@ export default {
     await code.press("Tab");
     await code.line("= G_SUB %1, %0").waitFor();
 
-    for (const marker of ["...", "---"]) {
-      await code.press("Control+End");
-      await code.type(`\n${marker === "---" ? "  " : ""}${marker}`);
-      await code.page.locator(".statusbar-item", { hasText: /Col 4\b/ }).waitFor();
-    }
+    await code.press("Control+End");
+    await code.type("\n...");
+    await code.line(/^\.\.\.$/).waitFor();
+    await code.type("\n  ---");
+    await code.page.locator(".view-line", { hasText: /^---$/ }).nth(1).waitFor();
     assert.ok((await code.save("words.mir")).endsWith("    RET_ReallyLR\n...\n---"));
   },
 
