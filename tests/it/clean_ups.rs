@@ -91,6 +91,17 @@ fn compacting_sorts_the_list_and_updates_checks() {
 }
 
 #[test]
+fn compacting_does_not_sort_a_list_that_check_lines_match() {
+    let head = format!("{HEAD}# CHECK: id: 0, class: gpr,\n# CHECK-NEXT: id: 1, class: gprc\n");
+    let renumbered = LISTED.replace("id: 1", "id: 0").replacen("id: 0", "id: 1", 1);
+    check(
+        "compact-registers",
+        &format!("{head}{LISTED}    %1 = ADDI $x0, 1\n    %0 = ADDI %1, 2\n"),
+        &format!("{head}{renumbered}    %0 = ADDI $x0, 1\n    %1 = ADDI %0, 2\n"),
+    );
+}
+
+#[test]
 fn compacting_declines_where_a_check_could_mean_either_number() {
     check_declined(
         "compact-registers",

@@ -16,7 +16,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::numbering::{CheckedNumbers, loading_order};
+use super::numbering::{CheckedNumbers, check_on_list, loading_order};
 use super::{Action, Outcome, Provider, Refusal, TestFile, has_reading_errors};
 use crate::base::{Span, TextEdit};
 use crate::ide::{FunctionView, Snapshot};
@@ -49,7 +49,7 @@ fn is_compact(view: FunctionView<'_>) -> bool {
 
 /// What the test may rely on.
 struct Checks {
-    /// `registers:` can be sorted without changing what a pass does.
+    /// `registers:` can be sorted without changing what a pass does, or the order of CHECK lines.
     may_reorder: bool,
     /// The numbers that CHECK lines spell out.
     registers: CheckedNumbers,
@@ -59,8 +59,8 @@ struct Checks {
 impl Checks {
     fn new(snapshot: &Snapshot) -> Checks {
         Checks {
-            may_reorder: TestFile::new(snapshot).runs_no_pass,
-            registers: CheckedNumbers::new(snapshot, &["%", "{ id: "]),
+            may_reorder: TestFile::new(snapshot).runs_no_pass && check_on_list(snapshot).is_none(),
+            registers: CheckedNumbers::new(snapshot, &["%"]),
             blocks: CheckedNumbers::new(snapshot, &["bb."]),
         }
     }

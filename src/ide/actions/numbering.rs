@@ -39,6 +39,13 @@ pub(super) fn is_register(symbol: &Symbol<'_>) -> bool {
     matches!(symbol, Symbol::Numbered(Numbered::VirtualRegister, _) | Symbol::NamedRegister(_))
 }
 
+/// The first CHECK line on an entry of the `registers:` list that llc prints.
+pub(super) fn check_on_list(snapshot: &Snapshot) -> Option<Span> {
+    let is_on_list =
+        |pattern: &&str| pattern.contains("class:") || pattern.contains("preferred-register");
+    patterns(snapshot).find(is_on_list).map(|pattern| Span::of(pattern, snapshot.text()))
+}
+
 /// The numbers that a file's CHECK lines spell out after some prefix, with their spans in the file.
 pub(super) struct CheckedNumbers {
     /// Those within a body, in order.

@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::{Span, TextEdit};
 use crate::db;
-use crate::ide::actions::numbering::{CheckedNumbers, loading_order};
-use crate::ide::actions::test_file::patterns;
+use crate::ide::actions::numbering::{CheckedNumbers, check_on_list, loading_order};
 use crate::ide::actions::{Refusal, entries, lines, register_syntax};
 use crate::ide::{FunctionView, Snapshot};
 use crate::syntax::mentions::Mention;
@@ -22,10 +21,9 @@ pub(super) struct Numbering {
 
 impl Numbering {
     pub fn new(snapshot: &Snapshot, keeps_order: bool) -> Numbering {
-        let list_check = patterns(snapshot).find(|it| it.contains("id: ") && it.contains("class"));
         Numbering {
             checked: CheckedNumbers::new(snapshot, &["%"]),
-            list_check: list_check.map(|pattern| Span::of(pattern, snapshot.text())),
+            list_check: check_on_list(snapshot),
             keeps_order,
         }
     }
