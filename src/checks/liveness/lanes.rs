@@ -109,9 +109,15 @@ impl<'c, 'f> Register<'c, 'f> {
             return None;
         }
         let lanes = lanes_of(function, operand);
-        let start = match instr.is_phi() {
-            true => (function.operands.get(read + 1)?.block()?, None),
-            false => (instr.block, Some(instr.operand_ids.start)),
+        let block_of = |def: &Def| function.owner(def.id).block;
+        let home = block_of(self.defs.first()?);
+        let start = if home != instr.block && self.defs.last().map(block_of) == Some(home) {
+            // One block has every definition, as is usual, so the way there needs no search.
+            (home, None)
+        } else if instr.is_phi() {
+            (function.operands.get(read + 1)?.block()?, None)
+        } else {
+            (instr.block, Some(instr.operand_ids.start))
         };
         let (mut pending, mut entered, mut nearest) = (vec![start], FxHashSet::default(), None);
         'paths: while let Some((block, before)) = pending.pop() {
