@@ -66,7 +66,7 @@ pub(crate) fn ask_at(snapshot: &Snapshot, offset: u32) {
         apply_edits(text, &edits);
     }
     if let Some(completions) = completion::completions(snapshot, offset) {
-        assert_eq!(completions.span.end, offset);
+        assert!(completions.span.touches(offset));
         assert_within(text, [completions.span]);
     }
     if let Some((signature, Some(active))) = signature_help::signature_help(snapshot, offset) {

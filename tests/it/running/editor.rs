@@ -83,7 +83,12 @@ fn lenses_lead_from_a_failure_to_its_diff_and_new_checks() {
         .wait_for(|message| message["method"] == RESULT && message["params"]["status"] == "stale");
     assert!(client.diagnostics(URI, 2).iter().all(|it| it["code"] != "test-failure"));
     assert_eq!(client.request(EXECUTE, lens(10, "Run"))["status"], "passed");
-    assert!(!std::path::Path::new(&output).exists());
+    // The thread that published the last result may hold on to its output for a moment.
+    let is_gone = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        !std::path::Path::new(&output).exists()
+    };
+    assert!((0..3000).any(is_gone), "{output} was left behind");
 }
 
 #[test]
