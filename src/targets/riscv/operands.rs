@@ -18,9 +18,13 @@ static TYPES: Examples<&Notation> = Examples::by_type(&[
     ("PseudoVAADD_VV_M1", 4, &VECTOR_ROUNDING),
 ]);
 
-/// These have the types of plain numbers.
-static FORMATS: Examples<&Notation> =
-    Examples::by_format(&[("FENCE", 0, &FENCE), ("CSRRS", 1, &CSR), ("FLI_S", 1, &FLOAT)]);
+/// These have the types of plain numbers, as a rounding mode has too in the oldest imports.
+static FORMATS: Examples<&Notation> = Examples::by_format(&[
+    ("FENCE", 0, &FENCE),
+    ("CSRRS", 1, &CSR),
+    ("FLI_S", 1, &FLOAT),
+    ("FADD_S", 3, &ROUNDING),
+]);
 
 fn notation(slot: Slot<'_>) -> Option<&'static Notation> {
     match (slot.opcode_name, slot.index) {
