@@ -1,6 +1,12 @@
 -- What the plugin does with no server. Run with `nvim --clean -l test/editing.lua`.
 local nvim = dofile(vim.fs.dirname(arg[0]) .. '/harness.lua')
 
+local function colour_at(line, column)
+  -- synID() can answer wrongly when it carries on from an earlier question about the same line.
+  nvim.fn.synID(line == 1 and 2 or 1, 1, 1)
+  return nvim.fn.synIDattr(nvim.fn.synID(line, column, 1), 'name')
+end
+
 nvim.test("only LLVM's MIR gets the filetype", function()
   local cases = {
     { true, { '# RUN: llc %s', '--- |', '  define void @f() { ret void }' } },
@@ -55,7 +61,7 @@ nvim.test('each part of a file is coloured', function()
     ['RET64'] = 'mirOpcode',
   }) do
     nvim.go_to(text)
-    nvim.equal(nvim.fn.eval('synIDattr(synID(line("."), col("."), 1), "name")'), group, text)
+    nvim.equal(colour_at(nvim.fn.line('.'), nvim.fn.col('.')), group, text)
   end
 end)
 
@@ -71,7 +77,7 @@ nvim.test('a jump into a long module or body finds the right colours', function(
     { 4008, 'mirYamlComment' },
     { 1900, 'mirIrKeyword' },
   }) do
-    nvim.equal(nvim.fn.synIDattr(nvim.fn.synID(case[1], 3, 1), 'name'), case[2], 'line ' .. case[1])
+    nvim.equal(colour_at(case[1], 3), case[2], 'line ' .. case[1])
   end
 end)
 
@@ -110,11 +116,7 @@ nvim.test('a comment over several lines is a comment throughout', function()
     { 4, 12, 'mirVirtualRegister' },
     { 5, 5, 'mirOpcode' },
   }) do
-    nvim.equal(
-      nvim.fn.synIDattr(nvim.fn.synID(case[1], case[2], 1), 'name'),
-      case[3],
-      'line ' .. case[1]
-    )
+    nvim.equal(colour_at(case[1], case[2]), case[3], 'line ' .. case[1])
   end
 end)
 
@@ -131,7 +133,7 @@ nvim.test("only llc's logs get the filetype", function()
     nvim.command('edit ' .. file)
     nvim.equal(nvim.fn.eval('&filetype'), case[3], file)
   end
-  nvim.equal(nvim.fn.synIDattr(nvim.fn.synID(3, 8, 1), 'name'), 'mirOpcode', 'the colour')
+  nvim.equal(colour_at(3, 8), 'mirOpcode', 'the colour')
 end)
 
 nvim.test('another filetype undoes the plugin', function()

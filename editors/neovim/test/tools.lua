@@ -53,15 +53,12 @@ end)
 nvim.test(':MirCancel ends a run and its llc', function()
   local llc = vim.fn.tempname() .. '/llc'
   vim.fn.mkdir(vim.fs.dirname(llc))
-  vim.fn.writefile(
-    {
-      '#!/bin/sh',
-      '[ "$1" = --version ] && exec llc-22 "$1"',
-      'echo $$ > "$0.pid"',
-      'exec sleep 600',
-    },
-    llc
-  )
+  vim.fn.writefile({
+    '#!/bin/sh',
+    '[ "$1" = --version ] && exec llc-22 "$1"',
+    'echo $$ > "$0.pid"',
+    'exec sleep 600',
+  }, llc)
   vim.fn.setfperm(llc, 'rwx------')
   local function state()
     local pid = vim.fn.filereadable(llc .. '.pid') == 1
