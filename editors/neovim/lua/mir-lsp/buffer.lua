@@ -23,19 +23,6 @@ local function update_commentstring()
   end
 end
 
---- Shows the buffer's code lenses, or asks for them again.
----@param bufnr integer
-function M.show_lenses(bufnr)
-  local is_off = vim.g.mir_lsp_code_lenses == false or vim.g.mir_lsp_code_lenses == 0
-  if is_off or vim.bo[bufnr].buftype ~= '' then
-    return
-  elseif vim.lsp.codelens.enable then
-    vim.lsp.codelens.enable(true, { bufnr = bufnr })
-  else -- Neovim 0.11 does not keep them up to date.
-    vim.lsp.codelens.refresh({ bufnr = bufnr })
-  end
-end
-
 --- Sets up the current buffer.
 function M.set_up()
   local bufnr = vim.api.nvim_get_current_buf()
@@ -56,15 +43,7 @@ function M.set_up()
     buffer = bufnr,
     callback = update_commentstring,
   })
-  vim.api.nvim_create_autocmd({ 'LspAttach', 'TextChanged', 'InsertLeave' }, {
-    group = group,
-    buffer = bufnr,
-    callback = function()
-      if require('mir-lsp.client').get(bufnr) then
-        M.show_lenses(bufnr)
-      end
-    end,
-  })
+  require('mir-lsp.lenses').keep_current(bufnr, group)
   vim.api.nvim_create_autocmd('LspDetach', {
     group = group,
     buffer = bufnr,

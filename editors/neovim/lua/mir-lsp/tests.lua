@@ -97,7 +97,7 @@ function M.on_watch_changed(watch)
   if bufnr then
     vim.b[bufnr].mir_lsp_watch = watch.enabled
     label.draw(bufnr)
-    require('mir-lsp.buffer').show_lenses(bufnr)
+    require('mir-lsp.lenses').show(bufnr)
   end
 end
 
