@@ -64,7 +64,7 @@ pub(super) fn expand(
     } else if is_accumulator(dest) && is_accumulator(source) {
         accumulator(request, dest, source)
     } else if request.machine.release.has(Change::PowerpcDenseMathCopies) {
-        dense_math(request, dest, source)
+        dense_math(request)
     } else {
         Err(NO_INSTRUCTION)
     }
@@ -112,22 +112,14 @@ fn condition(request: &mut Request<'_>, dest: PhysReg, source: PhysReg) -> Resul
     request.emit(&of_width(request, "RLWINM", dest), &operands)
 }
 
-/// The halves of a dense math register pass through two fixed pairs of vectors.
-fn dense_math(request: &mut Request<'_>, dest: PhysReg, source: PhysReg) -> Result<(), Refusal> {
-    if request.is_within("dmrrc") {
-        return request.emit_move("DMMR", dest, source);
+fn dense_math(request: &mut Request<'_>) -> Result<(), Refusal> {
+    let is_half = |it| request.is_in("waccrc", it) || request.is_in("wacc_hirc", it);
+    if is_half(request.copy.dest) && is_half(request.copy.source) {
+        return Err(Refusal::Unknown(
+            "llc searches for two free pairs of vectors to move it through",
+        ));
     }
-    let for_half =
-        |opcode, half| match (request.is_in("waccrc", half), request.is_in("wacc_hirc", half)) {
-            (true, _) => Ok(String::from(opcode)),
-            (_, true) => Ok(format!("{opcode}_HI")),
-            _ => Err(NO_INSTRUCTION),
-        };
-    let (extract, insert) =
-        (for_half("DMXXEXTFDMR512", source)?, for_half("DMXXINSTDMR512", dest)?);
-    let (first, second) = (request.register("vsrp17")?, request.register("vsrp18")?);
-    request.emit(&extract, &[def(first), def(second), request.last_read(source)])?;
-    request.emit(&insert, &[def(dest), read(first).killed(true), read(second).killed(true)])
+    request.emit_plain_move(&[("dmrrc", "dmrrc", "DMMR")])
 }
 
 /// The vectors of a primed accumulator cannot be read or written until it is unprimed.

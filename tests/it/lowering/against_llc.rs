@@ -209,8 +209,7 @@ fn powerpc() {
     compare(&["powerpc -mattr=+spe", "powerpc64le", "powerpc64le -mcpu=pwr9"], &copies(pairs));
     let wide = "vsrp0=vsrp1 vsrp16=vsrp15 vsrp2=vsrp31 acc0=acc1 acc0=uacc1 uacc7=acc0 uacc0=uacc1";
     compare(&["powerpc64le -mcpu=pwr10"], &copies(wide));
-    let dense = "dmr1=dmr2 wacc1=wacc2 wacc_hi1=wacc2 wacc1=wacc_hi2";
-    compare_in(22.., &["powerpc64le -mcpu=future"], &copies(dense));
+    compare_in(22.., &["powerpc64le -mcpu=future"], &copies("dmr1=dmr2"));
 }
 
 #[test]

@@ -69,6 +69,7 @@ fn what_cannot_be_lowered_exactly_is_declined() {
     check_declined("aarch64", "$z8_z9 = COPY $z0_z8", "overwrites");
     check_declined("amdgcn -mcpu=gfx900", "$sgpr0 = COPY $vgpr0", "V_READFIRSTLANE_B32");
     check_declined("ve", "$vmp1 = COPY $vmp0", "no halves");
+    check_declined("powerpc64le -mcpu=future", "$wacc0 = COPY $wacc1", "two free pairs");
     check_declined("msp430", "$r12 = COPY $r13", "not known");
     check_declined("s390x", "$r2l = COPY $a0", "systemz-copy-physregs");
     check_declined("thumbv6m", "$s0 = COPY $s1", "only general registers");
