@@ -54,7 +54,7 @@ fn disagreements(llc: Llc, files: &[PathBuf]) -> Vec<String> {
 }
 
 /// With these we claim nothing about the file.
-const CANNOT_TELL: &[&str] = &["not-llvm-mir", "unknown-target"];
+const CANNOT_TELL: &[&str] = &["not-llvm-mir", "unknown-target", "misspelt-triple"];
 
 /// Whether llc gets this very text, and is told its target.
 fn is_loaded_whole(text: &str) -> bool {
