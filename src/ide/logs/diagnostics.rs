@@ -43,9 +43,22 @@ pub(in crate::ide) fn diagnostics(snapshot: &Snapshot, log: &Log) -> Vec<Diagnos
     }
 
     let mut seen = FxHashSet::default();
-    for (index, dump) in wanted {
+    for (position, &(index, dump)) in wanted.iter().enumerate() {
         let Some(view) = snapshot.dump(index) else { continue };
-        for located in certain_faults(view, index) {
+        let mut faults = certain_faults(view, index);
+        // llc verifies nothing until the pass after selection has had its turn to mend the code.
+        if !faults.is_empty()
+            && dump.title(text).is_some_and(|title| title.ends_with("Instruction Selection"))
+            && let Some(&(next, _)) = wanted[position + 1..].iter().find(|(_, later)| {
+                later.run == dump.run && text[later.function] == text[dump.function]
+            })
+            && let Some(next_view) = snapshot.dump(next)
+        {
+            let lasting: FxHashSet<_> =
+                certain_faults(next_view, next).iter().map(|it| &it.fault.message).collect();
+            faults.retain(|it| lasting.contains(&it.fault.message));
+        }
+        for located in faults {
             // A fault stays in the later dumps, but only the first tells which pass made it.
             if seen.insert((dump.run, &text[dump.function], &located.fault.message)) {
                 found.push(warning(text, dump, view, located));

@@ -39,6 +39,20 @@ fn a_fault_is_a_warning_in_the_first_dump_that_has_it() {
     assert!(found.message.ends_with("(first seen after Machine code sinking)"), "{found}");
 }
 
+#[test]
+fn selection_is_blamed_only_for_what_the_next_pass_does_not_mend() {
+    let as_selection = |text: &str| {
+        text.replace("Finalize ISel and expand pseudo-instructions", "X86 Instruction Selection")
+    };
+    let mended = LOG.replacen("$eax = COPY %4:gr32", "$eax = COPY %7:gr32", 1);
+    assert_eq!(check(&[], &mended).len(), 1);
+    assert!(check(&[], as_selection(&mended)).is_empty());
+
+    let lasting = as_selection(&mended.replace("$eax = COPY %0:gr32", "$eax = COPY %7:gr32"));
+    let [found] = &check(&[], &lasting)[..] else { panic!("{lasting}") };
+    assert!(found.message.ends_with("after X86 Instruction Selection)"), "{found}");
+}
+
 const FAILURE: &str = "\
 # After Machine code sinking
 # Machine code for function f: IsSSA, TracksLiveness
