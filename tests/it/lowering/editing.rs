@@ -148,3 +148,12 @@ fn a_copy_that_builds_on_an_earlier_one_is_not_lowered_alone() {
     let reason = &offered(&text, "$agpr1", true)[0]["disabled"]["reason"];
     assert!(reason.as_str().unwrap().contains("earlier COPY"), "{reason}");
 }
+
+#[test]
+fn a_release_without_tables_gets_the_nearest_moves_and_no_verdict() {
+    let text = file("aarch64", &["$x0 = COPY $x1", "$w0 = COPY $x1"]);
+    let newest = crate::support::Llc::all().iter().map(|llc| llc.0).max().unwrap();
+    let lowered = lower(&(newest + 1).to_string(), &text);
+    assert_eq!(super::bodies(&lowered.stdout), ["$x0 = ORRXrr $xzr, $x1", "$w0 = COPY $x1"]);
+    assert!(lowered.stderr.contains("the nearest release"), "{}", lowered.stderr);
+}
