@@ -13,8 +13,8 @@ use super::flags::{TargetFlags, ToolFlags};
 use super::input::Input;
 use super::output;
 use crate::base::{LineIndex, Span, apply_edits, line_at};
+use crate::ide::Settings;
 use crate::ide::actions::Provider;
-use crate::ide::{Host, Settings};
 use crate::syntax::lines;
 use crate::tools::Tool;
 use crate::tools::process::Cancellation;
@@ -124,11 +124,7 @@ fn apply(
     range: Option<Span>,
     settings: Settings,
 ) -> Result<String, String> {
-    let mut host = Host::new();
-    let file = host.open(input.path.as_deref(), input.text.clone(), settings);
-    if let Some(reason) = host.snapshot(file).refusal() {
-        return Err(format!("{}: {reason}", input.name));
-    }
+    let (mut host, file) = input.open(settings)?;
     // `described` is the text that the places in `declined` refer to.
     let (text, declined, described) = match range {
         None => {

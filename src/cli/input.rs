@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::ide::{Host, MAX_FILE_BYTES, Settings, Snapshot};
+use crate::ide::{FileId, Host, MAX_FILE_BYTES, Settings, Snapshot};
 use crate::syntax::log::{LOG_ADVICE, MAX_LOG_BYTES, is_log};
 
 /// The text of one file, or of standard input.
@@ -35,11 +35,16 @@ impl Input {
 
     /// Opens a copy of the text in a host of its own, for a command that looks at one file.
     /// The error says which limit the file is over.
-    pub fn snapshot(&self, settings: Settings) -> Result<Snapshot, String> {
+    pub fn open(&self, settings: Settings) -> Result<(Host, FileId), String> {
         let mut host = Host::new();
         let file = host.open(self.path.as_deref(), self.text.clone(), settings);
-        let snapshot = host.snapshot(file);
-        snapshot.refusal().map_or(Ok(snapshot), |reason| Err(format!("{}: {reason}", self.name)))
+        let refusal = host.snapshot(file).refusal();
+        refusal.map_or(Ok((host, file)), |reason| Err(format!("{}: {reason}", self.name)))
+    }
+
+    /// The same, for a command that does not edit it.
+    pub fn snapshot(&self, settings: Settings) -> Result<Snapshot, String> {
+        self.open(settings).map(|(host, file)| host.snapshot(file))
     }
 }
 

@@ -40,16 +40,17 @@ impl Snapshot {
     }
 
     pub(super) fn sections(&self) -> &[Section<'_>] {
-        if self.text_len() > MAX_FILE_BYTES && self.log().is_none() {
-            &[]
-        } else {
-            db::sections(&self.db, self.file)
-        }
+        if self.has_too_many_bytes() { &[] } else { db::sections(&self.db, self.file) }
+    }
+
+    /// A log has a limit of its own.
+    fn has_too_many_bytes(&self) -> bool {
+        self.text_len() > MAX_FILE_BYTES && self.log().is_none()
     }
 
     /// Why the file is too large to be read, if it is. Every feature then sees an empty file.
     pub fn refusal(&self) -> Option<String> {
-        let excess = if self.text_len() > MAX_FILE_BYTES && self.log().is_none() {
+        let excess = if self.has_too_many_bytes() {
             format!("is larger than {} MiB", MAX_FILE_BYTES >> 20)
         } else {
             format!("has more than {}", self.sections().first()?.exceeded_limit(&self.db).as_ref()?)

@@ -61,7 +61,7 @@ impl LlcCall {
     }
 }
 
-/// The text of a call's span on one line, without the `RUN:` and `\` that continue it.
+/// The text of a command on one line, without the `RUN:` and `\` that continue it.
 pub(crate) fn on_one_line(written: &str) -> String {
     let parts = written.lines().enumerate().filter_map(|(index, part)| {
         let part = if index == 0 { part } else { part.split_once("RUN:")?.1 };

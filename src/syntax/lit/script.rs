@@ -2,6 +2,7 @@
 
 use memchr::memmem;
 
+use super::llc::on_one_line;
 use super::mapped::Mapped;
 use super::{Condition, Shell, conditionals, shell};
 use crate::base::{Span, line_ends};
@@ -33,15 +34,6 @@ pub(crate) struct RunLine {
     /// From the start of the command to the end of its last continuation.
     pub span: Span,
     command: Mapped,
-}
-
-/// A command without the `RUN:` and `\` that continue it.
-pub(super) fn on_one_line(written: &str) -> String {
-    let parts = written.lines().enumerate().filter_map(|(index, part)| {
-        let part = if index == 0 { part } else { part.split_once("RUN:")?.1 };
-        Some(part.trim().trim_end_matches('\\').trim_end())
-    });
-    parts.collect::<Vec<_>>().join(" ")
 }
 
 impl RunLine {

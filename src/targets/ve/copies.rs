@@ -49,11 +49,8 @@ fn pair(
     move_half: fn(&mut Request<'_>, PhysReg, Operand) -> Result<(), Refusal>,
 ) -> Result<(), Refusal> {
     let copy = request.copy;
-    for half in halves {
-        move_half(request, request.part(copy.dest, half)?, read(request.part(copy.source, half)?))?;
-    }
+    request.emit_by_parts(&halves, |request, to, from| move_half(request, to, read(from)))?;
     if let Some(last) = request.expansion.moves.last_mut() {
-        last.operands.push(def(copy.dest).implicit());
         last.operands.extend(copy.kills_source.then(|| read(copy.source).implicit().killed(true)));
     }
     Ok(())
