@@ -12,6 +12,7 @@ mod functions;
 mod one_function;
 pub(crate) mod pass_diff;
 pub(super) mod plan;
+mod short_header;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -2,6 +2,7 @@
 
 use super::one_function::treats_functions_separately;
 use super::plan::Stage;
+use super::short_header::with_short_header;
 use super::{Function, Test, functions};
 use crate::base::{Span, line_ends};
 use crate::syntax::{documents, quoted};
@@ -56,13 +57,16 @@ impl Test<'_> {
         // The empty lines keep the line numbers in llc's errors true.
         let padding = || "\n".repeat(line_ends(&self.text[..part.start as usize]));
         let source = alone.unwrap_or_else(|| padding() + &self.text[part]);
+        let heading = target_line(&before, &source);
         let printed = parallel::map(&[before, after], |llc| {
             let output = self.llc_output(llc, &source)?;
             let found = functions(&output).into_iter().find(|each| each.name == function.name);
             let missing = || format!("llc printed no function {}", quoted(&function.name));
             found.map(|found| output[found.span.range()].to_owned()).ok_or_else(missing)
         });
-        Ok(PassDiff { passes, before: printed[0].clone()?, after: printed[1].clone()? })
+        let (before, after) = (printed[0].as_ref()?, printed[1].as_ref()?);
+        let side = |own, other| heading.clone() + &with_short_header(own, other);
+        Ok(PassDiff { passes, before: side(before, after), after: side(after, before) })
     }
 
     /// The call on the chosen RUN line, or else the first that reads this part of the file.
@@ -83,6 +87,21 @@ impl Test<'_> {
             }
         }
         refusal.map_or(Ok(None), Err)
+    }
+}
+
+/// A RUN line from which an editor learns the target of a side, and so what its numbers mean.
+fn target_line(llc: &Stage, source: &str) -> String {
+    let option = |name| Some(format!(" -{name}={}", llc.option(name)?));
+    let options: String = ["mtriple", "march", "mcpu"].into_iter().filter_map(option).collect();
+    let features = llc.arguments.iter().filter(|word| word.contains("-mattr="));
+    let options = features.fold(options, |options, word| options + " " + word);
+    // A function's own attributes override the options.
+    let is_overridden = source.contains("\"target-cpu\"") || source.contains("\"target-features\"");
+    if options.is_empty() || is_overridden {
+        String::new()
+    } else {
+        format!("# RUN: llc{options} %s\n")
     }
 }
 

@@ -95,7 +95,7 @@ fn the_diff_shows_only_the_work_of_the_passes() {
         );
         let diff = client.command("mir-lsp.passDiff", json!([uri]));
         let [before, after] = ["before", "after"].map(|side| diff[side].as_str().unwrap());
-        assert!(before.contains("frameInfo:") && !before.contains(gained), "{before}");
-        assert!(after.contains(gained), "{after}");
+        assert!(before.contains("legalized:       false") && !before.contains(gained), "{before}");
+        assert!(after.contains(gained) && !after.contains("hasVAStart"), "{after}");
     }
 }
