@@ -76,17 +76,19 @@ pub(in crate::server) fn failure_actions(
     let offset = document.text.offset(failure.range.start);
     let line = &view.snapshot.text()[line_at(view.snapshot.text(), offset)];
     let is_check = Directive::parse(line).is_some_and(Directive::is_check);
-    let is_in_function = view.snapshot.function_at(offset).is_some();
+    let checks_function = is_check && view.snapshot.function_at(offset).is_some();
+    let has_no_checks = failure.message.contains("no check strings found");
     let offers = [
-        ("Show the full output", SHOW_OUTPUT, true),
-        ("Show what the passes did to this function", PASS_DIFF, is_check && is_in_function),
-        ("Update this function's checks", UPDATE_CHECKS, is_check && is_in_function),
+        ("Write the checks", UPDATE_CHECKS, has_no_checks, &Scope::default()),
+        ("Show the full output", SHOW_OUTPUT, true, &scope),
+        ("Show what the passes did to this function", PASS_DIFF, checks_function, &scope),
+        ("Update this function's checks", UPDATE_CHECKS, checks_function, &scope),
     ];
-    let action = |(title, command, _): (&str, &str, bool)| CodeAction {
+    let action = |(title, command, _, scope): (&str, &str, bool, &Scope)| CodeAction {
         title: title.into(),
         kind: Some(kind.clone()),
         diagnostics: Some(vec![failure.clone()]),
-        command: Some(command_on(document, title, command, &scope)),
+        command: Some(command_on(document, title, command, scope)),
         ..Default::default()
     };
     offers.into_iter().filter(|offer| offer.2).map(action).collect()

@@ -13,8 +13,9 @@ use super::{Scope, show_document};
 use crate::base::{self, counted};
 use crate::ide;
 use crate::server::answer_size::Room;
-use crate::server::document::Document;
+use crate::server::document::{Document, file_path};
 use crate::server::to_lsp;
+use crate::tables::import::Checkout;
 use crate::tools::process::Scratch;
 use crate::tools::second_opinion::target_flags;
 use crate::tools::test::{Failure, Function, Status, Verdict};
@@ -79,7 +80,7 @@ pub(super) fn report(
     function: Option<&Function>,
     watch: bool,
 ) -> Outcome {
-    let (llc, note) = llc_and_note(job);
+    let (llc, note) = llc_and_note(job, verdict.status == Status::Failed);
     let function = function.map(|function| &*function.name);
     let mut outputs = Outputs::default();
     let (mut diagnostics, mut failures) = (Vec::new(), Vec::new());
@@ -101,10 +102,14 @@ pub(super) fn report(
         }));
         diagnostics.push(diagnostic);
     }
-    let count = (!failures.is_empty()).then(|| counted(failures.len(), "failure"));
+    let count = (failures.len() > 1).then(|| counted(failures.len(), "failure"));
+    // Its line may be off the screen.
+    let first = diagnostics.first().map(|Diagnostic { range, message, .. }| {
+        format!("line {}: {}", range.start.line + 1, message.lines().next().unwrap_or_default())
+    });
     let status = verdict.status.name();
     let subject = function.map_or(status.into(), |function| format!("{function} {status}"));
-    let parts = [Some(subject), count, verdict.reason.clone(), llc.clone(), note.clone()];
+    let parts = [Some(subject), count, first, verdict.reason.clone(), llc.clone(), note.clone()];
     let result = TestResult {
         status,
         summary: parts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
@@ -137,9 +142,14 @@ pub(super) fn report(
     Ok(json!(result))
 }
 
-fn llc_and_note(job: &Job) -> (Option<String>, Option<String>) {
+/// Where nothing chose the file's version, another llc matters only as the cause of a failure.
+fn llc_and_note(job: &Job, has_failed: bool) -> (Option<String>, Option<String>) {
     let Ok(llc) = job.test.llc() else { return (None, None) };
-    let version = job.analyse(|view| ide::target_info(&view.snapshot)).flatten();
+    let is_set = job.session.workspace().config.llvm.is_some();
+    let checkout = || Checkout::enclosing(&file_path(&job.document.uri)?);
+    let matters = has_failed || is_set || checkout().is_some();
+    let version =
+        job.analyse(|view| ide::target_info(&view.snapshot)).flatten().filter(|_| matters);
     (Some(llc.label()), version.and_then(|info| llc.version_note(info.llvm)))
 }
 
@@ -183,7 +193,7 @@ pub(super) fn send_diff(job: &Job, function: &Function, scope: &Scope, reveal: b
     let inputs = job.analyse(|view| ide::llc_inputs(&view.snapshot)).ok_or(OVERTAKEN)?;
     let target = inputs.first().map(target_flags).unwrap_or_default();
     let diff = job.test.pass_diff(function, scope.run_line, scope.pass.as_deref(), &target)?;
-    let (llc, note) = llc_and_note(job);
+    let (llc, note) = llc_and_note(job, false);
     let title = format!("{}: {}", function.name, diff.passes);
     let result = json!({
         "uri": job.document.uri,

@@ -49,6 +49,8 @@ fn lenses_lead_from_a_failure_to_its_diff_and_new_checks() {
     let result = client.request(EXECUTE, lens(0, "Run"));
     assert_eq!((&result["status"], failure_lines(&result)), (&json!("failed"), vec![6]));
     assert!(result["llc"].as_str().unwrap().ends_with("bin/llc (LLVM 7.0.1)"));
+    assert!(result["summary"].as_str().unwrap().starts_with("failed · line 7: "), "{result}");
+    assert!(result["note"].as_str().unwrap().starts_with("this llc is LLVM 7"), "{result}");
     let shown = client.request("textDocument/diagnostic", document(URI))["items"].take();
     let failure = shown.as_array().unwrap().iter().find(|it| it["code"] == "test-failure").unwrap();
     let context = json!({"diagnostics": [failure], "only": ["quickfix"]});
@@ -82,7 +84,8 @@ fn lenses_lead_from_a_failure_to_its_diff_and_new_checks() {
     client
         .wait_for(|message| message["method"] == RESULT && message["params"]["status"] == "stale");
     assert!(client.diagnostics(URI, 2).iter().all(|it| it["code"] != "test-failure"));
-    assert_eq!(client.request(EXECUTE, lens(10, "Run"))["status"], "passed");
+    let passed = client.request(EXECUTE, lens(10, "Run"));
+    assert_eq!((&passed["status"], &passed["note"]), (&json!("passed"), &Value::Null));
     // The thread that published the last result may hold on to its output for a moment.
     let is_gone = |_| {
         std::thread::sleep(std::time::Duration::from_millis(10));
