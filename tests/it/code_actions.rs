@@ -96,3 +96,22 @@ fn a_command_applies_an_action_or_says_why_not() {
         assert!(message.contains(reason), "{message}");
     }
 }
+
+#[test]
+fn no_two_fixes_in_a_menu_have_one_title() {
+    let text = "# RUN: llc -mtriple=aarch64 %s\nname: f\nbody: |\n  bb.0:
+    %0:gpr64sp = IMPLICIT_DEF
+    %1:gpr64sp = ADDXrr %0, %0\n";
+    let mut client = Client::start();
+    client.open(URI, text);
+    let cursor = range_of(text, ", %0")["end"].take();
+    let (range, context) = (json!({"start": cursor, "end": cursor}), json!({"diagnostics": []}));
+    let params = json!({"textDocument": {"uri": URI}, "range": range, "context": context});
+    let actions = client.request("textDocument/codeAction", params);
+    let fixes: Vec<_> =
+        actions.as_array().unwrap().iter().filter(|action| action["kind"] == "quickfix").collect();
+    let titles: Vec<_> = fixes.iter().map(|fix| &fix["title"]).collect();
+    assert_eq!(titles, ["Copy `%0` through a `gpr64`", "Copy `%1` through a `gpr64`"]);
+    let edits = fixes[0]["edit"]["changes"][URI].as_array().unwrap();
+    assert!(edits.iter().any(|edit| edit["range"]["end"] == cursor), "{edits:?}");
+}

@@ -48,7 +48,12 @@ fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
             None => action,
         }
     };
-    let mut actions: Vec<_> = fixes(snapshot, range).take(MOST_OFFERED).map(action).collect();
+    let mut found: Vec<_> = fixes(snapshot, range).take(MOST_OFFERED).collect();
+    // A menu cannot tell fixes with one title apart, so the one at the cursor stands for them.
+    found.sort_by_key(|(_, span, _)| !span.meets(range));
+    let mut titles = FxHashSet::default();
+    found.retain(|(.., fix)| titles.insert(fix.title.clone()));
+    let mut actions: Vec<_> = found.into_iter().map(action).collect();
     actions.sort_by_key(|action| !action.is_preferred);
     let has_remedy =
         |view: FunctionView<'_>| view.faults().iter().any(|it| it.fault.remedy.is_some());

@@ -130,5 +130,6 @@ pub(super) fn insert_copy(
     let may_untie =
         !function.properties.is_ssa && instr.registers().any(|it| it.1.tied_def.is_some());
     let is_safe = shares_registers && register.sub.is_none() && !may_untie;
-    Some(Fix::safe_if(is_safe, format!("Insert a `COPY` through a `{class_name}`"), edits))
+    let title = format!("Copy `{}` through a `{class_name}`", &text[written.name.span]);
+    Some(Fix::safe_if(is_safe, title, edits))
 }
