@@ -20,7 +20,8 @@ export class VerdictStatus implements vscode.Disposable {
       server.onNotification(testResult, (result) => {
         this.results.set(result.uri, result);
         this.refresh();
-        if (result.status === "skipped" && !result.watch) {
+        // The Testing view can run a folder, and shows by itself what it skipped.
+        if (result.status === "skipped" && !result.watch && result.uri === activeUri()) {
           void warn(`The test was skipped: ${result.reason ?? result.summary}`);
         }
       }),
@@ -49,7 +50,7 @@ export class VerdictStatus implements vscode.Disposable {
   }
 
   private refresh(): void {
-    const uri = vscode.window.activeTextEditor?.document.uri.toString() ?? "";
+    const uri = activeUri();
     const result = this.results.get(uri);
     const parts = [];
     if (this.watched.has(uri)) parts.push("$(eye) watching");
@@ -63,4 +64,8 @@ export class VerdictStatus implements vscode.Disposable {
     if (parts.length > 0) this.item.show();
     else this.item.hide();
   }
+}
+
+function activeUri(): string {
+  return vscode.window.activeTextEditor?.document.uri.toString() ?? "";
 }
