@@ -16,7 +16,7 @@ import { askForImmediate, withReasons } from "./actions";
 import { DIFF_SCHEME } from "./diffs";
 import { withoutType } from "./semanticTokens";
 import { SECTION, serverSettings } from "./settings";
-import { suggestAgain } from "./typing";
+import { noteRequest } from "./suggestions";
 import { LANGUAGE, showingFailure, withCancelButton, withoutLinks } from "./ui";
 
 /** The server's commands that run the user's tools. */
@@ -86,12 +86,8 @@ function middleware(client: () => Client): Middleware {
         const params = { command, arguments: args };
         return withCancelButton(title, (token) => client().sendRequest(ExecuteCommandRequest.type, params, token));
       }),
-    provideCompletionItem: async (document, position, context, token, next) => {
-      const version = document.version;
-      const items = await next(document, position, context, token);
-      if (!items && document.version !== version && !token.isCancellationRequested) suggestAgain(document);
-      return items;
-    },
+    provideCompletionItem: (document, position, context, token, next) =>
+      noteRequest(document, position, () => next(document, position, context, token)),
     provideCodeActions: async (document, range, context, token, next) =>
       withReasons(await next(document, range, context, token), context),
     // The sides of a diff are llc's output: there is nothing in them to mend or run.

@@ -6,6 +6,7 @@ import { Diffs } from "./diffs";
 import { offerToReadLogs } from "./pipeline/logs";
 import { PipelineView } from "./pipeline/view";
 import { Server } from "./server";
+import { keepSuggesting } from "./suggestions";
 import { TargetPicker } from "./targetPicker";
 import { TargetStatus } from "./targetStatus";
 import { registerTestCommands } from "./tests/commands";
@@ -36,6 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerTestCommands(server, diffs),
     registerActions(server),
     registerReindenting(),
+    keepSuggesting(),
     offerToReadLogs(),
     registerCommands({
       importTables: () => server.executeAsUser("import", mirEditor().document.uri),

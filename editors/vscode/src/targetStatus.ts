@@ -9,6 +9,7 @@ export class TargetStatus implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
   /** Counts refreshes, so that a slow answer cannot replace a newer one. */
   private generation = 0;
+  private wasEmpty = false;
 
   constructor(private readonly server: Server) {
     this.item.name = "LLVM MIR Target";
@@ -21,6 +22,9 @@ export class TargetStatus implements vscode.Disposable {
       vscode.window.onDidChangeActiveTextEditor(refresh),
       // A change of language mode arrives as a reopening.
       vscode.workspace.onDidOpenTextDocument(refresh),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (document === vscode.window.activeTextEditor?.document && isEmpty(document) !== this.wasEmpty) void refresh();
+      }),
     );
   }
 
@@ -31,6 +35,7 @@ export class TargetStatus implements vscode.Disposable {
   private async refresh(): Promise<void> {
     const generation = ++this.generation;
     const document = vscode.window.activeTextEditor?.document;
+    this.wasEmpty = document !== undefined && isEmpty(document);
     if (!document || !isMir(document)) {
       this.item.hide();
     } else if (this.server.state === "stopped") {
@@ -46,12 +51,12 @@ export class TargetStatus implements vscode.Disposable {
   }
 
   private showTarget(target: Target | null, document: vscode.TextDocument): void {
-    if (target?.warning) {
+    if (isEmpty(document)) {
+      this.show("$(chip) Type “test” and press Tab", "That writes a RUN line and a function.");
+    } else if (target?.warning) {
       this.show(`$(warning) ${withoutIcons(target.label)} · partly checked`, tooltip(target), "warning");
     } else if (target) {
       this.show(`$(chip) ${withoutIcons(target.label)}`, tooltip(target));
-    } else if (document.lineCount === 1 && document.lineAt(0).isEmptyOrWhitespace) {
-      this.show("$(chip) empty", "Type “test” and press Tab for a RUN line and a function.");
     } else {
       this.show("$(circle-slash) not LLVM MIR", "Nothing in this file is checked. Click to choose another language.");
     }
@@ -63,6 +68,11 @@ export class TargetStatus implements vscode.Disposable {
     this.item.backgroundColor = colour && new vscode.ThemeColor(`statusBarItem.${colour}Background`);
     this.item.show();
   }
+}
+
+/** The first letters of a skeleton's name do not count. */
+function isEmpty(document: vscode.TextDocument): boolean {
+  return document.lineCount === 1 && /^\s*\w*$/.test(document.lineAt(0).text);
 }
 
 function tooltip(target: Target): vscode.MarkdownString {

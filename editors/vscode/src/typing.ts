@@ -1,19 +1,11 @@
-// Indentation and suggestions that keep up with fast typing.
+// Indentation that keeps up with fast typing.
 import * as vscode from "vscode";
 import { indentationOf, reindent } from "./indentation";
+import { suggestAgain } from "./suggestions";
 import { isMir } from "./ui";
 
 /** The keys that can make or end a label or a marker, and a completed label. Pasted lines stay as they are. */
 const TRIGGER = /^(?:[-.:]|\r?\n[ \t]*|bb\.\d+:)$/;
-
-/** The server drops a request that a key overtakes, and VS Code would not ask again until the key after that. */
-export function suggestAgain(document: vscode.TextDocument): void {
-  const editor = vscode.window.activeTextEditor;
-  if (editor?.document !== document) return;
-  const { line, character } = editor.selection.active;
-  const isInWord = /[\w%$@.]/.test(document.lineAt(line).text.charAt(character - 1));
-  if (isInWord) void vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
-}
 
 /**
  * Moves labels and document markers to their columns as they are typed. VS Code's indentation rules move a line by one
@@ -46,6 +38,8 @@ export function registerReindenting(): vscode.Disposable {
     } finally {
       typed = undefined;
     }
+    // A late edit closes the suggestions for the word that the user has got to.
+    if (lines.last > last) suggestAgain(document);
   });
 }
 

@@ -50,7 +50,7 @@ export class PipelineTree implements vscode.TreeDataProvider<Node> {
   private functionItem(node: PipelineFunction): vscode.TreeItem {
     const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const item = new vscode.TreeItem(withoutIcons(node.name), node === this.functions[0] ? Expanded : Collapsed);
-    item.description = `${node.steps.filter((step) => this.isChange(step)).length} changes in ${node.steps.length} passes`;
+    item.description = `changed by ${node.steps.filter((step) => this.isChange(step)).length} of ${node.steps.length} passes`;
     item.iconPath = new vscode.ThemeIcon("symbol-function");
     return item;
   }

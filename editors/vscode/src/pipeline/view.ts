@@ -74,6 +74,7 @@ export class PipelineView implements vscode.Disposable {
     const pipeline = await withCancelButton(`Listing the passes of ${name}`, (token) =>
       this.server.request(pipelineRequest, { uri, text, options: source.options }, token),
     );
+    if (uri !== this.source?.uri.toString()) this.tree.setOptions({ filter: "" });
     this.source = source;
     this.current = undefined;
     this.tree.setFunctions(pipeline.functions);
