@@ -17,6 +17,7 @@ return {
   end,
   capabilities = { experimental = { mirLspTests = true } },
   handlers = {
+    ['window/showMessage'] = handled_by('client', 'on_message'),
     ['mir-lsp/targetChanged'] = handled_by('target', 'on_changed'),
     ['mir-lsp/testResult'] = handled_by('tests', 'on_result'),
     ['mir-lsp/watchChanged'] = handled_by('tests', 'on_watch_changed'),

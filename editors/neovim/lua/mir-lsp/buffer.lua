@@ -43,6 +43,17 @@ function M.set_up()
     buffer = bufnr,
     callback = update_commentstring,
   })
+  -- The advice for an empty buffer must go even if the target stays the same.
+  vim.api.nvim_create_autocmd({ 'TextChanged', 'InsertLeave' }, {
+    group = group,
+    buffer = bufnr,
+    callback = function()
+      local target = vim.b[bufnr].mir_lsp_target ---@type mir_lsp.Target?
+      if target and #target.runLines == 0 then
+        require('mir-lsp.label').draw(bufnr)
+      end
+    end,
+  })
   require('mir-lsp.lenses').keep_current(bufnr, group)
   vim.api.nvim_create_autocmd('LspDetach', {
     group = group,

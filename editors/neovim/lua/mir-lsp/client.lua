@@ -9,6 +9,13 @@ function M.notify(message, level)
   vim.notify('mir-lsp: ' .. message, level or vim.log.levels.WARN)
 end
 
+--- Handles `window/showMessage`. The server's messages start with its name already.
+---@param params lsp.ShowMessageParams
+function M.on_message(params)
+  local levels = vim.log.levels
+  vim.notify(params.message, ({ levels.ERROR, levels.WARN })[params.type] or levels.INFO)
+end
+
 --- Shows as much as fits on the command line, so that no prompt interrupts the user.
 ---@param message string
 ---@param highlight? string

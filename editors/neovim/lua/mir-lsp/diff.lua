@@ -49,6 +49,10 @@ function Diff:show(texts)
   local is_same = texts.before == texts.after
   for side, bufnr in pairs(self.buffers) do
     scratch.set_lines(bufnr, vim.split(texts[side]:gsub('\n$', ''), '\r?\n'))
+    -- Neovim asks for new hints by itself only in the current buffer.
+    if vim.lsp.inlay_hint.is_enabled({ bufnr = bufnr }) then
+      vim.lsp.inlay_hint.enable(true, { bufnr = bufnr })
+    end
     scratch.set_title(
       self.windows[side],
       ('%s %s%s'):format(side, texts.title, is_same and ' (no change)' or '')

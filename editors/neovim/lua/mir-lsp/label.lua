@@ -27,6 +27,10 @@ function M.draw(bufnr)
   if optional(target.warning) then
     table.insert(chunks, { '  ' .. target.warning, 'DiagnosticWarn' })
   end
+  if vim.api.nvim_buf_line_count(bufnr) == 1 and not optional(target.triple) then
+    chunks =
+      { { '  └ for a skeleton, type test and then CTRL-X CTRL-O CTRL-Y', 'mirTargetLabel' } }
+  end
   local run_line = target.runLines[(optional(target.runLine) or -1) + 1]
   vim.api.nvim_buf_set_extmark(bufnr, namespace, run_line and run_line.line or 0, 0, {
     virt_lines = { chunks },
