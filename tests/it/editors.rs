@@ -44,6 +44,12 @@ fn neovim_installed_as_the_manual_says() {
 }
 
 #[test]
+#[ignore = "needs nvim, llvm-19-dev and a C++ compiler"]
+fn neovim_imports_a_checkouts_build() {
+    neovim_suites("nvim", &["import"]);
+}
+
+#[test]
 #[ignore = "needs node and npm"]
 fn vscode_grammar_and_units() {
     node_suite("grammar.test.mjs");
@@ -51,7 +57,7 @@ fn vscode_grammar_and_units() {
 }
 
 #[test]
-#[ignore = "needs node, npm, code-server, code-server-oldest, chromium and llc-22"]
+#[ignore = "needs node, npm, code-server, code-server-oldest, chromium, llc-22 and llvm-19-dev"]
 fn vscode_with_the_packaged_extension() {
     node_suite("vscode.test.mjs");
 }
@@ -69,23 +75,15 @@ fn helix_shows_a_diagnostic_and_a_hover() {
 }
 
 #[test]
-#[ignore = "needs hx and tmux"]
+#[ignore = "needs hx, tmux, llvm-19-dev and a C++ compiler"]
 fn helix_is_told_how_to_import_and_can_do_so() {
     let home = Home::new();
-    let checkout = home.0.path().join("llvm-project");
-    for (file, text) in [
-        ("cmake/Modules/LLVMVersion.cmake", "set(LLVM_VERSION_MAJOR 99)\n".to_owned()),
-        ("a.mir", read(&editors("samples/wasm.mir"))),
-    ] {
-        fs::create_dir_all(checkout.join(file).parent().unwrap()).unwrap();
-        fs::write(checkout.join(file), text).unwrap();
-    }
-    fs::create_dir_all(checkout.join("build/bin")).unwrap();
-    fs::copy("/bin/false", checkout.join("build/bin/llvm-config")).unwrap();
-    let terminal = helix(&home, &checkout.join("a.mir"));
+    let terminal = helix(&home, &editors("checkout/old.mir"));
     terminal.wait_for("run the LSP command mir-lsp.import");
     terminal.send(&[":lsp-workspace-command mir-lsp.import", "Enter"]);
-    terminal.wait_for("the import failed");
+    terminal.wait_for("imported LLVM 19");
+    terminal.send(&["/b32", "Enter"]);
+    terminal.wait_for("unknown-class");
 }
 
 fn helix<'h>(home: &'h Home, file: &Path) -> Terminal<'h> {
@@ -177,7 +175,8 @@ impl Terminal<'_> {
     }
 
     fn wait_for(&self, text: &str) {
-        let deadline = Instant::now() + Duration::from_secs(60);
+        // An import compiles C++, perhaps beside other tests that do.
+        let deadline = Instant::now() + Duration::from_secs(300);
         loop {
             let screen = run(self.tmux().args(["capture-pane", "-p"]));
             if screen.contains(text) {

@@ -1,7 +1,7 @@
 -- Drives a second, headless Neovim by its keys, as a user would.
 local M = {}
 
-local TIMEOUT_MS = 60000
+M.timeout_ms = 60000
 
 local here = vim.fs.dirname(vim.fs.abspath(debug.getinfo(1, 'S').source:sub(2)))
 local plugin = vim.fs.dirname(here)
@@ -36,6 +36,20 @@ end
 
 function M.text()
   return table.concat(M.fn.getline(1, '$'), '\n')
+end
+
+function M.errors()
+  return M.lua([[
+    local found = vim.tbl_map(function(d)
+      local text = vim.api.nvim_buf_get_text(0, d.lnum, d.col, d.end_lnum, d.end_col, {})[1]
+      return ('%s on line %d at %s'):format(vim.diagnostic.severity[d.severity], d.lnum + 1, text)
+    end, vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR }))
+    return #found .. ' errors: ' .. table.concat(found, ', ')
+  ]])
+end
+
+function M.messages()
+  return M.fn.execute('messages')
 end
 
 function M.sample(name)
@@ -111,13 +125,12 @@ end
 --- Waits until the text that `read` returns contains `wanted`, and returns that text.
 function M.wait_for(wanted, read)
   local text
-  local found = vim.wait(TIMEOUT_MS, function()
+  local found = vim.wait(M.timeout_ms, function()
     text = read()
     return text:find(wanted, 1, true) ~= nil
   end, 50)
   if not found then
-    local messages = M.fn.execute('messages')
-    error(('never saw "%s" in:\n%s\nmessages:%s'):format(wanted, text, messages), 2)
+    error(('never saw "%s" in:\n%s\nmessages:%s'):format(wanted, text, M.messages()), 2)
   end
   return text
 end

@@ -36,7 +36,7 @@ end
 
 nvim.test('the recipe for vim.pack', works, init_with('vim.pack.add', '%s'))
 
--- lazy.nvim is in no package archive, so unless LAZY_NVIM names a copy, this stands in for it.
+-- Neither Debian 12 nor conda-forge has lazy.nvim, so unless LAZY_NVIM names a copy, this stands in.
 local with_lazy = [[
   local spec = %s
   if vim.env.LAZY_NVIM then

@@ -11,16 +11,6 @@ local function open(sample)
   nvim.wait_for('LLVM', status)
 end
 
-local function diagnostics()
-  return nvim.lua([[
-    local found = vim.tbl_map(function(d)
-      local text = vim.api.nvim_buf_get_text(0, d.lnum, d.col, d.end_lnum, d.end_col, {})[1]
-      return ('%s on line %d at %s'):format(vim.diagnostic.severity[d.severity], d.lnum + 1, text)
-    end, vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR }))
-    return #found .. ' errors: ' .. table.concat(found, ', ')
-  ]])
-end
-
 local function other_windows()
   return nvim.lua([[
     local lines = {}
@@ -33,20 +23,16 @@ local function other_windows()
   ]])
 end
 
-local function messages()
-  return nvim.fn.execute('messages')
-end
-
 local function current_line()
   return nvim.fn.getline('.')
 end
 
 nvim.test('a PHI input that is never defined is an error until it is mended', function()
   open('undefined-phi-input.mir')
-  nvim.wait_for('1 errors: ERROR on line 12 at %9', diagnostics)
+  nvim.wait_for('1 errors: ERROR on line 12 at %9', nvim.errors)
   nvim.go_to('9:_')
   nvim.type('r0')
-  nvim.wait_for('0 errors', diagnostics)
+  nvim.wait_for('0 errors', nvim.errors)
 end)
 
 nvim.test("K shows that AMDGPU's sreg_64(s1) is in the vcc bank", function()
@@ -78,6 +64,22 @@ nvim.test('omni completion offers an opcode', function()
   nvim.wait_for('%rest:_(s32) = G_UREM', current_line)
 end)
 
+nvim.test('a wait count has a hint, and is completed from its meaning', function()
+  nvim.lua('vim.lsp.inlay_hint.enable()')
+  open('waits.mir')
+  nvim.see('S_WAITCNT 3952 vmcnt(0)')
+  nvim.go_to('3952')
+  nvim.type('Clg<C-x><C-o>')
+  nvim.see('S_WAITCNT 49279')
+end)
+
+nvim.test('the advice for an empty file goes once it has lines', function()
+  open('absent.mir')
+  nvim.see('for a skeleton')
+  nvim.type('i---<CR>name: f<Esc>')
+  nvim.see('└ no target')
+end)
+
 nvim.test('gra lowers a WebAssembly COPY', function()
   open('wasm.mir')
   nvim.always_choose('Lower ')
@@ -96,7 +98,7 @@ nvim.test('the target is shown, and follows the chosen RUN line', function()
   nvim.command('MirRunLine auto')
   nvim.wait_for('amdgcn gfx900', status)
   nvim.command('MirRunLine 3')
-  nvim.wait_for('a number from 1 to 2', messages)
+  nvim.wait_for('a number from 1 to 2', nvim.messages)
 end)
 
 nvim.test(':MirAction applies an action, or says why not', function()
@@ -107,7 +109,7 @@ nvim.test(':MirAction applies an action, or says why not', function()
   open('cse.mir')
   nvim.go_to('COPY')
   nvim.type(':MirAction lower-copies<CR>')
-  nvim.wait_for('allocate registers first', messages)
+  nvim.wait_for('allocate registers first', nvim.messages)
 end)
 
 nvim.test('the file is formatted, and an immediate is encoded', function()
@@ -146,7 +148,7 @@ nvim.test('diagnostics follow a change of settings, and a mistyped triple shows'
     nvim.lua([[vim.lsp.get_clients()[1]:notify('workspace/didChangeConfiguration', ...)]], params)
   end
   set_triple('x86_64')
-  nvim.wait_for('at w0', diagnostics)
+  nvim.wait_for('at w0', nvim.errors)
   set_triple('')
   nvim.go_to('64')
   nvim.type('xp')

@@ -7,6 +7,61 @@ local function open_test(tools)
   nvim.see('Update checks')
 end
 
+nvim.test('a loop with a PHI, typed into an empty file, becomes a test that passes', function()
+  nvim.enable()
+  nvim.command('edit ' .. vim.fn.tempname() .. '.mir')
+  nvim.see('type test')
+  nvim.type('ites<C-x><C-o>')
+  nvim.see('test\n')
+  -- A snippet selects each placeholder with keys of its own, which must not queue behind ours.
+  for _, step in ipairs({ { '<C-y>', 'triple' }, { 'aarch64<Tab>', 'none' }, { '<Tab>', 'f' } }) do
+    nvim.type(step[1])
+    nvim.wait_for('s:' .. step[2] .. ':', function()
+      local selected = nvim.fn.getregion(nvim.fn.getpos('v'), nvim.fn.getpos('.'))[1]
+      return ('%s:%s:'):format(nvim.fn.mode(), selected)
+    end)
+  end
+  nvim.type('count<Tab>')
+  nvim.wait_for('i7', function()
+    return nvim.fn.mode() .. nvim.fn.line('.')
+  end)
+  nvim.type('%0:_(s1) = G_IMPLICIT_DEF<CR>bb.1:<CR>%1:_(s1) = G_PHI %0, %bb.0, %2, %bb.1<CR>')
+  nvim.type(
+    '%2:_(s1) = G_XOR %1, %0<CR>G_BRCOND %2, %bb.1<CR>bb.2:<CR>RET_ReallyLR<Esc>:MirRun<CR>'
+  )
+  nvim.see('failed · line 1: ')
+  nvim.always_choose('Write the checks')
+  nvim.type('gggra')
+  nvim.see('CHECK-LABEL: name: count')
+  nvim.type(':MirRun<CR>')
+  nvim.see('test passed')
+end)
+
+nvim.test("a pass's diff has the meanings of the RUN line's CPU, and no default YAML", function()
+  nvim.lua('vim.lsp.inlay_hint.enable()')
+  nvim.enable()
+  nvim.open('waits.mir')
+  nvim.see('Update checks')
+  nvim.type(':MirDiff<CR>')
+  nvim.see('S_WAITCNT 0 vmcnt(0) expcnt(0) lgkmcnt(0)')
+  nvim.type('<C-w>b')
+  nvim.equal(nvim.wait_for('isSSA', nvim.text):match('frameInfo'), nil, 'the YAML')
+end)
+
+nvim.test("a verifier's report is an error on its operand", function()
+  local log = vim.fn.tempname() .. '.log'
+  local command = { 'llc-22', '-x=mir', '-mtriple=aarch64', '-run-pass=none', '-o=-' }
+  local broken = vim.tbl_map(function(line)
+    return (line:gsub('%%4:gpr32', '%%4:gpr64'))
+  end, vim.fn.readfile(nvim.sample('cse.mir')))
+  vim.fn.writefile(vim.split(vim.system(command, { stdin = broken }):wait().stderr, '\n'), log)
+  nvim.enable()
+  nvim.command('edit ' .. log)
+  nvim.see('E   %4:gpr64 = EORWrr')
+  nvim.type(']d<C-w>d')
+  nvim.see('1. Illegal virtual register')
+end)
+
 nvim.test(
   'a broken test fails on its CHECK line, and passes once its checks are updated',
   function()

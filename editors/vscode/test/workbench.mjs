@@ -45,7 +45,7 @@ export class Workbench {
     // code-server needs the Node.js that was installed beside it.
     const PATH = [path.dirname(program), process.env.PATH].join(path.delimiter);
     // VSCODE_CLI keeps our PATH; without it, VS Code asks a login shell for a new one.
-    const env = { ...process.env, PATH, HOME: this.root, EXTENSIONS_GALLERY: "{}", VSCODE_CLI: "1" };
+    const env = { ...process.env, PATH, HOME: this.root, XDG_DATA_HOME: inRoot("share"), EXTENSIONS_GALLERY: "{}", VSCODE_CLI: "1" };
     const common = [
       ...["--config", inRoot("config.yaml")],
       ...["--user-data-dir", inRoot("data")],
@@ -153,7 +153,7 @@ export class Workbench {
     return this.read(file);
   }
 
-  /** Leaves no editor or notification open for the next test. */
+  /** Leaves no editor, panel or notification open for the next test. */
   async tidy() {
     await this.press("Escape", "Escape");
     while ((await this.page.locator(".tab.dirty").count()) > 0) {
@@ -162,6 +162,7 @@ export class Workbench {
       await sleep(200);
     }
     await this.command("View: Close All Editor Groups");
+    if (await this.page.locator(".part.panel").isVisible()) await this.command("View: Toggle Panel Visibility");
     if ((await this.notice("").count()) > 0) await this.command("Notifications: Clear All Notifications");
   }
 
@@ -200,6 +201,18 @@ export class Workbench {
 
   async pick(text) {
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+  }
+
+  menuEntry(text) {
+    return this.page.locator(".action-widget .monaco-list-row", { hasText: text }).first();
+  }
+
+  /** Takes a code action at the cursor. */
+  async chooseFromMenu(text) {
+    const entry = this.menuEntry(text);
+    await this.summon(["Control+."], entry);
+    while (!(await entry.getAttribute("class")).includes("focused")) await this.press("ArrowDown");
+    await this.press("Enter");
   }
 
   /** One of our status-bar items: "target" or "verdict". */

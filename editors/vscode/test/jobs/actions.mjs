@@ -1,14 +1,5 @@
 // Hovers, and actions from the menu and the palette.
 
-const menuEntry = (code, text) => code.page.locator(".action-widget .monaco-list-row", { hasText: text }).first();
-
-async function chooseFromMenu(code, text) {
-  const entry = menuEntry(code, text);
-  await code.summon(["Control+."], entry);
-  while (!(await entry.getAttribute("class")).includes("focused")) await code.press("ArrowDown");
-  await code.press("Enter");
-}
-
 export default {
   "hovers show a SPIR-V type and a bank": async (code) => {
     await code.open("spirv.mir");
@@ -24,7 +15,7 @@ export default {
     await code.open("wasm.mir");
     await code.status("wasm32").waitFor();
     await code.click("COPY");
-    await chooseFromMenu(code, "Lower ");
+    await code.chooseFromMenu("Lower ");
     await code.line("COPY_F64").waitFor();
   },
 
@@ -34,7 +25,7 @@ export default {
     await code.status("aarch64").waitFor();
     await code.click("COPY $w0", "COPY");
     await code.hover(reason);
-    await code.summon(["Escape", "Control+."], menuEntry(code, reason));
+    await code.summon(["Escape", "Control+."], code.menuEntry(reason));
     await code.press("Escape");
     await code.command("LLVM MIR: Lower Copy");
     await code.notice(reason).waitFor();
@@ -51,7 +42,7 @@ export default {
 
     await code.click("ANDWri");
     await code.press("End");
-    await chooseFromMenu(code, "Encode another value");
+    await code.chooseFromMenu("Encode another value");
     await code.page.locator(".quick-input-title", { hasText: "Encode" }).waitFor();
     await code.type("0xff00\n");
     await code.line(/ANDWri\s%2,.*1543/).waitFor();

@@ -9,7 +9,32 @@ function longFunction(length) {
   return `# RUN: llc -mtriple=aarch64 %s\n---\nname: long\nbody: |\n${blocks.join("")}  bb.${length}:\n    RET_ReallyLR\n...\n`;
 }
 
+/** The difference in brightness, out of 255, between a block's label and what lies behind it. */
+function contrastIn(block) {
+  const brightness = (colour) => colour.match(/[\d.]+/g).slice(0, 3).reduce((sum, part) => sum + part / 3, 0);
+  const fill = (selector) => brightness(globalThis.getComputedStyle(block.querySelector(selector)).fill);
+  return Math.abs(fill(".label") - fill("rect"));
+}
+
 export default {
+  "a block's edge to itself leaves it and comes back, in both themes": async (code) => {
+    await code.open("self.mir", longFunction(1));
+    await code.status("aarch64").waitFor();
+    await code.click("CBZW");
+    await code.command("LLVM MIR: Show Control-Flow Graph");
+    await current(code, "bb.0").waitFor();
+    const [block, edge] = [await current(code, "bb.0").boundingBox(), await code.graph.locator(".edge.back").boundingBox()];
+    assert.ok(Math.abs(edge.x - block.x - block.width) < 10 && edge.width > 10);
+    assert.ok(edge.y > block.y - 10 && edge.y + edge.height < block.y + block.height + 10);
+
+    for (const theme of ["Dark", "Light"]) {
+      code.configure({ "workbench.colorTheme": `Default ${theme} Modern` });
+      await code.graph.locator(`body.vscode-${theme.toLowerCase()}`).waitFor();
+      assert.ok((await code.graph.locator('.block[aria-label="bb.1"]').evaluate(contrastIn)) > 100, theme);
+    }
+    code.configure({});
+  },
+
   "the graph follows the cursor and edits, and a click goes to a block": async (code) => {
     await code.open("amdgpu.mir");
     await code.status("amdgcn").waitFor();

@@ -40,10 +40,13 @@ export default {
     await code.line("-run-pass=register-coalescer").waitFor();
     await code.command("LLVM MIR: Run Test");
     await code.status("test passed", "verdict").waitFor();
+  },
 
-    await code.command("LLVM MIR: Filter Pipeline");
-    await code.page.locator(".quick-input-title", { hasText: "Filter" }).waitFor();
-    await code.press("Delete", "Enter");
+  "another file's pipeline starts with no filter": async (code) => {
+    await code.open("waits.mir");
+    await code.command("LLVM MIR: Show Pipeline");
+    await pass(code, "si-insert-waitcnts").click();
+    await code.diffLine("modified", /S_WAITCNT\s0/).waitFor();
   },
 
   "a log of llc is offered the language, and its passes lead to its dumps": async (code) => {

@@ -1,5 +1,10 @@
 // The status bar, settings, and the offer to import.
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import path from "node:path";
+
+/** An import compiles C++, perhaps beside other tests that do. */
+const IMPORT = { timeout: 300_000 };
 
 /** A checkout of an LLVM that is newer than any table, whose build folder has only scripts. */
 export function fakeCheckout(code) {
@@ -38,5 +43,20 @@ export default {
     assert.ok(!code.hasRun(llvmConfig));
     await code.answer("This checkout is LLVM 99", "Import");
     await code.notice("not built yet").waitFor();
+  },
+
+  "an accepted offer ends in an import, which changes the diagnostics": async (code) => {
+    cpSync(path.join(import.meta.dirname, "../../../checkout"), path.join(code.folder, "llvm-19"), { recursive: true });
+    await code.open("llvm-19/old.mir");
+    await code.page.locator(".squiggly-hint").waitFor();
+    assert.equal(await code.page.locator(".squiggly-error").count(), 0);
+    await code.answer("This checkout is LLVM 19", "Import");
+    await code.page.locator(".statusbar-item", { hasText: "Importing LLVM's tables" }).waitFor();
+    const outcome = code.notice(/imported|import failed/);
+    await outcome.waitFor(IMPORT);
+    assert.match(await outcome.textContent(), /imported LLVM 19/);
+    await code.page.locator(".squiggly-hint").waitFor({ state: "detached" });
+    await code.click("float32regs");
+    await code.summon(["F8"], code.page.locator(".marker-widget", { hasText: "b32" }));
   },
 };

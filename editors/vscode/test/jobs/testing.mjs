@@ -1,11 +1,17 @@
 // Running tests with the user's llc and FileCheck.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import path from "node:path";
 import { tools } from "../workbench.mjs";
 
 const lens = (code, title) => code.page.locator(".codelens-decoration a").getByText(title, { exact: true }).first();
 const verdict = (code, text) => code.status(text, "verdict").waitFor();
+const row = (code, label) => code.page.locator(`.test-explorer .monaco-list-row[aria-label^="${label}"]`);
+
+async function pressInRow(code, label, button) {
+  await row(code, label).hover();
+  await row(code, label).getByRole("button", { name: button }).click();
+}
 
 /** Replaces the opcode of the last arithmetic instruction. */
 async function retype(code, from, to) {
@@ -62,14 +68,50 @@ export default {
     await code.open("failing.mir", code.read("cse.mir").replace("NEXT: EORWrr", "NEXT: SUBWrr"));
     await lens(code, "Run").waitFor();
     await code.command("Testing: Focus on Test Explorer View");
-    const row = (label) => code.page.locator(`.test-explorer .monaco-list-row[aria-label^="${label}"]`);
-    await row("failing.mir").hover();
-    await row("failing.mir").getByRole("button", { name: "Run Test" }).click();
-    await row("failing.mir (Failed)").waitFor();
+    await pressInRow(code, "failing.mir", "Run Test");
+    await row(code, "failing.mir (Failed)").waitFor();
     await code.status("test failed", "verdict").click();
     await code.page.locator(".tab.active:not([aria-label^='failing.mir'])").first().waitFor();
     await code.line(/EORWrr\s%2,\s%2/).waitFor();
-    await code.command("View: Toggle Panel Visibility");
+  },
+
+  "the Testing view runs a folder of files that are not open, and follows the disk": async (code) => {
+    code.write("Target/good.mir", code.read("cse.mir"));
+    code.write("Target/bad.mir", code.read("cse.mir").replace("NEXT: EORWrr", "NEXT: SUBWrr"));
+    code.write("Target/rustc.mir", "fn main() -> () {\n}\n");
+    await code.command("Testing: Focus on Test Explorer View");
+    await code.command("Test: Refresh Tests");
+    await row(code, "Target").click();
+    await row(code, "rustc.mir").waitFor();
+    await pressInRow(code, "Target", "Run Test");
+    await row(code, "good.mir (Passed)").waitFor();
+    await row(code, "bad.mir (Failed)").waitFor();
+    await row(code, "rustc.mir").waitFor({ state: "detached" });
+    rmSync(path.join(code.folder, "Target"), { recursive: true });
+    await row(code, "Target").waitFor({ state: "detached" });
+  },
+
+  "a continuous run follows typing in a file that is opened later": async (code) => {
+    await code.command("Testing: Focus on Test Explorer View");
+    await pressInRow(code, "cse.mir", "Turn on Continuous Run");
+    await code.open("cse.mir");
+    await verdict(code, /watching.*passed/);
+    await retype(code, "EORWrr", "ORRWrr");
+    await row(code, "cse.mir (Failed)").waitFor();
+    await pressInRow(code, "cse.mir", "Turn off Continuous Run");
+    await lens(code, "Watch").waitFor();
+  },
+
+  "a new test is offered its checks, and its diff has the meanings of its CPU": async (code) => {
+    await code.open("waits.mir");
+    await lens(code, "Run").click();
+    await verdict(code, "test failed");
+    await code.click("FileCheck");
+    await code.chooseFromMenu("Write the checks");
+    await code.line("CHECK-LABEL").waitFor();
+    await lens(code, "Show diff").click();
+    await code.diffLine("modified", /S_WAITCNT\s0.*expcnt\(0\)/).waitFor();
+    await code.diffLine("modified", /^name:/).waitFor();
   },
 
   "cancelling a run ends its llc": async (code) => {

@@ -29,7 +29,7 @@ body: |
 export default {
   "a loop with a PHI, typed into an empty file, is one that llc loads": async (code) => {
     await code.open("loop.mir", "");
-    await code.status("").filter({ hasNotText: "mir-lsp" }).waitFor();
+    await code.status("Type “test”").waitFor();
     await code.type("tes");
     await suggestion(code, "test");
     await code.press("Tab");
@@ -55,10 +55,23 @@ export default {
     await code.press("Tab");
     await code.type("%0\n%3:_(s1) = G_ICMP intpred(ne), %2, %0\nG_BRCOND %3, %bb.12\nG_BR %bb.");
     await suggestion(code, "%bb.");
-    await code.type("2\nbb.2:\nRET_ReallyLR");
+    await code.type("2\nbb.2:\nRET_Really");
+    await suggestion(code, "RET_ReallyLR");
+    await code.type("LR");
     await code.line(/^\s{2}bb\.2:/).waitFor();
     assert.equal(await code.save("loop.mir"), LOOP);
     execFileSync(path.join(tools, "llc"), ["-mtriple=aarch64", "-run-pass=none", "-o", "-", path.join(code.folder, "loop.mir")]);
+  },
+
+  "suggestions come for the last word of a burst of keys": async (code) => {
+    await code.open("cse.mir");
+    await code.status("aarch64").waitFor();
+    await code.click("RET_ReallyLR");
+    for (let burst = 0; burst < 8; burst++) {
+      await code.press("Escape", "End");
+      await code.type("\nCBZW %3, %bb.0\nB %bb.");
+      await suggestion(code, "%bb.0");
+    }
   },
 
   "a completion replaces the rest of its word, and markers go to the margin": async (code) => {
@@ -89,6 +102,27 @@ export default {
     await code.click("tracksRegLiveness");
     await code.press("Control+/");
     await code.line("# tracksRegLiveness").waitFor();
+  },
+
+  "a comment over several lines has one colour": async (code) => {
+    await code.open("comment.mir", code.read("cse.mir").replace("EORWrr %2, %3", "EORWrr /* first\n    COPY %9 */ %2, %3"));
+    await code.status("aarch64").waitFor();
+    const colour = (line, word) => code.line(line).getByText(word).evaluate((it) => it.className.match(/mtk\d+/)[0]);
+    await code.line(/COPY\s%9/).locator("span > span", { hasText: /COPY\s%9/ }).waitFor();
+    assert.equal(await colour(/COPY\s%9/, "COPY"), await colour("first", "first"));
+    assert.notEqual(await colour(/COPY\s%9/, "COPY"), await colour("COPY $w0", "COPY"));
+  },
+
+  "a wait count has a hint and a hover, and is completed from its meaning": async (code) => {
+    await code.open("waits.mir");
+    await code.line(/3952.*vmcnt\(0\)/).waitFor();
+    await code.click("S_WAITCNT", "3952");
+    await code.hover("simm16");
+    await code.press("Escape", "End", "Control+Backspace");
+    await code.type("lg");
+    await suggestion(code, "lgkmcnt(0)");
+    await code.press("Tab");
+    await code.line(/49279.*lgkmcnt\(0\)/).waitFor();
   },
 
   "a PHI input that is never defined is an error until it is mended": async (code) => {
