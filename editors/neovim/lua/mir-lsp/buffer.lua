@@ -23,6 +23,15 @@ local function update_commentstring()
   end
 end
 
+--- Before 0.12, omni completion expands a snippet only if asked to.
+---@param bufnr integer
+local function expand_snippets(bufnr)
+  local client = require('mir-lsp.client').get(bufnr)
+  if client and vim.fn.has('nvim-0.12') == 0 then
+    vim.lsp.completion.enable(true, client.id, bufnr)
+  end
+end
+
 --- Sets up the current buffer.
 function M.set_up()
   local bufnr = vim.api.nvim_get_current_buf()
@@ -55,6 +64,14 @@ function M.set_up()
     end,
   })
   require('mir-lsp.lenses').keep_current(bufnr, group)
+  vim.api.nvim_create_autocmd('LspAttach', {
+    group = group,
+    buffer = bufnr,
+    -- The first call's options hold, so the user's own call must come before ours.
+    callback = vim.schedule_wrap(function()
+      expand_snippets(bufnr)
+    end),
+  })
   vim.api.nvim_create_autocmd('LspDetach', {
     group = group,
     buffer = bufnr,
