@@ -1,11 +1,14 @@
 // A server that crashes, hangs or is not ours.
 import { existsSync } from "node:fs";
 
-/** Kills the server, and waits until the next has started. */
+/** Kills the server, and waits until the next answers. The status bar may still show what the last one said. */
 async function crash(code) {
   const old = code.serverProcess();
   process.kill(old, "SIGKILL");
   await code.until(() => ![old, 0].includes(code.serverProcess()));
+  await code.hover("vcc");
+  await code.press("Escape");
+  await code.page.locator(".monaco-hover:visible").waitFor({ state: "detached" });
 }
 
 export default {
@@ -21,6 +24,7 @@ export default {
     await code.page.locator(".quick-input-list .monaco-list-row:has(.codicon-check)", { hasText: "Line 3" }).waitFor();
     await code.press("Escape");
 
+    await code.click("G_BRCOND", "%done");
     for (let count = 1; count < 5; count++) {
       await crash(code);
       await code.status("amdgcn gfx90a").waitFor();
