@@ -74,6 +74,13 @@ test("an edge from a block to itself starts and ends on its side, within the dra
   assert.ok(label.x + (label.text.length * font.characterWidth) / 2 < width);
 });
 
+test("in a long run of short forward branches, each block stays near the next", () => {
+  const ladder = Array.from({ length: 120 }, (_, id) => block(id, [id + 1, id + 2 + (id % 3)].filter((to) => to < 120), ["CBZW $w0"]));
+  const { boxes } = layOut(ladder, font, true);
+  const widest = Math.max(...boxes.slice(1).map((box, index) => Math.abs(box.left - boxes[index].left)));
+  assert.ok(widest < 400, `${widest} pixels`);
+});
+
 test("a label goes to the column of the last one, a marker to the margin, and what follows moves along", () => {
   const moved = (first, ...lines) => Object.fromEntries(reindent((line) => lines[line], first, lines.length - 1));
   assert.deepEqual(moved(3, "body: |", "\tbb.0:", "\t\tNOP", "\t\tbb."), { 3: "\t" });

@@ -11,6 +11,8 @@ const MAX_COLUMNS = 64;
 const LINES_KEPT_AT_END = 3;
 
 const LOOP_REACH = 30;
+/** Keeps a block near the next in the file. Without it, a long run of short forward branches drifts apart. */
+const FALL_THROUGH_WEIGHT = 8;
 
 export const PADDING = 8;
 
@@ -81,12 +83,13 @@ export function layOut(blocks: Block[], font: Font, showInstructions: boolean): 
     graph.setNode(block.id, { width, height });
     return { id: block.id, label, lines, left: 0, top: 0, width, height };
   });
-  for (const block of blocks) {
+  for (const [index, block] of blocks.entries()) {
     for (const { id, text, isConflict } of edgesOf(block)) {
       if (!graph.hasNode(id)) continue;
       const width = text.length * font.characterWidth + (id === block.id ? LOOP_REACH : 0);
       const size = width > 0 ? { width, height: font.lineHeight } : {};
-      graph.setEdge(block.id, id, { ...size, text, isConflict, labelpos: "r", labeloffset: 6 });
+      const weight = id === blocks[index + 1]?.id ? FALL_THROUGH_WEIGHT : 1;
+      graph.setEdge(block.id, id, { ...size, weight, text, isConflict, labelpos: "r", labeloffset: 6 });
     }
   }
   layout(graph);
