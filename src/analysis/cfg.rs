@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use index_vec::{IndexVec, index_vec};
 
 use super::Grouped;
@@ -21,10 +23,23 @@ pub(crate) struct Cfg {
 
 impl Cfg {
     pub fn new(function: &Function) -> Cfg {
-        let count = function.blocks.len();
+        Cfg::of_blocks(&function.blocks)
+    }
+
+    /// The graph of a function that is one block with no successors, as most in tests are.
+    pub fn trivial(function: &Function) -> Option<&'static Cfg> {
+        static SHARED: LazyLock<Cfg> = LazyLock::new(|| {
+            Cfg::of_blocks(&index_vec![Block { edges_are_known: true, ..Block::default() }])
+        });
+        let [only] = &function.blocks.raw[..] else { return None };
+        (only.successors.is_empty() && only.edges_are_known).then(|| &*SHARED)
+    }
+
+    fn of_blocks(blocks: &IndexVec<BlockId, Block>) -> Cfg {
+        let count = blocks.len();
         let mut last_source = index_vec![None; count];
         let mut edges = Vec::with_capacity(2 * count);
-        for (from, block) in function.blocks.iter_enumerated() {
+        for (from, block) in blocks.iter_enumerated() {
             for successor in &block.successors {
                 if last_source[successor.block].replace(from) != Some(from) {
                     edges.push((from, successor.block));
@@ -37,7 +52,7 @@ impl Cfg {
             preorder: Vec::with_capacity(count),
             reverse_postorder: Vec::with_capacity(count),
             is_reachable: index_vec![false; count],
-            is_complete: function.blocks.iter().all(|block| block.edges_are_known),
+            is_complete: blocks.iter().all(|block| block.edges_are_known),
         };
         if count > 0 {
             cfg.walk(BlockId::ENTRY);

@@ -149,7 +149,7 @@ fn check_live_ins(ctx: &mut Context<'_>, block: BlockId) {
             "is not a register"
         } else if !takes_any
             && function.env.target.is_allocatable(register)
-            && ctx.reservations.get(function, register) == Reserved::Never
+            && ctx.reserved(register) == Reserved::Never
         {
             "is allocatable, so in a function with PHIs it can be live only into the entry block or a landing pad"
         } else {

@@ -1,17 +1,18 @@
 //! Copies that llc loads but cannot lower.
 
-mod pipeline;
+pub(super) mod pipeline;
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Context, TargetChecks};
+use self::pipeline::Reached;
+use super::Context;
 use crate::analysis::copies::{
     self, CopyRules, PhysicalCopy, Refusal, explain, machine, virtual_move,
 };
 use crate::base::{Severity, declare_codes};
 use crate::model::read::codes::VIRTUAL_REGISTER_AS_PHYSICAL;
-use crate::model::{Fault, Function, Instr, InstrId, Place, RegFlags};
+use crate::model::{Fault, Function, GenericOpcode, Instr, InstrId, Place, RegFlags};
 
 declare_codes! {
     IMPOSSIBLE_COPY: Warning = "impossible-copy";
@@ -19,14 +20,18 @@ declare_codes! {
 
 pub(super) fn check(ctx: &mut Context<'_>) {
     let (function, rules, faults) = (ctx.function, &ctx.inputs.analysis.copies, &mut ctx.faults);
-    let env = &function.env;
-    let Some(opcode) = env.target.opcode("COPY").filter(|_| env.knows_subtarget()) else { return };
-    let copies =
-        function.all_instrs().filter(|instr| instr.opcode == Some(opcode) && is_real_move(*instr));
+    if !function.env.knows_subtarget() {
+        return;
+    }
+    let copies = function
+        .all_instrs()
+        .filter(|instr| instr.generic == GenericOpcode::COPY && is_real_move(*instr));
     if rules.keeps_virtual_registers() {
         check_classes(rules, copies, faults);
     } else {
-        check_allocation(function, ctx.inputs.checks, copies.clone(), faults);
+        if let Some(reached) = &ctx.inputs.facts.needs_allocation {
+            check_allocation(function, reached, copies.clone(), faults);
+        }
         check_physical(function, rules, copies, faults);
     }
 }
@@ -45,15 +50,11 @@ fn is_real_move(copy: Instr<'_>) -> bool {
 /// The cause is one, so only the function's first virtual copy is reported.
 fn check_allocation<'f>(
     function: &'f Function,
-    target: &TargetChecks,
+    reached: &Reached,
     copies: impl Iterator<Item = Instr<'f>>,
     faults: &mut Vec<Fault>,
 ) {
     // `noVRegs: true` has an error of its own.
-    if function.properties.no_vregs {
-        return;
-    }
-    let Some(reached) = pipeline::needs_allocation(&function.env, target) else { return };
     let mut registers = copies.flat_map(|copy| copy.registers().take(2));
     let Some((operand, vreg)) = registers.find_map(|(id, each)| Some((id, each.vreg()?))) else {
         return;

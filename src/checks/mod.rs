@@ -16,6 +16,7 @@ mod copies;
 mod copy_operands;
 mod debug_numbers;
 mod encodings;
+mod environment_facts;
 pub(crate) mod file;
 mod generic;
 mod inline_asm;
@@ -31,8 +32,11 @@ pub(crate) mod single_value_phis;
 mod target;
 pub(crate) mod verdict;
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::environment_facts::EnvironmentFacts;
 pub(crate) use self::target::{
     CONSTANT_BUS, IMMEDIATE_OUT_OF_RANGE, REGISTER_ALIGNMENT, TARGET_RULE, TargetChecks, Verifier,
 };
@@ -41,7 +45,7 @@ use crate::analysis::reserved::Reservations;
 use crate::analysis::{Cfg, Dominators, TargetAnalysis};
 use crate::base::Code;
 use crate::model::{Fault, Function, Instr, Reg};
-use crate::tables::{RegClass, Section};
+use crate::tables::{PhysReg, RegClass, Reserved};
 
 /// Whether a code rests on the descriptions of opcodes, registers and classes, which change between versions.
 pub(crate) fn rests_on_tables(code: &'static Code) -> bool {
@@ -65,6 +69,7 @@ pub(crate) fn rests_on_tables(code: &'static Code) -> bool {
 pub(crate) struct Inputs<'f> {
     pub analysis: &'f TargetAnalysis,
     pub checks: &'f TargetChecks,
+    pub facts: &'f EnvironmentFacts,
     pub cfg: &'f Cfg,
     /// Most functions need neither of these, so they are built when they are first asked for.
     pub dominators: &'f dyn Fn() -> &'f Dominators,
@@ -72,17 +77,13 @@ pub(crate) struct Inputs<'f> {
 }
 
 pub(crate) fn check<'f>(function: &'f Function, inputs: Inputs<'f>) -> Vec<Fault> {
-    // Without that section, no operand has a class and no feature is on.
-    let verifier =
-        inputs.checks.verifier.filter(|_| function.env.target.knows(Section::Subtargets));
     let starts_with_phi = |block| function.instrs_in(block).next().is_some_and(Instr::is_phi);
     let mut ctx = Context {
         function,
         cfg: inputs.cfg,
         inputs,
-        verifier: verifier.map(|new| new(function)),
-        reservations: Reservations::new(function, &inputs.analysis.registers),
-        generic_opcodes: function.env.llvm.generic().opcodes().len(),
+        verifier: inputs.facts.verifier.as_deref(),
+        reservations: OnceCell::new(),
         has_phi: function.blocks.indices().any(starts_with_phi),
         faults: Vec::new(),
         reported: FxHashMap::default(),
@@ -118,13 +119,13 @@ fn check_instr(ctx: &mut Context<'_>, instr: Instr<'_>) {
         return;
     }
     let result = operands::check_traits(instr).and_then(|()| match instr.opcode {
-        Some(opcode) if opcode.index() >= ctx.generic_opcodes => Ok(()),
+        Some(opcode) if opcode.index() >= ctx.inputs.facts.generic_opcodes => Ok(()),
         _ if instr.is_generic() => generic::check(ctx, instr, desc),
         _ if instr.is_inline_asm() => inline_asm::check(ctx, instr),
         _ => pseudos::check(instr),
     });
     let result = result
-        .and_then(|()| ctx.verifier.as_ref().map_or(Ok(()), |it| it.check(instr)))
+        .and_then(|()| ctx.verifier.map_or(Ok(()), |it| it.check(instr)))
         .and_then(|()| encodings::check(instr, &ctx.inputs.analysis.operands));
     if let Err(fault) = result {
         ctx.faults.push(*fault);
@@ -138,10 +139,8 @@ struct Context<'f> {
     function: &'f Function,
     cfg: &'f Cfg,
     inputs: Inputs<'f>,
-    verifier: Option<Box<dyn Verifier>>,
-    reservations: Reservations,
-    /// The opcodes below this number are those that every target has.
-    generic_opcodes: usize,
+    verifier: Option<&'f dyn Verifier>,
+    reservations: OnceCell<Reservations>,
     has_phi: bool,
     faults: Vec<Fault>,
     reported: FxHashMap<(&'static str, Reg), usize>,
@@ -151,7 +150,12 @@ impl Context<'_> {
     /// `getRegClass`: the class that explicit operand `index` must be in.
     fn operand_class(&self, instr: Instr<'_>, index: usize) -> Option<RegClass> {
         let class = instr.function.env.subtarget.operand_class(instr.opcode?, index)?;
-        self.verifier.as_ref().map_or(Some(class), |it| it.adjust_class(instr, index, class))
+        self.verifier.map_or(Some(class), |it| it.adjust_class(instr, index, class))
+    }
+
+    fn reserved(&self, register: PhysReg) -> Reserved {
+        let find = || Reservations::new(self.function, &self.inputs.analysis.registers);
+        self.reservations.get_or_init(find).get(self.function, register)
     }
 
     /// Reports a fault that every mention of `subject` would repeat. The later ones become related

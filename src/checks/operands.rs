@@ -18,19 +18,19 @@ use crate::tables::{InstrDesc, InstrFlags, OperandInfo, OperandKind as Expected}
 /// The later checks rely on this one having passed.
 pub(super) fn check_shape(instr: Instr<'_>, desc: InstrDesc) -> Verdict {
     check_count(instr, desc)?;
-    let is_variadic = instr.is(InstrFlags::VARIADIC);
-    for (index, (operand, &info)) in instr.operands().iter().zip(desc.operands()).enumerate() {
+    let (is_variadic, declared) = (instr.is(InstrFlags::VARIADIC), desc.operands());
+    for (index, (operand, &info)) in instr.operands().iter().zip(declared).enumerate() {
         let register = operand.reg();
         // A patchpoint's result is optional.
-        let is_result =
-            index < desc.def_count() && (instr.name != "PATCHPOINT" || register.is_some());
+        let is_result = index < desc.def_count()
+            && (instr.generic != GenericOpcode::PATCHPOINT || register.is_some());
         let problem = match register {
             None if is_result => "must be a register that it defines",
             Some(register) if is_result && !register.is_def() && !info.is_optional_def() => {
                 "must be a definition, written before `=`"
             }
             _ if is_result => continue,
-            _ if is_variadic && index + 1 == desc.operand_count() => "",
+            _ if is_variadic && index + 1 == declared.len() => "",
             Some(register)
                 if register.is_def()
                     && !info.is_optional_def()
@@ -54,7 +54,9 @@ pub(super) fn check_shape(instr: Instr<'_>, desc: InstrDesc) -> Verdict {
             )
             .into());
         }
-        check_tie(instr, index, info)?;
+        if info.tied_to().is_some() || register.is_some_and(|it| it.tied_def.is_some()) {
+            check_tie(instr, index, info)?;
+        }
     }
     check_extra_ties(instr, desc)
 }
@@ -145,12 +147,12 @@ fn with_other_release(instr: Instr<'_>, desc: InstrDesc, mut fault: Fault) -> Fa
     fault.fix(remedy)
 }
 
+/// The opcode or the text ties this operand.
 fn check_tie(instr: Instr<'_>, index: usize, info: OperandInfo) -> Verdict {
     let register = instr.reg(index);
     let written = register.and_then(|register| register.tied_def).map(usize::from);
     let name = instr.name;
     let message = match (info.tied_to(), register) {
-        (None, _) if written.is_none() => return Ok(()),
         (None, _) => format!("`{name}` does not tie operand {index} to a definition"),
         (Some(def), Some(register)) if written == Some(def) => {
             match (register.reg, instr.reg(def).map(|def| def.reg)) {

@@ -17,7 +17,7 @@ use crate::tables::{InstrDesc, RegClass, Reserved, Section};
 pub(super) fn check(ctx: &mut Context<'_>, instr: Instr<'_>, desc: InstrDesc) -> bool {
     let function = ctx.function;
     let has_classes = function.env.knows_subtarget()
-        && instr.opcode.is_some_and(|opcode| opcode.index() >= ctx.generic_opcodes);
+        && instr.opcode.is_some_and(|opcode| opcode.index() >= ctx.inputs.facts.generic_opcodes);
     let (faults_before, mut is_trusted) = (ctx.faults.len(), true);
     for (id, register) in instr.registers() {
         let index = id.index() - instr.operand_ids.start.index();
@@ -80,7 +80,7 @@ fn check_flags(
             if register.has(RegFlags::RENAMABLE)
                 && instr.desc().is_some_and(|desc| desc.allows_renaming(register.is_def()))
                 && function.env.knows_subtarget()
-                && ctx.reservations.get(function, physical) == Reserved::Always =>
+                && ctx.reserved(physical) == Reserved::Always =>
         {
             ("renamable", "is not for a reserved register")
         }

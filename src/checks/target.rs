@@ -3,7 +3,7 @@
 
 use super::Verdict;
 use crate::base::{Code, declare_codes};
-use crate::model::{Fault, Function, Instr};
+use crate::model::{Environment, Fault, Instr};
 use crate::tables::RegClass;
 
 declare_codes! {
@@ -30,7 +30,7 @@ pub(crate) struct TargetChecks {
     pub allocation_rounds: usize,
 }
 
-type NewVerifier = fn(&Function) -> Box<dyn Verifier>;
+type NewVerifier = fn(&Environment) -> Box<dyn Verifier>;
 
 impl TargetChecks {
     pub const DEFAULT: TargetChecks = TargetChecks {
@@ -43,8 +43,8 @@ impl TargetChecks {
     };
 }
 
-/// What a target adds to the machine verifier, set up for one function.
-pub(crate) trait Verifier {
+/// What a target adds to the machine verifier, set up for one environment.
+pub(crate) trait Verifier: Send + Sync {
     /// `verifyInstruction`, and the target's warnings. Like LLVM, it stops at the first fault. The
     /// instruction is resolved and has at least the operands that its opcode declares, but they
     /// may be of any kind.

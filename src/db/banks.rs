@@ -3,8 +3,7 @@
 use super::{Db, Unit, backend, cfg, function, uniformity, uses};
 use crate::analysis::banks::{self, Predictions};
 use crate::analysis::{Basis, Fact};
-use crate::checks;
-use crate::model::{Constraint, Fault, VReg};
+use crate::model::{Constraint, VReg};
 
 pub(crate) fn fact<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) -> Option<Fact> {
     let function = function(db, unit);
@@ -33,8 +32,4 @@ fn predictions<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Predictions> {
         return Some(Predictions::by_uniformity(function, uses, uniformity, pass));
     }
     Some(Predictions::new(function, cfg(db, unit), uses, rules))
-}
-
-pub(super) fn faults<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
-    checks::banks::check(function(db, unit), &backend(db, unit).checks)
 }

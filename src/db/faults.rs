@@ -1,18 +1,20 @@
 //! Gathers a function's faults and gives them positions within it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 
 use super::body_edits::{edited_functions, merged};
 use super::table_choice::table_choice;
-use super::unit::split_units;
+use super::unit::{borrow, split_units};
 use super::{
-    Db, MAX_DIAGNOSTICS, Setup, Unit, backend, banks, cfg, dominators, function, loops, reading,
+    Db, MAX_DIAGNOSTICS, Setup, Unit, cfg, dominators, environment, function, loops, reading,
     spirv_types,
 };
 use crate::base::{Span, declare_codes, panic_message};
-use crate::checks;
+use crate::checks::{self, EnvironmentFacts};
 use crate::model::read::MOST_FAULTS;
-use crate::model::{Fault, Place};
+use crate::model::{Environment, Fault, Place};
+use crate::targets;
 
 declare_codes! {
     INTERNAL_ERROR: Warning = "internal-error";
@@ -73,13 +75,18 @@ pub(crate) fn located_faults<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Locat
 }
 
 fn locate<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Located> {
-    let (text, reading) = (unit.source(db).text(db), reading(db, unit));
+    let Checked { faults, is_borrowed } = checked(db, unit);
+    let reading = reading(db, unit.lender(db).filter(|_| *is_borrowed).unwrap_or(unit));
+    if faults.is_empty() && reading.faults.is_empty() {
+        return Vec::new();
+    }
+    let text = unit.source(db).text(db);
     let env = &reading.function.env;
     let find = |place| match (place, reading.map.locate(place, text)) {
         (Place::RunOption(name), _) => RelatedPlace::RunOption(name),
         (_, span) => RelatedPlace::Here(span.unwrap_or_default()),
     };
-    let located = reading.faults.iter().chain(checked(db, unit)).map(|fault| {
+    let located = reading.faults.iter().chain(faults).map(|fault| {
         let span = reading.map.locate(fault.place, text).unwrap_or(reading.map.name);
         let related = fault.related.iter().map(|&(place, _)| find(place)).collect();
         let mut fault = fault.clone();
@@ -91,24 +98,51 @@ fn locate<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Located> {
     located.collect()
 }
 
-#[salsa::tracked(returns(deref))]
-fn checked<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
-    let backend = backend(db, unit);
+#[derive(PartialEq, Eq)]
+struct Checked {
+    faults: Vec<Fault>,
+    /// The function was not read for this unit, but borrowed from its lender.
+    is_borrowed: bool,
+}
+
+#[salsa::tracked]
+fn checked<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Checked {
+    // A borrowed function is not kept, since little else asks about a later RUN line.
+    let borrowed = borrow(db, unit);
+    let (owner, function) = match &borrowed {
+        Some((lender, function)) => (*lender, function),
+        None => (unit, function(db, unit)),
+    };
+    let (setup, backend) = (unit.setup(db), targets::of(function.env.target));
+    let (shared_env, shared_facts) = environment_facts(db, setup);
+    let own_facts = (function.env != *shared_env)
+        .then(|| EnvironmentFacts::new(&function.env, &backend.checks));
     let inputs = checks::Inputs {
         analysis: &backend.analysis,
         checks: &backend.checks,
-        cfg: cfg(db, unit),
-        dominators: &|| dominators(db, unit),
-        loops: &|| loops(db, unit),
+        facts: own_facts.as_ref().unwrap_or(shared_facts),
+        cfg: cfg(db, owner),
+        dominators: &|| dominators(db, owner),
+        loops: &|| loops(db, owner),
     };
-    let mut faults = checks::check(function(db, unit), inputs);
-    faults.extend(banks::faults(db, unit));
-    faults.extend(spirv_types::faults(db, unit));
-    faults.extend(checks::single_value_phis::check(function(db, unit), cfg(db, unit)));
+    let mut faults = checks::check(function, inputs);
+    faults.extend(checks::banks::check(function, inputs.checks));
+    faults.extend(spirv_types::faults(db, unit, function));
+    faults.extend(checks::single_value_phis::check(function, inputs.cfg));
     if faults.len() > MOST_FAULTS {
         faults.sort_by_key(|fault| fault.severity);
         faults.truncate(MOST_FAULTS);
         faults.shrink_to_fit();
     }
-    faults
+    Checked { faults, is_borrowed: borrowed.is_some() }
+}
+
+/// For the functions that have no CPU or features of their own.
+#[salsa::tracked(no_eq)]
+fn environment_facts<'db>(
+    db: &'db dyn Db,
+    setup: Setup<'db>,
+) -> (Arc<Environment>, EnvironmentFacts) {
+    let env = environment(db, setup);
+    (Arc::clone(env), EnvironmentFacts::new(env, &targets::of(env.target).checks))
 }

@@ -38,6 +38,7 @@ pub(super) fn sections<'db>(db: &'db dyn Db, file: File, log: &Log) -> Vec<Secti
             file,
             None,
             run.span,
+            false,
             None,
             0,
             0,

@@ -2,7 +2,7 @@
 
 use super::{Db, Section, Unit, function, ir_module};
 use crate::analysis::Fact;
-use crate::model::{Fault, VReg};
+use crate::model::{Fault, Function, VReg};
 use crate::targets::spirv::types::{IrSummary, SpirvTypes};
 use crate::targets::spirv::{applies_to, verifier};
 
@@ -10,8 +10,8 @@ pub(crate) fn fact<'db>(db: &'db dyn Db, unit: Unit<'db>, vreg: VReg) -> Option<
     spirv_types(db, unit)?.fact(function(db, unit), vreg)
 }
 
-pub(super) fn faults<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Fault> {
-    spirv_types(db, unit).map_or_else(Vec::new, |types| verifier::check(function(db, unit), types))
+pub(super) fn faults<'db>(db: &'db dyn Db, unit: Unit<'db>, function: &Function) -> Vec<Fault> {
+    if applies_to(function) { verifier::check(function, inferred(db, unit)) } else { Vec::new() }
 }
 
 /// Nothing on any other target.

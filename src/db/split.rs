@@ -23,6 +23,9 @@ pub(crate) struct Section<'db> {
     #[returns(copy)]
     pub(super) split_span: Span,
     #[tracked]
+    #[returns(copy)]
+    pub(super) has_module: bool,
+    #[tracked]
     pub module_text: Option<String>,
     #[tracked]
     #[returns(copy)]
@@ -80,7 +83,19 @@ pub(crate) fn sections(db: &dyn Db, file: File) -> Vec<Section<'_>> {
         Ok(parts) => parts.into_iter().map(|part| section(db, file, part)).collect(),
         Err(limit) => {
             let whole = Span::new(0, text.len());
-            vec![Section::new(db, file, None, whole, None, 0, 0, Vec::new(), false, Some(limit))]
+            vec![Section::new(
+                db,
+                file,
+                None,
+                whole,
+                false,
+                None,
+                0,
+                0,
+                Vec::new(),
+                false,
+                Some(limit),
+            )]
         }
     }
 }
@@ -152,6 +167,7 @@ fn section<'db>(db: &'db dyn Db, file: File, part: Part<'_>) -> Section<'db> {
         file,
         part.name.map(str::to_owned),
         part.span,
+        module_text.is_some(),
         module_text,
         module_offset,
         part.module.map_or(0, |span| documents::module_indent(text, span)),

@@ -22,7 +22,7 @@ pub(crate) struct Unit<'db> {
     pub setup: Setup<'db>,
     /// The same function under the setup's [`lender`].
     #[returns(copy)]
-    lender: Option<Unit<'db>>,
+    pub(super) lender: Option<Unit<'db>>,
 }
 
 /// In the order of the text.
@@ -49,25 +49,41 @@ fn current_units<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<Unit<'db>> {
     replaced(split_units(db, setup), edited)
 }
 
-#[salsa::tracked]
 fn ir_function<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Arc<IrFunction>> {
-    match ir_module(db, unit.setup(db).section(db)) {
-        Some(module) if module.globals.is_incomplete => None,
-        Some(module) => module.functions.get(unit.source(db).name(db).as_ref()?).cloned(),
-        None if unit.source(db).is_dump(db) => None,
-        None => Some(IrFunction::placeholder()),
+    match unit.setup(db).section(db).has_module(db) {
+        true => namesake_in_module(db, unit).clone(),
+        false => (!unit.source(db).is_dump(db)).then(IrFunction::placeholder),
     }
+}
+
+#[salsa::tracked]
+fn namesake_in_module<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Arc<IrFunction>> {
+    let module = ir_module(db, unit.setup(db).section(db)).as_ref()?;
+    let name = unit.source(db).name(db).as_ref().filter(|_| !module.globals.is_incomplete)?;
+    module.functions.get(name).cloned()
+}
+
+/// The unit's lender, and its function under this unit's RUN line, if it reads the same under both.
+pub(super) fn borrow<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<(Unit<'db>, Function)> {
+    let lender = unit.lender(db)?;
+    let lent = function(db, lender);
+    let env = environment(db, unit.setup(db)).for_function(lent.ir.as_deref());
+    Some((lender, lent.under(env)?))
 }
 
 /// It holds positions, so nearly any edit changes it, and comparing it would be wasted.
 #[salsa::tracked(no_eq)]
 pub(crate) fn reading<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Reading {
-    let setup = unit.setup(db);
-    let (env, ir) = (environment(db, setup), ir_function(db, unit).clone());
-    let env = ir.as_ref().map_or_else(|| Arc::clone(env), |ir| env.for_function(ir));
-    if let Some(lent) = unit.lender(db).and_then(|lender| reading(db, lender).under(&env)) {
-        return lent;
+    if let Some((lender, function)) = borrow(db, unit) {
+        let Reading { map, faults, .. } = reading(db, lender);
+        return Reading {
+            function: Arc::new(function),
+            map: Arc::clone(map),
+            faults: faults.clone(),
+        };
     }
+    let ir = ir_function(db, unit);
+    let env = environment(db, unit.setup(db)).for_function(ir.as_deref());
     let read = if unit.source(db).is_dump(db) { read::read_dump } else { read::read };
     read(unit.source(db).text(db), Scope { env, ir, file: &FileContext { db, unit } })
 }
@@ -101,8 +117,12 @@ pub(crate) fn backend<'db>(db: &'db dyn Db, unit: Unit<'db>) -> &'static Backend
     targets::of(function(db, unit).env.target)
 }
 
+pub(crate) fn cfg<'db>(db: &'db dyn Db, unit: Unit<'db>) -> &'db Cfg {
+    Cfg::trivial(function(db, unit)).unwrap_or_else(|| own_cfg(db, unit))
+}
+
 #[salsa::tracked]
-pub(crate) fn cfg<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Cfg {
+fn own_cfg<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Cfg {
     Cfg::new(function(db, unit))
 }
 

@@ -82,9 +82,9 @@ impl Environment {
 
     /// With the CPU and features that a function's attributes give it. As in llc, the function's
     /// CPU wins over the command line's, while the command line's features come last.
-    pub fn for_function(self: &Arc<Self>, function: &IrFunction) -> Arc<Environment> {
-        let (cpu, features) =
-            (function.attribute("target-cpu"), function.attribute("target-features"));
+    pub fn for_function(self: &Arc<Self>, function: Option<&IrFunction>) -> Arc<Environment> {
+        let [cpu, features] =
+            ["target-cpu", "target-features"].map(|name| function?.attribute(name));
         if cpu.is_none() && features.is_none() {
             return Arc::clone(self);
         }

@@ -26,6 +26,8 @@ pub(crate) struct Function {
     pub header_is_resolved: bool,
     /// It spells types such as `i32` and `f32` for a target that we take to read them as `s32`.
     pub has_merged_type_kinds: bool,
+    /// It could read differently with another CPU, other features or other options.
+    pub(super) rests_on_options: bool,
     pub properties: Properties,
     pub frame: Frame,
     /// The top-level `liveins`.
@@ -165,6 +167,7 @@ impl Function {
             is_dump: false,
             header_is_resolved: true,
             has_merged_type_kinds: false,
+            rests_on_options: false,
             properties: Properties::default(),
             frame: Frame::default(),
             live_ins: Vec::new(),
@@ -177,8 +180,14 @@ impl Function {
             vregs: IndexVec::default(),
             shuffle_masks: Vec::new(),
             register_lists: Vec::new(),
-            texts: String::new(),
+            texts: String::with_capacity(64),
         }
+    }
+
+    /// What reading the same text against `env` would give, if that is sure to be the same.
+    pub fn under(&self, env: Arc<Environment>) -> Option<Function> {
+        (!self.rests_on_options && self.env.reads_like(&env))
+            .then(|| Function { env, ..self.clone() })
     }
 
     pub fn instr(&self, id: InstrId) -> Instr<'_> {
@@ -217,7 +226,8 @@ impl Function {
         if end_is_known && !last.is_some_and(|last| last.bundle_is(InstrFlags::BARRIER)) {
             successors.extend(self.next_block(block));
         }
-        if successors.len() > 1 {
+        // Two that differ are the usual case, and need no set.
+        if successors.len() > 2 || matches!(successors[..], [one, other] if one == other) {
             let mut seen = FxHashSet::default();
             successors.retain(|block| seen.insert(*block));
         }

@@ -97,9 +97,13 @@ impl<'f> Instr<'f> {
 
     /// Itself and the rest of its bundle.
     pub fn bundle(self) -> impl Iterator<Item = Instr<'f>> + Clone {
-        let rest = IdRange { start: self.id + 1, end: self.function.instrs.next_idx() };
-        let rest = rest.iter().map(|id| self.function.instr(id));
-        std::iter::once(self).chain(rest.take_while(|instr| instr.is_inside_bundle()))
+        std::iter::successors(Some(self), |instr| instr.next_in_bundle())
+    }
+
+    fn next_in_bundle(self) -> Option<Instr<'f>> {
+        let (function, id) = (self.function, self.id + 1);
+        Some(Instr { function, id, data: function.instrs.get(id)? })
+            .filter(|it| it.is_inside_bundle())
     }
 
     pub fn is_inside_bundle(self) -> bool {
@@ -108,7 +112,7 @@ impl<'f> Instr<'f> {
 
     /// Whether it heads a bundle or is inside one.
     pub fn is_bundled(self) -> bool {
-        self.is_inside_bundle() || self.bundle().nth(1).is_some()
+        self.is_inside_bundle() || self.next_in_bundle().is_some()
     }
 
     /// Whether its opcode is GlobalISel's or one of the target's that are spelled like them.

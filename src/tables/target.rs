@@ -20,13 +20,22 @@ pub(super) struct OpenedTarget {
     tables: TargetTables,
     /// Rules ask for it all the time, so it is checked to be text only once.
     name: &'static str,
+    /// A bit for each [`Section`] that it has.
+    sections_known: u32,
     /// Built when an opcode is first misspelt.
     pub opcode_spellings: OnceLock<SpellingIndex>,
 }
 
 impl OpenedTarget {
     pub fn new(tables: TargetTables) -> OpenedTarget {
-        OpenedTarget { name: format::text(tables.name), tables, opcode_spellings: OnceLock::new() }
+        let known =
+            Section::OF_TARGET.iter().filter(|it| tables.sections.find(it.name()).is_some());
+        OpenedTarget {
+            name: format::text(tables.name),
+            sections_known: known.map(|&section| 1 << section as u32).sum(),
+            tables,
+            opcode_spellings: OnceLock::new(),
+        }
     }
 }
 
@@ -136,7 +145,7 @@ impl Target {
     }
 
     pub fn knows(self, section: Section) -> bool {
-        self.0.sections.find(section.name()).is_some()
+        self.0.sections_known & 1 << section as u32 != 0
     }
 
     /// The canonical names of its architectures, each of which is a triple.

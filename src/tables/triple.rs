@@ -88,6 +88,7 @@ const PLATFORMS: &[(&str, &[&str])] = &[
 
 pub(super) fn platform_of(triple: &str) -> &'static str {
     let Some((_, rest)) = triple.split_once('-') else { return "none" };
-    let mentions = |word: &&str| rest.split('-').any(|component| component.starts_with(word));
+    let components: Vec<_> = rest.split('-').collect();
+    let mentions = |word: &&str| components.iter().any(|component| component.starts_with(word));
     PLATFORMS.iter().find(|(_, words)| words.iter().any(mentions)).map_or("none", |(name, _)| name)
 }

@@ -9,7 +9,7 @@ use self::ignored::Ignored;
 use crate::base::{Span, declare_codes, did_you_mean, nearest};
 use crate::model::{Fault, Remedy};
 use crate::syntax::lit::prefixes::{Calls, Prefixes};
-use crate::syntax::{lines, quoted};
+use crate::syntax::quoted;
 
 declare_codes! {
     MALFORMED_CHECK: Warning = "malformed-check";
@@ -64,8 +64,7 @@ pub(crate) fn check(text: &str, prefixes: &Prefixes) -> Findings {
     let mut findings = Findings::default();
     let (mut defined, mut never_run) = (FxHashMap::<&str, Calls>::default(), FxHashSet::default());
     let mut follows_check = false;
-    for line in lines(text, Span::new(0, text.len())) {
-        let found = prefixes.find(line.content);
+    for (line, found) in prefixes.find_all(text) {
         match found {
             Some((_, calls)) if calls.is_empty() || prefixes.is_incomplete => {}
             Some((check, calls)) => check.visit_variables(|variable| {
@@ -94,7 +93,7 @@ pub(crate) fn check(text: &str, prefixes: &Prefixes) -> Findings {
                 });
             }),
             None if findings.faults.len() + never_run.len() >= MOST_FINDINGS => {}
-            None => match ignored::classify(line.content, prefixes, follows_check) {
+            None => match ignored::classify(line, prefixes, follows_check) {
                 Some(Ignored::Malformed { written, problem, meant }) => {
                     let message = format!("FileCheck passes over this line: {problem}");
                     let fault = Fault::new(MALFORMED_CHECK, Span::of(written, text), message);
@@ -135,8 +134,7 @@ fn never_run_fault(prefix: &str, span: Span, prefixes: &Prefixes) -> Fault {
 /// The variables that `text` defines, and for which calls.
 pub(crate) fn definitions(text: &str, prefixes: &Prefixes) -> FxHashMap<String, Calls> {
     let mut defined = FxHashMap::<String, Calls>::default();
-    let all = lines(text, Span::new(0, text.len())).filter_map(|line| prefixes.find(line.content));
-    for (check, calls) in all {
+    for (check, calls) in prefixes.find_all(text).filter_map(|(_, found)| found) {
         check.visit_variables(|variable| {
             if variable.is_definition {
                 *defined.entry(variable.name.into()).or_default() |= calls;

@@ -4,16 +4,16 @@
 use crate::checks::TargetChecks;
 use crate::model::Environment;
 
-pub(super) struct Reached<'e> {
-    pub pass: &'e str,
+pub(in crate::checks) struct Reached {
+    pub pass: String,
     /// The option that leads there.
     pub option: &'static str,
 }
 
-pub(super) fn needs_allocation<'e>(
-    env: &'e Environment,
+pub(in crate::checks) fn needs_allocation(
+    env: &Environment,
     target: &TargetChecks,
-) -> Option<Reached<'e>> {
+) -> Option<Reached> {
     in_list(env, target, "run-pass")
         .or_else(|| in_list(env, target, "passes"))
         .or_else(|| in_pipeline(env, target, "start-before"))
@@ -48,16 +48,12 @@ fn first_breaking<'e>(
     passes.take_while(|pass| !may_mend(pass, target)).find(|pass| breaks(pass, target))
 }
 
-fn in_list<'e>(
-    env: &'e Environment,
-    target: &TargetChecks,
-    option: &'static str,
-) -> Option<Reached<'e>> {
+fn in_list(env: &Environment, target: &TargetChecks, option: &'static str) -> Option<Reached> {
     let lists = env.llc_options().iter().filter(|each| each.0 == option);
     // `require<name>` and the like only mention a pass.
     let names = lists.flat_map(|list| list.1.split([',', '(', ')']));
     let passes = names.filter_map(|name| name.split('<').next());
-    Some(Reached { pass: first_breaking(target, passes)?, option })
+    Some(Reached { pass: first_breaking(target, passes)?.into(), option })
 }
 
 const PRINTER: &str = "asm-printer";
@@ -92,11 +88,7 @@ const AFTER_ALLOCATION: [(&str, bool); 26] = [
     (PRINTER, true),
 ];
 
-fn in_pipeline(
-    env: &Environment,
-    target: &TargetChecks,
-    option: &'static str,
-) -> Option<Reached<'static>> {
+fn in_pipeline(env: &Environment, target: &TargetChecks, option: &'static str) -> Option<Reached> {
     let is_optimising = env.llc_option("O0").is_none() && env.llc_option("O") != Some("0");
     let runs = |&(_, at_o0): &(&str, bool)| at_o0 || is_optimising;
     let boundary = |option: &str, value: &str| {
@@ -115,5 +107,5 @@ fn in_pipeline(
     let end = stop.map_or(Some(AFTER_ALLOCATION.len()), |(stop, value)| boundary(stop, value))?;
     let passes =
         AFTER_ALLOCATION.get(start..end)?.iter().filter(|pass| runs(pass)).map(|pass| pass.0);
-    Some(Reached { pass: first_breaking(target, passes)?, option })
+    Some(Reached { pass: first_breaking(target, passes)?.into(), option })
 }

@@ -66,9 +66,11 @@ impl Generic<'_> {
         let mut firsts = [None; 8];
         for (index, info) in desc.operands().iter().enumerate() {
             let Expected::GenericType(type_index) = info.kind() else { continue };
-            self.ty(index)?;
-            if let Some(first) = firsts.get_mut(usize::from(type_index)) {
-                self.same_type(index, *first.get_or_insert(index))?;
+            let ty = self.ty(index)?;
+            let Some(first) = firsts.get_mut(usize::from(type_index)) else { continue };
+            let (model, wanted) = *first.get_or_insert((index as u16, ty));
+            if ty != wanted {
+                self.same_type(index, model.into())?;
             }
         }
         if instr.is(InstrFlags::BRANCH)

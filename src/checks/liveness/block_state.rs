@@ -34,12 +34,13 @@ pub(super) struct BlockState {
 
 impl BlockState {
     pub fn new(function: &Function, rules: &RegisterRules) -> BlockState {
+        const USUAL_COUNT: usize = 64;
         let target = function.env.target;
         BlockState {
             target,
             pristine: Pristine::new(function, rules),
             slots: vec![0; target.register_count()],
-            touched: Vec::new(),
+            touched: Vec::with_capacity(USUAL_COUNT),
             blamed: FxHashSet::default(),
         }
     }
@@ -84,20 +85,21 @@ impl BlockState {
 
     /// Moves past a bundle. Its definitions take effect after all that it ends.
     pub fn pass(&mut self, bundle: Instr<'_>) {
-        let (function, target) = (bundle.function, self.target);
-        let instrs = bundle.bundle().filter(|instr| !instr.is_debug());
-        for (id, operand) in
-            instrs.clone().flat_map(|instr| instr.operand_ids.iter().zip(instr.operands()))
-        {
+        let instrs = || bundle.bundle().filter(|instr| !instr.is_debug());
+        instrs().for_each(|instr| self.end(instr));
+        instrs().for_each(|instr| self.define(instr));
+    }
+
+    fn end(&mut self, instr: Instr<'_>) {
+        let (function, target) = (instr.function, self.target);
+        for (id, operand) in instr.operand_ids.iter().zip(instr.operands()) {
             match operand.kind {
                 OperandKind::Register(register)
-                    if register.has(RegFlags::DEAD)
-                        || (register.has(RegFlags::KILLED) && register.reads()) =>
+                    if let Some(physical) = register.physical()
+                        && (register.has(RegFlags::DEAD)
+                            || (register.has(RegFlags::KILLED) && register.reads())) =>
                 {
-                    register
-                        .physical()
-                        .into_iter()
-                        .for_each(|physical| self.set(physical, State::Ended(id)));
+                    self.set(physical, State::Ended(id));
                 }
                 OperandKind::Mask(mask) => {
                     self.clobber(id, |register| target.preserves(mask, register))
@@ -108,11 +110,16 @@ impl BlockState {
                 _ => {}
             }
         }
-        for (_, register) in instrs
-            .flat_map(Instr::registers)
-            .filter(|(_, each)| each.is_def() && !each.has(RegFlags::DEAD))
-        {
-            register.physical().into_iter().for_each(|physical| self.set(physical, State::Live));
+    }
+
+    fn define(&mut self, instr: Instr<'_>) {
+        for (_, register) in instr.registers() {
+            if register.is_def()
+                && !register.has(RegFlags::DEAD)
+                && let Some(physical) = register.physical()
+            {
+                self.set(physical, State::Live);
+            }
         }
     }
 

@@ -65,8 +65,7 @@ impl<'f> Edges<'f> {
     fn check_entry(&mut self, ctx: &mut Context<'f>, entry: Entry, live: &mut BlockState) {
         let Entry { from, to, index, register } = entry;
         let (function, target) = (ctx.function, ctx.function.env.target);
-        if live.is_pristine(register) || ctx.reservations.get(function, register) != Reserved::Never
-        {
+        if live.is_pristine(register) || ctx.reserved(register) != Reserved::Never {
             return;
         }
         let is_checked = *self.is_checked.entry(register).or_insert_with(|| {

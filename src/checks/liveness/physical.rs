@@ -94,7 +94,7 @@ fn check_parts(ctx: &mut Context<'_>, read: OperandId, register: PhysReg, live: 
         Some((end, function.operands[end].reg()?))
     });
     if let Some((end, part)) = ended
-        && ctx.reservations.get(function, register) == Reserved::Never
+        && ctx.reserved(register) == Reserved::Never
         && live.blamed.insert(end)
     {
         let whole = function.reg_name(Reg::Physical(register));
@@ -118,7 +118,7 @@ fn is_excused(ctx: &Context<'_>, instr: Instr<'_>, register: PhysReg, live: &Blo
         other != register
             && target.units(register).all(|unit| target.units(other).any(|each| each == unit))
     };
-    ctx.reservations.get(function, register) != Reserved::Never
+    ctx.reserved(register) != Reserved::Never
         || has_value(register)
         || target.sub_registers(register).any(|(_, part)| has_value(part))
         || instr

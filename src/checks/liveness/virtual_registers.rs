@@ -37,14 +37,16 @@ pub(super) fn check(ctx: &mut Context<'_>) {
     let function = ctx.function;
     let mut walk = Walk {
         states: index_vec![FRESH; function.vregs.len()],
-        touched: Vec::new(),
-        events: Vec::new(),
+        touched: Vec::with_capacity(function.vregs.len()),
+        events: Vec::with_capacity(function.vregs.len()),
     };
     for block in function.blocks.indices() {
         for bundle in function.bundles_in(block) {
-            let instrs = bundle.bundle().filter(|instr| !instr.is_debug());
-            instrs.clone().for_each(|instr| walk.read(ctx, instr));
-            walk.write(instrs, block);
+            // A bundle's definitions take effect after all that it reads and ends.
+            let instrs = || bundle.bundle().filter(|instr| !instr.is_debug());
+            instrs().for_each(|instr| walk.read(ctx, instr));
+            instrs().for_each(|instr| walk.end(instr));
+            instrs().for_each(|instr| walk.define(instr));
         }
         for vreg in walk.touched.drain(..) {
             match walk.states[vreg] {
@@ -111,24 +113,26 @@ impl Walk {
         }
     }
 
-    /// A bundle's definitions take effect after all that it ends.
-    fn write<'f>(&mut self, instrs: impl Iterator<Item = Instr<'f>> + Clone, block: BlockId) {
-        let registers = instrs
-            .flat_map(Instr::registers)
-            .filter_map(|(id, register)| Some((id, register, register.vreg()?)));
-        for (id, register, vreg) in
-            registers.clone().filter(|each| each.1.has(RegFlags::KILLED | RegFlags::DEAD))
-        {
+    fn end(&mut self, instr: Instr<'_>) {
+        for (id, register) in instr.registers() {
+            let Some(vreg) = register.vreg() else { continue };
             if register.has(RegFlags::DEAD) {
-                self.state(vreg, block).is_live = false;
-            } else if register.reads() {
-                let state = self.state(vreg, block);
+                self.state(vreg, instr.block).is_live = false;
+            } else if register.has(RegFlags::KILLED) && register.reads() {
+                let state = self.state(vreg, instr.block);
                 (state.is_live, state.kill) = (false, Some(id));
             }
         }
-        for (_, _, vreg) in registers.filter(|each| each.1.is_def() && !each.1.has(RegFlags::DEAD))
-        {
-            self.state(vreg, block).is_live = true;
+    }
+
+    fn define(&mut self, instr: Instr<'_>) {
+        for (_, register) in instr.registers() {
+            if register.is_def()
+                && !register.has(RegFlags::DEAD)
+                && let Some(vreg) = register.vreg()
+            {
+                self.state(vreg, instr.block).is_live = true;
+            }
         }
     }
 }

@@ -35,12 +35,26 @@ pub(super) enum BlockUser {
 impl<'t> Reader<'t> {
     pub(super) fn body(&mut self, body: Span, indent: usize) {
         self.map.body = body;
-        for line in body_lines(self.text, body, indent) {
-            self.line(line);
-        }
+        let mut lines = Vec::with_capacity(body.len() as usize / 32);
+        lines.extend(body_lines(self.text, body, indent));
+        self.reserve_for(lines.len());
+        lines.into_iter().for_each(|line| self.line(line));
         self.close_block();
         self.resolve_block_uses();
         self.infer_successors();
+    }
+
+    /// Growing the arenas step by step would take a fifth of the time that reading does.
+    pub(super) fn reserve_for(&mut self, lines: usize) {
+        const USUAL_OPERANDS: usize = 4;
+        let (function, map) = (&mut self.function, &mut self.map);
+        function.instrs.reserve(lines);
+        map.instrs.reserve(lines);
+        function.operands.reserve(lines * USUAL_OPERANDS);
+        map.operands.reserve(lines * USUAL_OPERANDS);
+        function.vregs.reserve(lines);
+        map.vregs.reserve(lines);
+        self.registers.first_written.reserve(lines);
     }
 
     fn line(&mut self, span: Span) {

@@ -11,7 +11,8 @@ use crate::syntax::yaml::Node;
 impl Reader<'_> {
     pub(super) fn finish(&mut self, root: Node<'_>) {
         let ssa_breach = self.count_defs();
-        self.rests_on_options |= (self.scope.env.conventions.after_loading)(&mut self.function);
+        let was_adjusted = (self.scope.env.conventions.after_loading)(&mut self.function);
+        self.function.rests_on_options |= was_adjusted;
         self.check_classes();
         self.properties(root, ssa_breach);
         if !self.function.properties.failed_isel {

@@ -43,8 +43,6 @@ pub(crate) struct Reading {
     pub function: Arc<Function>,
     pub map: Arc<SourceMap>,
     pub faults: Vec<Fault>,
-    /// It could be different with another CPU, other features or other options.
-    rests_on_options: bool,
 }
 
 /// What a function's text is read against.
@@ -77,16 +75,6 @@ pub(crate) fn read(text: &str, scope: Scope<'_>) -> Reading {
 }
 
 impl Reading {
-    /// What reading the same text against `env` would give, if that is sure to be the same.
-    pub fn under(&self, env: &Arc<Environment>) -> Option<Reading> {
-        (!self.rests_on_options && self.function.env.reads_like(env)).then(|| {
-            let mut function = Function::clone(&self.function);
-            function.env = Arc::clone(env);
-            let (map, faults) = (Arc::clone(&self.map), self.faults.clone());
-            Reading { function: Arc::new(function), map, faults, rests_on_options: false }
-        })
-    }
-
     /// Moves each span that lies in a decoded value to the scalar as it was written.
     fn point_to_origins(&mut self, decoded: &Decoded) {
         let restore = |span: &mut Span| decoded.origin(*span).map(|origin| *span = origin);
@@ -180,7 +168,6 @@ struct Reader<'t> {
     machine_metadata: FxHashSet<u32>,
     /// Virtual registers whose missing type has been reported.
     untyped: FxHashSet<VReg>,
-    rests_on_options: bool,
 }
 
 impl<'t> Reader<'t> {
@@ -201,13 +188,12 @@ impl<'t> Reader<'t> {
             ids: FxHashMap::default(),
             machine_metadata: FxHashSet::default(),
             untyped: FxHashSet::default(),
-            rests_on_options: false,
         }
     }
 
     fn into_reading(self) -> Reading {
-        let Reader { function, map, faults, rests_on_options, .. } = self;
-        Reading { function: Arc::new(function), map: Arc::new(map), faults, rests_on_options }
+        let Reader { function, map, faults, .. } = self;
+        Reading { function: Arc::new(function), map: Arc::new(map), faults }
     }
 
     /// For the release, the target and the data layout only. RUN lines that agree on those share one
@@ -218,7 +204,7 @@ impl<'t> Reader<'t> {
 
     /// For the CPU, the features or llc's options. The function is then read under each RUN line.
     fn env_with_options(&mut self) -> &Environment {
-        self.rests_on_options = true;
+        self.function.rests_on_options = true;
         &self.scope.env
     }
 

@@ -324,7 +324,7 @@ impl<'t> Reader<'t> {
         let RegisterNames { small, large, .. } = &mut self.registers;
         let vreg = if (number as usize) < self.text.len() / 8 {
             if small.len() <= number as usize {
-                small.resize(number as usize + 1, None);
+                small.resize((number as usize + 1).next_multiple_of(32), None);
             }
             *small[number as usize].get_or_insert(next)
         } else {

@@ -9,7 +9,8 @@ use crate::syntax::{Line, lines};
 /// The content of each line of `body` that may have tokens. A `#` line with less than `indent`
 /// spaces is a YAML comment, and is left out.
 pub(crate) fn body_lines(text: &str, body: Span, indent: usize) -> impl Iterator<Item = Span> {
-    let mut joiner = Joiner { text: &text[..body.end as usize], taken_until: 0, may_close: true };
+    let may_close = memchr::memchr(b'/', text[body].as_bytes()).is_some();
+    let mut joiner = Joiner { text: &text[..body.end as usize], taken_until: 0, may_close };
     lines(text, body).filter_map(move |line| {
         let has_tokens = match line.content.as_bytes() {
             [] | [b';', ..] => false,
@@ -30,7 +31,7 @@ struct Joiner<'t> {
     /// The text up to the end of the body.
     text: &'t str,
     taken_until: usize,
-    /// False once a search has failed, so that many unclosed comments cost one search.
+    /// False once no `*/` can follow, so that many unclosed comments cost one search.
     may_close: bool,
 }
 

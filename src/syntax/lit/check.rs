@@ -43,12 +43,13 @@ pub(crate) struct Variable<'t> {
 }
 
 pub(crate) fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_'
+    byte != b'$' && crate::syntax::lexer::is_register_byte(byte)
 }
 
 /// The prefix and kind of a directive's name, such as `GFX9-NEXT`.
 pub(crate) fn split_name(name: &str) -> (&str, Kind) {
-    let suffixed = name.rsplit_once('-').and_then(|(prefix, suffix)| {
+    let suffixed = name.bytes().rposition(|byte| byte == b'-').and_then(|dash| {
+        let (prefix, suffix) = (&name[..dash], &name[dash + 1..]);
         match SUFFIXES.iter().find(|(known, _)| *known == suffix) {
             Some(&(_, kind)) => Some((prefix, kind)),
             None => Some((prefix.strip_suffix("-COUNT")?, Kind::Count))
@@ -79,16 +80,18 @@ impl<'t> Check<'t> {
     /// Calls `visit` on each variable, in the order in which FileCheck reads them.
     pub fn visit_variables(self, mut visit: impl FnMut(Variable<'t>)) {
         let mut rest = if self.is_literal { "" } else { self.pattern };
-        while let Some(at) = memchr::memchr2(b'[', b'{', rest.as_bytes()) {
+        while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'[' | b'{')) {
             rest = &rest[at..];
             if let Some(regex) = rest.strip_prefix("{{") {
-                rest = regex.split_once("}}").map_or("", |(_, after)| after);
+                let end = regex.as_bytes().array_windows().position(|pair| pair == b"}}");
+                rest = end.map_or("", |end| &regex[end + "}}".len()..]);
             } else if let Some(block) = rest.strip_prefix("[[").filter(|it| !it.starts_with('[')) {
-                let Some(end) = end_of_block(block) else { return };
+                let length = variable_length(block);
+                let Some(end) = end_of_block(block, length) else { return };
                 match block[..end].strip_prefix('#') {
                     Some(numeric) => visit_numeric(numeric, &mut visit),
                     None => {
-                        let (name, after) = block[..end].split_at(variable_length(block));
+                        let (name, after) = block[..end].split_at(length);
                         if !name.is_empty() && (after.is_empty() || after.starts_with(':')) {
                             visit(Variable { name, is_definition: !after.is_empty() });
                         }
@@ -102,9 +105,9 @@ impl<'t> Check<'t> {
     }
 }
 
-/// Where the `]]` is, past any brackets of a regular expression.
-fn end_of_block(block: &str) -> Option<usize> {
-    let (bytes, mut at, mut depth) = (block.as_bytes(), 0, 0usize);
+/// Where the `]]` is, from `at` on and past any brackets of a regular expression.
+fn end_of_block(block: &str, mut at: usize) -> Option<usize> {
+    let (bytes, mut depth) = (block.as_bytes(), 0usize);
     loop {
         match *bytes.get(at)? {
             b']' if depth == 0 => return (bytes.get(at + 1) == Some(&b']')).then_some(at),

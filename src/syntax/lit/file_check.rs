@@ -19,7 +19,7 @@ impl FileCheckCall {
     pub fn new<'w>(arguments: impl IntoIterator<Item = &'w Word>) -> FileCheckCall {
         let (mut prefixes, mut comment_prefixes) = (Vec::new(), Vec::new());
         let (mut variables, mut has_unknown_options) = (Vec::new(), false);
-        let is_unknown = |word: &Word| word.needs_shell || word.normalized().is_none();
+        let is_unknown = |word: &Word| word.needs_shell || word.is_unknown();
         let mut words = arguments.into_iter();
         while let Some(word) = words.next() {
             let Some(option) = word.text().strip_prefix('-') else {

@@ -121,9 +121,9 @@ impl Flow {
             (name, _) => {
                 let is_script = matches!(name, "sh" | "bash" | "python" | "python3");
                 self.found.may_hide_file_check |= is_script
-                    || words.iter().any(|word| {
-                        word.normalized().is_none() || word.text().contains("FileCheck")
-                    });
+                    || words
+                        .iter()
+                        .any(|word| word.is_unknown() || word.text().contains("FileCheck"));
             }
         }
         Input::Other
@@ -183,7 +183,7 @@ impl Flow {
             is_reducer,
             options,
             has_unknown_options: arguments.len() > MOST_ARGUMENTS
-                || arguments.iter().any(|word| word.needs_shell || word.normalized().is_none()),
+                || arguments.iter().any(|word| word.needs_shell || word.is_unknown()),
         };
         for pair in arguments.windows(2).filter(|pair| pair[0].text() == "-o") {
             self.written.insert(self.path(&pair[1]), Input::Other);

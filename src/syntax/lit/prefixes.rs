@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::RunLines;
 use super::check::Check;
+use crate::base::Span;
+use crate::syntax::{Line, lines};
 
 /// Each comment may be compared with all of them, so any more count as unknown.
 const MOST_PREFIXES: usize = 256;
@@ -108,5 +110,27 @@ impl Prefixes {
     pub fn find<'t>(&self, line: &'t str) -> Option<(Check<'t>, Calls)> {
         let check = Check::find(line, |prefix| self.calls.contains_key(prefix))?;
         Some((check, self.calls[check.prefix]))
+    }
+
+    /// Each line of `text`, with what [`Self::find`] finds on it.
+    pub fn find_all<'t>(
+        &self,
+        text: &'t str,
+    ) -> impl Iterator<Item = (&'t str, Option<(Check<'t>, Calls)>)> {
+        // Most directives repeat the last one up to its colon, and so need no search.
+        let mut last: Option<(&str, Check<'_>, Calls)> = None;
+        lines(text, Span::new(0, text.len())).map(move |Line { content: line, .. }| {
+            if let Some((start, check, calls)) = last
+                && let Some(pattern) = line.strip_prefix(start)
+            {
+                let prefix = &line[Span::of(check.prefix, start)];
+                return (line, Some((Check { prefix, pattern, ..check }, calls)));
+            }
+            let found = self.find(line);
+            if let Some((check, calls)) = found {
+                last = Some((&line[..line.len() - check.pattern.len()], check, calls));
+            }
+            (line, found)
+        })
     }
 }

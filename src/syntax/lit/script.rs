@@ -48,6 +48,9 @@ impl RunLine {
         &self,
         mut decide: impl FnMut(&Condition) -> Option<bool>,
     ) -> Result<Shell, SyntaxError> {
+        if !self.command.text.contains("%if ") {
+            return Ok(shell::parse(&self.command));
+        }
         Ok(shell::parse(&conditionals::resolve(&self.command, &mut decide)?))
     }
 }
@@ -193,6 +196,9 @@ struct LineNumbers<'t> {
 
 impl LineNumbers<'_> {
     fn substitute(&mut self, mut rest: &str) -> Mapped {
+        if !rest.contains("%(line") {
+            return Mapped::of(rest, self.text);
+        }
         let mut result = Mapped::default();
         while let Some((before, after)) = rest.split_once("%(line")
             && let Some((step, after)) = after.split_once(')')

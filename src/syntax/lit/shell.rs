@@ -140,7 +140,7 @@ impl<'l> Parser<'l> {
     }
 
     fn command(&mut self) -> Command {
-        let mut command = Command::default();
+        let mut command = Command { words: Vec::with_capacity(8), ..Command::default() };
         loop {
             self.skip_blanks();
             if !self.redirection(&mut command.redirections) {
@@ -158,6 +158,9 @@ impl<'l> Parser<'l> {
             "<",
         ];
         let start = self.at;
+        if !self.rest().starts_with(['0', '1', '2', '&', '<', '>']) {
+            return false;
+        }
         let Some(operator) = OPERATORS.into_iter().find(|operator| self.eat(operator)) else {
             return false;
         };
@@ -195,6 +198,12 @@ impl<'l> Parser<'l> {
             if quote.is_none() && (next.is_whitespace() || "|&;<>".contains(next)) {
                 break;
             }
+            let plain = self.rest().bytes().take_while(|&byte| is_plain(byte)).count();
+            if plain > 0 {
+                unquoted.push(self.line, self.at..self.at + plain);
+                self.at += plain;
+                continue;
+            }
             self.at += next.len_utf8();
             let following = self.rest().chars().next();
             match (quote, next, following) {
@@ -231,4 +240,9 @@ impl<'l> Parser<'l> {
             unquoted,
         })
     }
+}
+
+/// Whether it stands for itself anywhere in a word. Others may too.
+fn is_plain(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'=' | b'_' | b'%' | b'.' | b',' | b'+')
 }

@@ -31,6 +31,11 @@ impl Word {
     pub(super) fn normalized(&self) -> Option<String> {
         self.substitute(&Paths { source: "%s", source_folder: "%S", temporary: "%t" }).ok()
     }
+
+    /// Whether it has a substitution that only lit's configuration can know.
+    pub(super) fn is_unknown(&self) -> bool {
+        self.text().as_bytes().contains(&b'%') && self.normalized().is_none()
+    }
 }
 
 /// `rest` follows a `%`.

@@ -12,9 +12,12 @@ const MAX_DEPTH: usize = 64;
 /// Far more than are ever shown. Later ones are dropped, so that a flood cannot exhaust memory.
 const MOST_ERRORS: usize = 2000;
 
+const USUAL_NODES: usize = 8;
+
 /// Parses one document, which may have its `---` and `...`.
 pub(crate) fn parse(text: &str) -> Yaml {
-    let mut parser = Parser { text, at: 0, line_start: 0, depth: 0, yaml: Yaml::default() };
+    let yaml = Yaml { nodes: Vec::with_capacity(USUAL_NODES), errors: Vec::new() };
+    let mut parser = Parser { text, at: 0, line_start: 0, depth: 0, yaml };
     if is_marker(text, "---") {
         parser.at = 3;
     }

@@ -37,7 +37,7 @@ pub(super) const BACKEND: Backend = Backend {
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks {
-        verifier: Some(|function| Box::new(verifier::AArch64::new(&function.env))),
+        verifier: Some(|env| Box::new(verifier::AArch64::new(env))),
         wrong_bank: |instr| check_unit(instr, "gpr", banks::unit),
         isel_pass: "aarch64-isel",
         passes_needing_allocation: &["shrink-wrap", "postmisched", "post-RA-sched"],

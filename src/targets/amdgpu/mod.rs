@@ -54,7 +54,7 @@ pub(super) const BACKEND: Backend = Backend {
         operands: operands::RULES,
     },
     checks: TargetChecks {
-        verifier: Some(|function| Box::new(verifier::Amdgpu::new(&function.env))),
+        verifier: Some(|env| Box::new(verifier::Amdgpu::new(env))),
         wrong_bank: banks::written::check,
         isel_pass: "amdgpu-isel",
         passes_needing_allocation: &["postmisched"],

@@ -27,7 +27,7 @@ pub(super) const BACKEND: Backend = Backend {
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks {
-        verifier: Some(|function| Box::new(verifier::Mips::new(&function.env))),
+        verifier: Some(|env| Box::new(verifier::Mips::new(env))),
         isel_pass: "mips-isel",
         ..TargetChecks::DEFAULT
     },

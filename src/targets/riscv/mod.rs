@@ -40,7 +40,7 @@ pub(super) const BACKEND: Backend = Backend {
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks {
-        verifier: Some(|function| Box::new(verifier::RiscV::new(&function.env))),
+        verifier: Some(|env| Box::new(verifier::RiscV::new(env))),
         wrong_bank,
         isel_pass: "riscv-isel",
         passes_needing_allocation: &["shrink-wrap"],

@@ -19,7 +19,7 @@ pub(super) const BACKEND: Backend = Backend {
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks {
-        verifier: Some(|function| Box::new(verifier::Ve::new(&function.env))),
+        verifier: Some(|env| Box::new(verifier::Ve::new(env))),
         isel_pass: "ve-isel",
         ..TargetChecks::DEFAULT
     },

@@ -33,7 +33,7 @@ pub(super) const BACKEND: Backend = Backend {
         ..TargetAnalysis::DEFAULT
     },
     checks: TargetChecks {
-        verifier: Some(|function| Box::new(verifier::X86::new(function))),
+        verifier: Some(|env| Box::new(verifier::X86::new(env))),
         wrong_bank,
         isel_pass: "x86-isel",
         passes_needing_allocation: &["shrink-wrap", "break-false-deps"],

@@ -4,27 +4,24 @@ use super::addresses;
 use crate::checks::Verdict;
 use crate::checks::Verifier;
 use crate::checks::verdict::Values;
-use crate::model::{Function, Instr, Reg};
+use crate::model::{Environment, Function, Instr, Reg};
 use crate::tables::RegClass;
 
 /// The bits of TSFlags that give the encoding's form. A pseudo has none, and is not checked.
 const FORM: u64 = 0x7F;
 
 pub(super) struct X86 {
-    /// The class of a tail call's target, where the calling convention changes it.
-    uncertain_tail_calls: [Option<RegClass>; 2],
+    /// The classes of a tail call's target, which some calling conventions change.
+    tail_calls: [Option<RegClass>; 2],
     /// The class of an x32 address, and the wider one that a frame pointer brings.
     x32_addresses: [Option<RegClass>; 2],
 }
 
 impl X86 {
-    pub fn new(function: &Function) -> X86 {
-        let class = |name| function.env.target.class(name);
-        let mut keywords = function.ir.iter().flat_map(|ir| &ir.keywords);
-        let has_other_convention = keywords.any(|it| matches!(&**it, "win64cc" | "cc" | "cc11"));
+    pub fn new(env: &Environment) -> X86 {
+        let class = |name| env.target.class(name);
         X86 {
-            uncertain_tail_calls: ["gr64_tc", "gr32_tc"]
-                .map(|name| class(name).filter(|_| has_other_convention)),
+            tail_calls: ["gr64_tc", "gr32_tc"].map(class),
             x32_addresses: ["low32_addr_access", "low32_addr_access_rbp"].map(class),
         }
     }
@@ -44,10 +41,18 @@ impl Verifier for X86 {
         Values::signed(32).check(instr, base + 3, "displacement")
     }
 
-    fn adjust_class(&self, _instr: Instr<'_>, _index: usize, class: RegClass) -> Option<RegClass> {
+    fn adjust_class(&self, instr: Instr<'_>, _index: usize, class: RegClass) -> Option<RegClass> {
         match self.x32_addresses {
             [narrow, wide] if narrow == Some(class) => wide,
-            _ => (!self.uncertain_tail_calls.contains(&Some(class))).then_some(class),
+            _ if self.tail_calls.contains(&Some(class)) && has_other_convention(instr.function) => {
+                None
+            }
+            _ => Some(class),
         }
     }
+}
+
+fn has_other_convention(function: &Function) -> bool {
+    let mut keywords = function.ir.iter().flat_map(|ir| &ir.keywords);
+    keywords.any(|it| matches!(&**it, "win64cc" | "cc" | "cc11"))
 }

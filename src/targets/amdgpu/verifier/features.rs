@@ -1,4 +1,4 @@
-//! The features that the rules ask about, looked up once for each function.
+//! The features that the rules ask about, looked up once for each environment.
 
 use crate::model::Environment;
 use crate::syntax::Change;
