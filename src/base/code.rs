@@ -1,6 +1,6 @@
 //! Diagnostic codes. Each is declared beside its check and has a page in `docs/diagnostics/`.
 
-use super::{Severity, did_you_mean, nearest};
+use super::{Severity, Sorting, did_you_mean, nearest};
 
 /// A kind of diagnostic. Its name is a stable interface.
 pub(crate) struct Code {
@@ -17,7 +17,7 @@ impl Code {
     /// Every code, in order of name.
     pub fn all() -> Vec<&'static Code> {
         let mut codes: Vec<_> = inventory::iter::<&'static Code>.into_iter().copied().collect();
-        codes.sort_by_key(|code| code.name);
+        codes.order_by_key(|code| code.name);
         codes
     }
 

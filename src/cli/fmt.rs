@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rayon::prelude::*;
-
 use super::check::files;
 use super::fix::replace_file;
 use super::input::Input;
 use super::output;
 use crate::base::{LineIndex, Span, apply_edits};
 use crate::ide::{self, Settings};
+use crate::tools::parallel;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -41,8 +40,8 @@ pub(super) fn run(args: Args) -> ExitCode {
 
 /// A file that cannot be read or written does not stop the others.
 fn check_or_write(args: Args) -> ExitCode {
-    let one = |path: Result<PathBuf, String>| -> Result<_, String> {
-        let path = path?;
+    let one = |path: &Result<PathBuf, String>| -> Result<_, String> {
+        let path = path.clone()?;
         let Formatted { input, text, warnings } = Formatted::read(&path)?;
         let differs = text != input.text;
         if differs && args.write {
@@ -51,7 +50,7 @@ fn check_or_write(args: Args) -> ExitCode {
         }
         Ok((warnings, (differs && args.check).then_some(input.name)))
     };
-    let results: Vec<_> = files::expand(args.paths.clone()).into_par_iter().map(one).collect();
+    let results = parallel::map(&files::expand(args.paths.clone()), one);
     let (mut unformatted, mut trouble) = (String::new(), None);
     for result in results {
         match result {

@@ -8,7 +8,7 @@
 use memchr::memmem;
 
 use super::{Db, File, FunctionText, Section, sections};
-use crate::base::{Overlay, Span, TextEdit};
+use crate::base::{Overlay, Sorting, Span, TextEdit};
 use crate::syntax::{documents, lit, log};
 
 /// Every offset is moved past each of the edits, so they must stay few.
@@ -91,7 +91,7 @@ pub(super) fn replaced<T: Copy>(
 /// The indices that are in either list, in order.
 pub(super) fn merged(indices: &[usize], more: impl IntoIterator<Item = usize>) -> Vec<usize> {
     let mut all: Vec<_> = indices.iter().copied().chain(more).collect();
-    all.sort();
+    all.order();
     all.dedup();
     all
 }

@@ -10,7 +10,7 @@ use super::{
     Db, MAX_DIAGNOSTICS, Setup, Unit, cfg, dominators, environment, function, loops, reading,
     spirv_types,
 };
-use crate::base::{Span, declare_codes, panic_message};
+use crate::base::{Sorting, Span, declare_codes, panic_message};
 use crate::checks::{self, EnvironmentFacts};
 use crate::model::read::MOST_FAULTS;
 use crate::model::{Environment, Fault, Place};
@@ -130,7 +130,7 @@ fn checked<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Checked {
     faults.extend(spirv_types::faults(db, unit, function));
     faults.extend(checks::single_value_phis::check(function, inputs.cfg));
     if faults.len() > MOST_FAULTS {
-        faults.sort_by_key(|fault| fault.severity);
+        faults.order_by_key(|fault| fault.severity);
         faults.truncate(MOST_FAULTS);
         faults.shrink_to_fit();
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Db, Section};
-use crate::base::Span;
+use crate::base::{Sorting, Span};
 use crate::syntax::body::BodyLine;
 use crate::syntax::lexer::{Kind, tokens};
 use crate::syntax::lines;
@@ -33,7 +33,7 @@ pub(super) fn guessed_triple<'db>(db: &'db dyn Db, section: Section<'db>) -> Opt
     // Where several fit, as when only `$sp` is used, a guess would be as likely wrong as right.
     let mut scores: Vec<_> =
         newest_of_each_target().map(|target| (known(target), target)).collect();
-    scores.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
+    scores.order_by_key(|&(score, _)| std::cmp::Reverse(score));
     let [(best, target), (second, _), ..] = scores[..] else { return None };
     let widest =
         target.architectures().filter(|name| name.contains("64")).min_by_key(|name| name.len());

@@ -5,6 +5,7 @@ use std::hash::Hash;
 use super::guess::guessed_triple;
 use super::logs::logged_target;
 use super::{Db, Section, ir_module};
+use crate::base::Sorting;
 use crate::model::TargetChoice;
 use crate::syntax::lit::LlcCall;
 use crate::syntax::log::LoggedTarget;
@@ -90,7 +91,7 @@ impl TargetRequest {
         for (name, _) in options.iter_mut().filter(|(name, _)| name == "passes") {
             *name = "run-pass".into();
         }
-        options.sort_by(|one, other| one.0.cmp(&other.0));
+        options.order_by(|one, other| one.0.cmp(&other.0));
         (
             [triple, cpu, features].map(String::clone),
             self.march.clone(),

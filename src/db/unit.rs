@@ -1,6 +1,6 @@
 //! The queries on one function that everything else builds on.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::body_edits::{edited_functions, replaced};
 use super::split::{globals, taken_blocks};
@@ -10,7 +10,7 @@ use crate::analysis::liveness::{Liveness, Unknown};
 use crate::analysis::loops::Loops;
 use crate::analysis::{Cfg, Dominators, Uses};
 use crate::model::Function;
-use crate::model::read::{self, Reading, RestOfFile, Scope};
+use crate::model::read::{self, Earlier, Reading, RestOfFile, Scope};
 use crate::syntax::ir::{Globals, IrFunction};
 use crate::targets::{self, Backend};
 
@@ -84,8 +84,31 @@ pub(crate) fn reading<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Reading {
     }
     let ir = ir_function(db, unit);
     let env = environment(db, unit.setup(db)).for_function(ir.as_deref());
-    let read = if unit.source(db).is_dump(db) { read::read_dump } else { read::read };
-    read(unit.source(db).text(db), Scope { env, ir, file: &FileContext { db, unit } })
+    let (text, scope) =
+        (unit.source(db).text(db), Scope { env, ir, file: &FileContext { db, unit } });
+    if unit.source(db).is_dump(db) {
+        return read::read_dump(text, scope);
+    }
+    if text.len() < LONG_FUNCTION_BYTES {
+        return read::read(text, scope);
+    }
+    let last =
+        || last_long_reading(db, unit.setup(db)).lock().unwrap_or_else(PoisonError::into_inner);
+    let earlier = last().clone();
+    let (reading, next) = read::reread(text, scope, earlier.as_deref());
+    if let Some(next) = next {
+        *last() = Some(Arc::new(next));
+    }
+    reading
+}
+
+/// Below this, reading all of a function is as fast as anyone can tell.
+const LONG_FUNCTION_BYTES: usize = 32 << 10;
+
+/// salsa does not show a query its last result, so it is kept here. It saves time and changes nothing.
+#[salsa::tracked(no_eq)]
+fn last_long_reading<'db>(_db: &'db dyn Db, _setup: Setup<'db>) -> Mutex<Option<Arc<Earlier>>> {
+    Mutex::default()
 }
 
 struct FileContext<'db> {
@@ -94,7 +117,7 @@ struct FileContext<'db> {
 }
 
 impl RestOfFile for FileContext<'_> {
-    fn globals(&self) -> &Globals {
+    fn globals(&self) -> &Arc<Globals> {
         globals(self.db, self.unit.setup(self.db).section(self.db))
     }
 

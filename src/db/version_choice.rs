@@ -8,7 +8,7 @@ use super::{
     Configuration, Db, MAX_DIAGNOSTICS, Section, Unit, configurations, function, located_faults,
     maybe_faulty, units,
 };
-use crate::base::Severity;
+use crate::base::{Severity, Sorting};
 use crate::checks::run_line;
 use crate::model::Environment;
 use crate::syntax::{Dialect, Versions};
@@ -97,7 +97,7 @@ pub(crate) fn likeliest_setups<'db>(
     }
     if configuration.index(db) > 0 {
         let suited = chosen_setup(db, configuration.section(db)).version(db);
-        all.sort_by_key(|setup| setup.version(db) != suited);
+        all.order_by_key(|setup| setup.version(db) != suited);
     }
     if let Some(place) =
         all.iter().position(|&setup| run_line::has_all_passes(environment(db, setup)))

@@ -2,7 +2,7 @@
 //! and blocks, and runs of CHECK or RUN lines.
 
 use super::{FunctionView, ModuleView, Snapshot};
-use crate::base::Span;
+use crate::base::{Sorting, Span};
 use crate::syntax::lines;
 use crate::syntax::lit::Directive;
 
@@ -38,7 +38,7 @@ pub(crate) fn folds(snapshot: &Snapshot) -> Vec<Fold> {
     let trimmed = all
         .map(|(span, is_comment)| Fold { span: Span::of(text[span].trim_end(), text), is_comment });
     let mut folds: Vec<_> = trimmed.filter(|fold| text[fold.span].contains(['\n', '\r'])).collect();
-    folds.sort_by_key(|fold| (fold.span.start, std::cmp::Reverse(fold.span.end)));
+    folds.order_by_key(|fold| (fold.span.start, std::cmp::Reverse(fold.span.end)));
     folds
 }
 

@@ -44,7 +44,7 @@ pub(crate) struct Function {
     pub shuffle_masks: Vec<Vec<i32>>,
     /// The registers of each `CustomRegMask(...)` and `liveout(...)`.
     pub register_lists: Vec<Vec<PhysReg>>,
-    texts: String,
+    pub(super) texts: String,
 }
 
 /// A name or literal that a function keeps; index the function with it.
@@ -55,6 +55,14 @@ impl Text {
     /// Joins two texts that were kept one after the other.
     pub(super) fn to(self, last: Text) -> Text {
         Text(self.0.to(last.0))
+    }
+
+    /// Where it is once the texts from offset `from` on have moved to offset `to`.
+    pub(super) fn moved(self, from: u32, to: u32) -> Text {
+        match self.0 {
+            _ if self == Text::default() => self,
+            Span { start, end } => Text(Span { start: start - from, end: end - from }.shifted(to)),
+        }
     }
 }
 
@@ -132,6 +140,18 @@ pub(crate) enum Constraint {
 }
 
 impl VirtualRegister {
+    pub(super) fn named(name: Text) -> VirtualRegister {
+        VirtualRegister {
+            name,
+            constraint: Constraint::Unknown,
+            ty: None,
+            is_tainted: false,
+            has_conflict: false,
+            first_def: None,
+            def_count: 0,
+        }
+    }
+
     pub fn class(&self) -> Option<RegClass> {
         match self.constraint {
             Constraint::Class(class) => Some(class),

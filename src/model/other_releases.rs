@@ -1,6 +1,7 @@
 //! An opcode as the other bundled releases have it, which explains a file that was written for one.
 
 use super::{Environment, GenericOpcode as Op};
+use crate::base::Sorting;
 use crate::tables::{InstrDesc, Llvm, OperandInfo, Target};
 
 /// The renamings that are certain. The rest are inferred from the tables.
@@ -31,7 +32,7 @@ impl Environment {
         let others =
             Llvm::bundled().iter().filter(|llvm| llvm.version() != own && self.knows_target());
         let mut namesakes: Vec<_> = others.filter_map(namesake).collect();
-        namesakes.sort_by_key(|namesake| namesake.version.abs_diff(own));
+        namesakes.order_by_key(|namesake| namesake.version.abs_diff(own));
         namesakes
     }
 }

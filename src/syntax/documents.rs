@@ -4,7 +4,7 @@
 use memchr::memmem;
 
 use super::{Line, lines, yaml};
-use crate::base::Span;
+use crate::base::{Sorting, Span};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Documents {
@@ -23,7 +23,7 @@ pub(crate) fn split(text: &str, within: Span) -> Documents {
     let text = &text[..within.end as usize];
     let mut boundaries: Vec<usize> = markers(text, start, "---").collect();
     boundaries.extend(markers(text, start, "...").map(|at| Line::at(text, at).next));
-    boundaries.sort_unstable();
+    boundaries.order();
     for end in boundaries.into_iter().chain([text.len()]) {
         documents.add(text, Span::new(start, end));
         start = end;

@@ -8,7 +8,7 @@ use super::log::DumpHeader;
 use super::schema::{self, Field, Numbered, Reference, Shape};
 use super::yaml::{Node, NodeKind, Yaml};
 use super::{body_lines, lines};
-use crate::base::Span;
+use crate::base::{Sorting, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Symbol<'t> {
@@ -64,7 +64,7 @@ pub(crate) fn dump_mentions(text: &str) -> Vec<Mention<'_>> {
         }
     });
     found.splice(..0, declared);
-    found.sort_by_key(|each| each.token.start);
+    found.order_by_key(|each| each.token.start);
     found.dedup_by_key(|each| each.token);
     found
 }

@@ -3,6 +3,7 @@
 use super::schema::{ABSENT, RegisterRecord};
 use super::target::{find, ids};
 use super::{PhysReg, RegClass, RegUnit, SubIndex, Target};
+use crate::base::Sorting;
 
 impl Target {
     /// Takes the name without its `$`. `noreg` is [`PhysReg::NONE`].
@@ -94,7 +95,7 @@ impl Target {
         let mut aliases: Vec<PhysReg> =
             roots.flat_map(|&root| self.super_registers(root).chain([root])).collect();
         aliases.retain(|&alias| alias != reg);
-        aliases.sort_unstable();
+        aliases.order();
         aliases.dedup();
         aliases
     }

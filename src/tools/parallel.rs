@@ -1,4 +1,4 @@
-//! Waits for several processes at once. rayon's threads are for analysis, and must not block.
+//! Works on several items at once, such as files or the processes that run on them.
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -7,6 +7,14 @@ use std::thread;
 
 /// The result of `work` for each item, in order, with as many at a time as there are cores.
 pub(crate) fn map<T: Sync, R: Send + Sync>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    map_on_at_most(items.len(), items, work)
+}
+
+pub(crate) fn map_on_at_most<T: Sync, R: Send + Sync>(
+    threads: usize,
+    items: &[T],
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
     let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
     let take_turns = || {
@@ -17,7 +25,7 @@ pub(crate) fn map<T: Sync, R: Send + Sync>(items: &[T], work: impl Fn(&T) -> R +
         }
     };
     thread::scope(|scope| {
-        for _ in 1..items.len() {
+        for _ in 1..threads.min(items.len()) {
             let Some(core) = SpareCore::take() else { break };
             // If the system has no thread to spare, the others do its share.
             _ = thread::Builder::new().spawn_scoped(scope, move || {

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::LiveSet;
 use super::units::{real_units, units_in_lanes};
 use crate::analysis::reserved::RegisterRules;
+use crate::base::Sorting;
 use crate::model::{Constraint, Function};
 use crate::tables::{PhysReg, RegClass, RegUnit};
 
@@ -30,7 +31,7 @@ impl<'f> RegisterFiles<'f> {
         let (target, subtarget) = (function.env.target, &function.env.subtarget);
         let mut classes: Vec<_> =
             target.classes().filter(|&class| target.is_class_allocatable(class)).collect();
-        classes.sort_by_cached_key(|&class| {
+        classes.order_by_key(|&class| {
             let is_preferred = rules.pressure_classes.contains(&target.class_name(class));
             Reverse((is_preferred, target.members(class).count(), subtarget.class_bits(class)))
         });

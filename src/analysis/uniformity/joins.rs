@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Inputs;
 use crate::analysis::loops::CycleId;
+use crate::base::Sorting;
 use crate::model::BlockId;
 
 #[derive(Default)]
@@ -114,7 +115,7 @@ impl Search<'_> {
         let targets = loops.blocks(cycle).iter().flat_map(|&block| &cfg.successors[block]);
         let targets = targets.inspect(|_| self.found.steps += 1);
         let mut exits: Vec<_> = targets.copied().filter(|&to| !loops.contains(cycle, to)).collect();
-        exits.sort_unstable();
+        exits.order();
         exits.dedup();
         exits
     }

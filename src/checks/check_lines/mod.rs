@@ -6,7 +6,7 @@ mod ignored;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::ignored::Ignored;
-use crate::base::{Span, declare_codes, did_you_mean, nearest};
+use crate::base::{Sorting, Span, declare_codes, did_you_mean, nearest};
 use crate::model::{Fault, Remedy};
 use crate::syntax::lit::prefixes::{Calls, Prefixes};
 use crate::syntax::quoted;
@@ -117,7 +117,7 @@ pub(crate) fn check(text: &str, prefixes: &Prefixes) -> Findings {
 fn never_run_fault(prefix: &str, span: Span, prefixes: &Prefixes) -> Fault {
     const MOST_LISTED: usize = 8;
     let mut used: Vec<_> = prefixes.names().collect();
-    used.sort_unstable();
+    used.order();
     let listed: Vec<_> = used.iter().take(MOST_LISTED).map(|name| quoted(name)).collect();
     let message = match used.len() {
         0 => "no RUN line runs FileCheck, so this file's CHECK lines check nothing".into(),

@@ -18,7 +18,7 @@ use self::render::Style;
 use super::flags::{self, Format, TargetFlags};
 use super::input::Input;
 use super::output;
-use crate::base::{Diagnostic, settings};
+use crate::base::{Diagnostic, Sorting, settings};
 use crate::ide::{self, Host, Settings, Snapshot};
 use crate::tables::import::Catalog;
 use crate::tools::process::Cancellation;
@@ -72,8 +72,6 @@ pub(super) fn run(args: Args) -> ExitCode {
         // The process is about to end, which frees it faster.
         std::mem::forget(host);
     };
-    // Not rayon: a thread that waits for one file's functions would steal another file, and enter
-    // a second database in the middle of a query.
     thread::scope(|scope| {
         for _ in 1..worker_count(files.len()) {
             // If the system has no thread to spare, the others do its share.
@@ -138,7 +136,7 @@ impl Checker {
         if let Some((llc, timeout)) = &self.llc {
             let request = second_opinion::Request::new(snapshot, &diagnostics);
             diagnostics.extend(request.run(llc, *timeout, Cancellation::default())?);
-            diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+            diagnostics.order_by_key(|diagnostic| diagnostic.span.start);
         }
         Ok(diagnostics)
     }

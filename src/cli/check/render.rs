@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 
-use crate::base::{Diagnostic, LineIndex, Severity, Span, line_at};
+use crate::base::{Diagnostic, LineIndex, Severity, Sorting, Span, line_at};
 use crate::cli::flags::Format;
 use crate::cli::output::{printable, push_json_line};
 
@@ -120,7 +120,7 @@ impl<'a> File<'a> {
         marks.extend(diagnostic.related.iter().map(|(span, label)| (*span, Some(&**label))));
         let line = |mark: &Mark| self.lines.line(mark.0.start);
         let primary_line = line(&marks[0]);
-        marks.sort_by_key(|mark| (line(mark) != primary_line, line(mark)));
+        marks.order_by_key(|mark| (line(mark) != primary_line, line(mark)));
         let group = marks
             .chunk_by(|one, other| line(one) == line(other))
             .fold(Group::with_title(title), |group, marks| self.quote(group, marks));

@@ -1,7 +1,7 @@
 //! An entry of the editor's menu, and the edits that come of choosing it.
 
 use super::{line_references, repeat};
-use crate::base::{Code, Span, TextEdit, line_at};
+use crate::base::{Code, Sorting, Span, TextEdit, line_at};
 use crate::ide::{FunctionView, Snapshot};
 
 pub(crate) struct Action {
@@ -145,7 +145,7 @@ impl Outcome {
     /// all are dropped.
     pub(super) fn checked(self, snapshot: &Snapshot) -> Outcome {
         let Outcome { mut edits, declined } = self;
-        edits.sort_by_key(|edit| edit.span);
+        edits.order_by_key(|edit| edit.span);
         let overlap = edits.array_windows().find(|[a, b]| a.span.end > b.span.start);
         let touched = edits.first().zip(edits.last()).map(|(first, last)| first.span.to(last.span));
         let folded =

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 use super::numbering::{CheckedNumbers, check_on_list, loading_order};
 use super::{Action, Outcome, Provider, Refusal, TestFile, has_reading_errors};
-use crate::base::{Span, TextEdit};
+use crate::base::{Sorting, Span, TextEdit};
 use crate::ide::{FunctionView, Snapshot};
 use crate::syntax::mentions::{Mention, Symbol};
 use crate::syntax::schema::Numbered;
@@ -159,7 +159,7 @@ fn sort_list<'t>(
     if slots.first().zip(slots.last()).is_none_or(|(first, &last)| {
         !text[first.to(crate::base::line_at(text, last.end))].contains('#')
     }) {
-        order.sort_by_key(|&index| new_id(index));
+        order.order_by_key(|&index| new_id(index));
     }
     let slot_of = |span: Span| {
         Some(slots.partition_point(|slot| slot.end < span.end))
@@ -180,7 +180,8 @@ fn sort_list<'t>(
     let mut places = vec![0; order.len()];
     order.iter().enumerate().for_each(|(place, &from)| places[from] = place);
     let mut reordered: Vec<_> = mentions.iter().collect();
-    reordered.sort_by_key(|mention| slot_of(mention.token).map_or(usize::MAX, |slot| places[slot]));
+    reordered
+        .order_by_key(|mention| slot_of(mention.token).map_or(usize::MAX, |slot| places[slot]));
     (rewritten.filter(|edit| edit.text != text[edit.span]).collect(), reordered)
 }
 

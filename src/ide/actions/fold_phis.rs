@@ -21,7 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Action, Outcome, Provider, Refusal, TestFile, lines, register_syntax};
 use crate::analysis::phis::only_value;
-use crate::base::{Span, TextEdit};
+use crate::base::{Sorting, Span, TextEdit};
 use crate::checks::single_value_phis::SINGLE_VALUE_PHI;
 use crate::db;
 use crate::ide::{FunctionView, Snapshot};
@@ -125,7 +125,7 @@ impl<'s> Folding<'s> {
         let cfg = db::cfg(db, unit);
         let (result_name, value_name) = (function.vreg_name(result), function.vreg_name(value));
         let mut sources: Vec<_> = phi.phi_inputs().map(|(_, _, block)| block).collect();
-        sources.sort_unstable();
+        sources.order();
         sources.dedup();
         let dominates = |def: Instr<'_>| {
             def.block != phi.block && db::dominators(db, unit).dominates(def.block, phi.block)

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use crate::base::{LineIndex, Span, TextEdit, line_at, line_ends};
+use crate::base::{LineIndex, Sorting, Span, TextEdit, line_at, line_ends};
 use crate::syntax::lines;
 
 /// Adds the edits that adjust the references, or says which one cannot be kept. `edits` are in
@@ -42,7 +42,7 @@ pub(super) fn keep(text: &str, mut edits: Vec<TextEdit>) -> Result<Vec<TextEdit>
         }
     }
     edits.extend(adjustments);
-    edits.sort_by_key(|edit| edit.span);
+    edits.order_by_key(|edit| edit.span);
     Ok(edits)
 }
 

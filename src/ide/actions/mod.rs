@@ -33,7 +33,7 @@ pub(crate) use action::{Action, ActionKind, Outcome, Refusal};
 
 use self::test_file::TestFile;
 use super::{FileId, FunctionView, Host, Snapshot};
-use crate::base::{Severity, Span};
+use crate::base::{Severity, Sorting, Span};
 use crate::db;
 use crate::model::{Block, BlockId, Function, OperandId};
 use crate::syntax::body::RegisterSyntax;
@@ -64,7 +64,7 @@ impl Provider {
     /// In the order of the editor's menu.
     pub fn all() -> Vec<&'static Provider> {
         let mut providers: Vec<_> = inventory::iter::<Provider>.into_iter().collect();
-        providers.sort_by_key(|provider| (provider.rank, provider.name));
+        providers.order_by_key(|provider| (provider.rank, provider.name));
         providers
     }
 

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use super::test_file::patterns;
-use crate::base::Span;
+use crate::base::{Sorting, Span};
 use crate::ide::{FunctionView, Snapshot};
 use crate::syntax::mentions::{Mention, Symbol};
 use crate::syntax::schema::Numbered;
@@ -24,7 +24,7 @@ pub(super) fn loading_order<'t>(
         .get(view.text, "registers")
         .map_or(Span::default(), |list| list.span());
     let mut registers: Vec<_> = mentions.filter(|mention| is_register(&mention.symbol)).collect();
-    registers.sort_by_key(|mention| {
+    registers.order_by_key(|mention| {
         (view.map.body.touches(mention.token.start), !list.touches(mention.token.start))
     });
     let mut seen = FxHashSet::default();
@@ -68,7 +68,7 @@ impl CheckedNumbers {
                 numbers.extend(digits.parse().map(|number| (Span::of(digits, text), number)));
             }
         }
-        numbers.sort_unstable();
+        numbers.order();
         let is_alone = snapshot.functions().nth(1).is_none();
         let is_inside = |&(span, _): &(Span, u32)| {
             is_alone
@@ -77,7 +77,7 @@ impl CheckedNumbers {
                     .is_some_and(|view| view.map.body.touches(span.start - view.offset))
         };
         let (inside, mut outside): (_, Vec<_>) = numbers.into_iter().partition(is_inside);
-        outside.sort_by_key(|&(_, number)| number);
+        outside.order_by_key(|&(_, number)| number);
         outside.dedup_by_key(|&mut (_, number)| number);
         CheckedNumbers { inside, outside, is_alone }
     }

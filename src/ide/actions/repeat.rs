@@ -6,7 +6,7 @@ use std::time::Duration;
 use similar::{DiffTag, TextDiff};
 
 use super::{Outcome, Refusal};
-use crate::base::{Span, TextEdit, apply_edits};
+use crate::base::{Sorting, Span, TextEdit, apply_edits};
 use crate::ide::{FileId, Host, Snapshot};
 
 /// Changes the file. Returns the places in the new text that were left alone, and why.
@@ -21,7 +21,7 @@ pub(super) fn in_place(
         let Outcome { edits, mut declined } = apply(&snapshot).checked(&snapshot);
         let text = apply_edits(snapshot.text(), &edits);
         if text == snapshot.text() {
-            declined.sort();
+            declined.order();
             declined.dedup();
             return declined;
         }

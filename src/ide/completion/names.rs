@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::shortlist::{LongList, Shortlist};
 use super::{Item, ItemKind};
-use crate::base::line_at;
+use crate::base::{Sorting, line_at};
 use crate::ide::fresh_registers::unused_numbers;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{Constraint, VirtualRegister};
@@ -167,7 +167,7 @@ impl Names<'_> {
         let banks = target.banks().map(|bank| target.bank_name(bank));
         self.shortlist.offer_all("", banks, Item::new(ItemKind::RegisterClass).detail("bank"));
         let mut classes: Vec<_> = target.classes().collect();
-        classes.sort_by_cached_key(|&class| target.class_name(class).len());
+        classes.order_by_key(|&class| target.class_name(class).len());
         classes.into_iter().for_each(|class| offer_class(&mut self.shortlist, class));
     }
 
@@ -175,7 +175,7 @@ impl Names<'_> {
     pub fn sub_indices(&mut self, sigil: &str, class: Option<RegClass>) {
         let subtarget = self.view.function.env.subtarget;
         let mut indices: Vec<_> = subtarget.sub_indices().collect();
-        indices.sort_by_cached_key(|&index| {
+        indices.order_by_key(|&index| {
             let fits = class
                 .is_some_and(|class| subtarget.sub_class_with_sub_index(class, index).is_some());
             let parts = subtarget.sub_index_name(index).split('_').count();
@@ -276,7 +276,7 @@ impl Names<'_> {
         let module = self.snapshot.module_for(self.view.offset);
         let mut numbers: Vec<_> =
             module.iter().flat_map(|view| view.module.globals.metadata.keys()).collect();
-        numbers.sort_unstable();
+        numbers.order();
         for number in numbers {
             self.shortlist.offer("!", &number.to_string(), || Item::new(ItemKind::Value));
         }
@@ -304,6 +304,6 @@ fn physical_item(view: FunctionView<'_>, register: PhysReg) -> Item {
 fn sorted_plain_names<'n>(names: impl Iterator<Item = &'n str>) -> Vec<&'n str> {
     let mut names: Vec<_> =
         names.filter(|name| !name.is_empty() && name.bytes().all(is_name_byte)).collect();
-    names.sort_unstable();
+    names.order();
     names
 }

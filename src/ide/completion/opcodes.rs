@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::shortlist::{LongList, Shortlist};
 use super::{Item, ItemKind};
+use crate::base::Sorting;
 use crate::ide::signature_help::{Signature, operand_placeholder, operands_in_signature};
 use crate::model::{Environment, Function, GenericOpcode as Op};
 use crate::tables::Opcode;
@@ -36,7 +37,7 @@ pub(super) fn offer(shortlist: &mut Shortlist<'_>, function: &Function, extent: 
         *counts.entry(opcode).or_default() += 1;
     }
     let mut used: Vec<_> = counts.into_iter().collect();
-    used.sort_unstable_by_key(|&(opcode, count)| (Reverse(count), opcode));
+    used.order_by_key(|&(opcode, count)| (Reverse(count), opcode));
     let used = used.into_iter().map(|(opcode, _)| target.opcode_name(opcode));
 
     let is_generic =

@@ -2,7 +2,7 @@
 
 use super::shortlist::Shortlist;
 use super::{Item, ItemKind};
-use crate::base::Span;
+use crate::base::{Sorting, Span};
 use crate::ide::Snapshot;
 
 const OPTIONS: &[&str] = &[
@@ -60,7 +60,7 @@ pub(super) fn complete(snapshot: &Snapshot, command: Span) -> Option<Shortlist<'
         }
         _ => return None,
     };
-    values.sort_unstable();
+    values.order();
     let mut shortlist = Shortlist::new(text, Span::of(typed, text));
     shortlist.offer_all("", values, Item::new(ItemKind::Value));
     Some(shortlist)

@@ -6,7 +6,7 @@ use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Completions, Item};
-use crate::base::Span;
+use crate::base::{Sorting, Span};
 use crate::tables::{Llvm, Target};
 
 const MOST_ITEMS: usize = 64;
@@ -134,7 +134,7 @@ impl<'t> Shortlist<'t> {
     pub fn finish(self) -> Option<Completions> {
         let mut items: Vec<_> = self.by_match.into_iter().flatten().collect();
         // What is typed in full comes first, so that accepting it changes nothing.
-        items.sort_by_key(|item| item.label != self.typed);
+        items.order_by_key(|item| item.label != self.typed);
         let is_incomplete = items.len() > MOST_ITEMS;
         items.truncate(MOST_ITEMS);
         (!items.is_empty()).then_some(Completions { span: self.span, items, is_incomplete })
@@ -189,7 +189,7 @@ impl LongList {
                 }
                 LongList::Intrinsics(llvm) => llvm.intrinsics().map(|each| each.name()).collect(),
             };
-            names.sort_by_key(|name| name.len());
+            names.order_by_key(|name| name.len());
             Arc::new(Index::new(names))
         };
         INDICES

@@ -7,7 +7,7 @@ mod section;
 use self::filter::Filter;
 use self::section::SectionChecks;
 use super::{Snapshot, parallel};
-use crate::base::{Code, Diagnostic, Severity, Span, declare_codes};
+use crate::base::{Code, Diagnostic, Severity, Sorting, Span, declare_codes};
 use crate::checks::file::{MISSPELT_TRIPLE, UNKNOWN_TARGET};
 use crate::db::{self, MAX_DIAGNOSTICS, MAX_FAULTS};
 use crate::model::{Fault, Place};
@@ -42,7 +42,7 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
         .iter()
         .flat_map(|&section| SectionChecks::new(snapshot, section).into_groups());
     for mut group in std::iter::once::<Vec<_>>(of_test).chain(of_sections) {
-        group.sort_by_key(|each| each.span);
+        group.order_by_key(|each| each.span);
         examined += group.len();
         let last = group.last().map(|last| last.span);
         for each in group.into_iter().filter(|each| filter.wants(each)) {
@@ -58,7 +58,7 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
             break;
         }
     }
-    found.sort_by_key(|each| (each.span, each.severity));
+    found.order_by_key(|each| (each.span, each.severity));
     let hidden = found.split_off(found.len().min(MAX_DIAGNOSTICS));
     // An error beyond the limit must still fail the file.
     if let Some(most_severe) = hidden.iter().min_by_key(|each| (each.expected, each.severity)) {

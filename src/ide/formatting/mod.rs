@@ -8,7 +8,7 @@ mod tests;
 use self::layout::Body;
 use super::actions::Outcome;
 use super::{FunctionView, Snapshot};
-use crate::base::{Severity, Span, line_at};
+use crate::base::{Severity, Sorting, Span, line_at};
 use crate::db;
 use crate::syntax::lit;
 use crate::syntax::yaml::NodeKind;
@@ -65,6 +65,6 @@ fn unparsed_places(view: FunctionView<'_>) -> Vec<u32> {
     let faults = db::reading(view.db, view.unit).faults.iter();
     let faults = faults.filter(|fault| fault.code == crate::model::read::codes::SYNTAX_ERROR);
     let mut places: Vec<_> = faults.map(|fault| view.locate(fault.place).start).collect();
-    places.sort_unstable();
+    places.order();
     places
 }

@@ -2,7 +2,7 @@ use super::Site;
 use super::markdown::{Card, code};
 use crate::analysis::reserved::Reservations;
 use crate::analysis::{banks, constants};
-use crate::base::counted;
+use crate::base::{Sorting, counted};
 use crate::db;
 use crate::model::{Function, Reg, VReg};
 use crate::tables::{PhysReg, RegClass, Reserved, Section};
@@ -81,7 +81,7 @@ pub(super) fn physical_register(function: &Function, register: PhysReg) -> Optio
     let mut classes: Vec<_> =
         target.classes().filter(|&class| target.contains(class, register)).collect();
     // The classes that people write have the short names; the rest are generated intersections.
-    classes.sort_by_key(|&class| (target.class_name(class).len(), Some(class) != smallest));
+    classes.order_by_key(|&class| (target.class_name(class).len(), Some(class) != smallest));
     card.names("classes", classes.into_iter().map(|class| target.class_name(class)));
     let real = |register: &PhysReg| !target.is_artificial(*register);
     card.names(

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{MAX_BYTES_READ, reports};
-use crate::base::{Diagnostic, Severity, Span, line_at};
+use crate::base::{Diagnostic, Severity, Sorting, Span, line_at};
 use crate::db::{self, Located, MAX_DIAGNOSTICS, RelatedPlace, Unit};
 use crate::ide::diagnostics::{LIMIT_REACHED, note};
 use crate::ide::{FunctionView, Snapshot};
@@ -69,7 +69,7 @@ pub(in crate::ide) fn diagnostics(snapshot: &Snapshot, log: &Log) -> Vec<Diagnos
     found.retain(|each| {
         each.severity == Severity::Error || !disabled.iter().any(|code| code == each.code.name)
     });
-    found.sort_by_key(|each| (each.severity, each.span));
+    found.order_by_key(|each| (each.severity, each.span));
     if let Some(first_hidden) = found.get(MAX_DIAGNOSTICS).map(|each| each.span) {
         found.truncate(MAX_DIAGNOSTICS);
         let message = format!("only {MAX_DIAGNOSTICS} diagnostics are shown; more start here");
@@ -79,7 +79,7 @@ pub(in crate::ide) fn diagnostics(snapshot: &Snapshot, log: &Log) -> Vec<Diagnos
         let message = format!("after {MAX_DUMPS} dumps, the rest is not read; {LOG_ADVICE}");
         note(LIMIT_REACHED, line_at(text, offset), message)
     }));
-    found.sort_by_key(|each| each.span);
+    found.order_by_key(|each| each.span);
     found
 }
 

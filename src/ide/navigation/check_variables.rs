@@ -4,7 +4,7 @@
 //! last definition before it, under each call of FileCheck that obeys its line.
 
 use super::Role;
-use crate::base::{Span, TextEdit, line_at};
+use crate::base::{Sorting, Span, TextEdit, line_at};
 use crate::db;
 use crate::ide::Snapshot;
 use crate::syntax::lit::Directive;
@@ -76,7 +76,7 @@ impl<'s> Variable<'s> {
             return Err(format!("a RUN line defines {} with `-D`", quoted(name)));
         }
         let mut renamed: Vec<_> = self.connected().iter().map(|mention| mention.span).collect();
-        renamed.sort_unstable();
+        renamed.order();
         let both = self.mentions(&[old, new]);
         let had_new_name = |mention: &Mention| &self.text[mention.span] == new;
         let has_new_name = |mention: &Mention| {
@@ -155,7 +155,7 @@ fn bindings(mentions: &[Mention], name_of: impl Fn(&Mention) -> usize) -> Vec<Bi
             bindings.extend(mention.calls.indices().filter_map(|call| Some((index, last[call]?))));
         }
     }
-    bindings.sort_unstable();
+    bindings.order();
     bindings.dedup();
     bindings
 }

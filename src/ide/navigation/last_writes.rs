@@ -2,7 +2,7 @@
 
 use index_vec::index_vec;
 
-use crate::base::{Span, line_at};
+use crate::base::{Sorting, Span, line_at};
 use crate::db;
 use crate::ide::FunctionView;
 use crate::model::{Instr, OperandKind};
@@ -54,7 +54,7 @@ pub(super) fn find(view: FunctionView<'_>, name: &str, offset: u32) -> Vec<Span>
             }
         }
     }
-    search.found.sort_unstable();
+    search.found.order();
     search.found.dedup();
     search.found.into_iter().map(|span| span.shifted(view.offset)).collect()
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::ir_names;
-use crate::base::Span;
+use crate::base::{Sorting, Span};
 use crate::ide::at_cursor::AtCursor;
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::RegOperand;
@@ -141,7 +141,7 @@ fn all_mentions(view: FunctionView<'_>) -> Vec<Mention<'_>> {
             let inside = mentions_in(view.text, Span { start: start + 1, end: end - 1 });
             mentions.extend(inside.filter(|each| matches!(each.symbol, Symbol::Global(_))));
         }
-        mentions.sort_by_key(|each| each.token.start);
+        mentions.order_by_key(|each| each.token.start);
     }
     mentions
 }

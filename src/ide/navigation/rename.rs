@@ -4,7 +4,7 @@
 
 use super::checked_names;
 use super::occurrences::{self, Entity, Occurrence, Role};
-use crate::base::{LineIndex, Span, TextEdit};
+use crate::base::{LineIndex, Sorting, Span, TextEdit};
 use crate::ide::actions::entries;
 use crate::ide::check_lines;
 use crate::ide::{FunctionView, Snapshot};
@@ -90,7 +90,7 @@ pub(crate) fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result
     }
     edits.extend(all.iter().map(|each| TextEdit::replace(each.name, &spelling)));
     edits.retain(|edit| text[edit.span] != edit.text);
-    edits.sort_by_key(|edit| edit.span);
+    edits.order_by_key(|edit| edit.span);
     let warning = doubt.map(|(span, problem)| {
         let line = LineIndex::new(text).line(span.start) + 1;
         format!("{} on line {line} {problem}", quoted(&text[span]))

@@ -1,5 +1,7 @@
 //! The lines of a body: block labels, their lists, and the braces of bundles.
 
+use std::ops::Range;
+
 use super::{Reader, codes};
 use crate::base::{IdRange, Severity, Span};
 use crate::model::{
@@ -9,6 +11,9 @@ use crate::model::{
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::{Kind, Token, tokens, unquote};
 use crate::syntax::{Change, body_lines};
+
+const USUAL_LINE_BYTES: usize = 32;
+const USUAL_OPERANDS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct BodyState {
@@ -35,29 +40,26 @@ pub(super) enum BlockUser {
 impl<'t> Reader<'t> {
     pub(super) fn body(&mut self, body: Span, indent: usize) {
         self.map.body = body;
-        let mut lines = Vec::with_capacity(body.len() as usize / 32);
+        let mut lines = Vec::with_capacity(body.len() as usize / USUAL_LINE_BYTES);
         lines.extend(body_lines(self.text, body, indent));
-        self.reserve_for(lines.len());
+        self.reserve(lines.len(), lines.len() * USUAL_OPERANDS, lines.len());
         lines.into_iter().for_each(|line| self.line(line));
         self.close_block();
-        self.resolve_block_uses();
-        self.infer_successors();
+        self.link_blocks(BlockId::ENTRY..self.function.blocks.next_idx());
     }
 
-    /// Growing the arenas step by step would take a fifth of the time that reading does.
-    pub(super) fn reserve_for(&mut self, lines: usize) {
-        const USUAL_OPERANDS: usize = 4;
+    pub(super) fn reserve(&mut self, instrs: usize, operands: usize, vregs: usize) {
         let (function, map) = (&mut self.function, &mut self.map);
-        function.instrs.reserve(lines);
-        map.instrs.reserve(lines);
-        function.operands.reserve(lines * USUAL_OPERANDS);
-        map.operands.reserve(lines * USUAL_OPERANDS);
-        function.vregs.reserve(lines);
-        map.vregs.reserve(lines);
-        self.registers.first_written.reserve(lines);
+        function.instrs.reserve(instrs);
+        map.instrs.reserve(instrs);
+        function.operands.reserve(operands);
+        map.operands.reserve(operands);
+        function.vregs.reserve(vregs);
+        map.vregs.reserve(vregs);
+        self.registers.first_written.reserve(vregs);
     }
 
-    fn line(&mut self, span: Span) {
+    pub(super) fn line(&mut self, span: Span) {
         let faults_before = self.faults.len();
         let mut cursor = Cursor::new(self.text, span);
         let result = self.statements(&mut cursor);
@@ -67,6 +69,7 @@ impl<'t> Reader<'t> {
         if result.is_ok() {
             return;
         }
+        self.note_fault();
         // An unknown name is often the cause of what follows it.
         if self.faults[faults_before..].iter().all(|fault| fault.severity != Severity::Error) {
             self.report_syntax(result);
@@ -120,6 +123,9 @@ impl<'t> Reader<'t> {
                 _ if cursor.eat(b'}') => self.close_bundle(cursor.previous),
                 _ => self.instr_and_brace(cursor)?,
             }
+            if self.line_is_broken {
+                self.note_fault();
+            }
         }
         Ok(())
     }
@@ -146,6 +152,7 @@ impl<'t> Reader<'t> {
             None => self.report(codes::SYNTAX_ERROR, brace, "this `}` closes no bundle"),
             Some((open, first)) if first.index() + 1 == self.function.instrs.len() => {
                 self.body.empty_bundles.push((open, first));
+                self.note_fault();
             }
             Some(_) => {}
         }
@@ -227,6 +234,8 @@ impl<'t> Reader<'t> {
                     .payload();
                 self.check_ir_block(name, false);
                 self.body.address_taken.push(name);
+                // The whole file decides whether this is right.
+                self.trail = None;
             }
             "bbsections" if cursor.eat_word("Exception") || cursor.eat_word("Cold") => {}
             "bbsections" => {
@@ -329,12 +338,18 @@ impl<'t> Reader<'t> {
             self.add(unclosed_bundle(brace).see(label, "the next block starts here"));
         }
         self.close_block();
+        self.note_boundary();
+        self.note_block(Some(self.function.blocks.next_idx()));
         let start = self.function.instrs.next_idx();
         self.map.blocks.push(BlockSpans { label, whole: label, ..BlockSpans::default() });
         self.function.blocks.push(Block { instrs: IdRange { start, end: start }, ..block })
     }
 
-    fn close_block(&mut self) {
+    pub(super) fn is_in_bundle(&self) -> bool {
+        self.body.open_bundle.is_some()
+    }
+
+    pub(super) fn close_block(&mut self) {
         if let Some((brace, _)) = self.body.open_bundle.take() {
             self.add(
                 unclosed_bundle(brace).see(Span::empty_at(self.map.body.end), "the body ends here"),
@@ -346,8 +361,20 @@ impl<'t> Reader<'t> {
         }
     }
 
+    /// Finds the edges of the blocks that were `parsed`, once every label is known.
+    pub(super) fn link_blocks(&mut self, parsed: Range<BlockId>) {
+        self.note_boundary();
+        self.resolve_block_uses();
+        self.note_block(None);
+        self.infer_successors(IdRange { start: parsed.start, end: parsed.end });
+    }
+
     fn resolve_block_uses(&mut self) {
         for BlockUse { number, token, user } in std::mem::take(&mut self.body.block_uses) {
+            self.note_block(Some(match user {
+                BlockUser::Operand(operand) => self.function.owner(operand).block,
+                BlockUser::Successor { of, .. } => of,
+            }));
             match (self.resolve_block(number, token), user) {
                 (Some(block), BlockUser::Operand(operand)) => {
                     self.function.operands[operand].kind = OperandKind::Block(block)
@@ -367,8 +394,8 @@ impl<'t> Reader<'t> {
         }
     }
 
-    fn infer_successors(&mut self) {
-        for block in self.function.blocks.indices() {
+    fn infer_successors(&mut self, blocks: IdRange<BlockId>) {
+        for block in blocks.iter() {
             // A dump lists the successors of every block that has any.
             self.function.blocks[block].successors_are_written |= self.function.is_dump;
             if self.function.blocks[block].successors_are_written {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::blocks::BlockUser;
 use super::{Reader, codes};
-use crate::base::{IdRange, Span};
+use crate::base::{IdRange, Sorting, Span};
 use crate::model::other_releases::Namesake;
 use crate::model::{
     Fault, GenericOpcode, InstrAttributes, InstrData, InstrId, InstrSpans, OperandId, OperandKind,
@@ -274,7 +274,7 @@ impl<'t> Reader<'t> {
         }
         let mut order: Vec<_> =
             ids.iter().map(|id| (id, self.function.operands[id], self.map.operands[id])).collect();
-        order.sort_by_key(|(_, operand, _)| operand.is_implicit());
+        order.order_by_key(|(_, operand, _)| operand.is_implicit());
         let mut new_ids = vec![OperandId::default(); ids.len()];
         for (new, (old, operand, spans)) in ids.iter().zip(order) {
             (self.function.operands[new], self.map.operands[new]) = (operand, spans);

@@ -19,6 +19,8 @@ mod names;
 mod operand;
 mod references;
 mod register;
+mod register_names;
+mod reuse;
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -27,12 +29,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::cfi::cfi_directives;
 pub(crate) use self::dump::read_dump;
+use self::keys::PendingReference;
+use self::reuse::Trail;
+pub(crate) use self::reuse::{Earlier, reread};
 use super::{BlockId, Environment, Fault, Function, Place, Remedy, SourceMap, StackId, VReg};
 use crate::base::{Code, Span, did_you_mean, nearest};
 use crate::syntax::cursor::Parse;
 use crate::syntax::ir::{Globals, IrFunction};
 use crate::syntax::schema::Numbered;
-use crate::syntax::yaml::{self, Decoded, NodeKind, Yaml};
+use crate::syntax::yaml::{self, Decoded, Node, NodeKind, Yaml};
 use crate::syntax::{Change, Versions, quoted};
 
 /// Far more than are ever shown. Later ones are dropped, so that a flood cannot exhaust memory.
@@ -46,6 +51,7 @@ pub(crate) struct Reading {
 }
 
 /// What a function's text is read against.
+#[derive(Clone)]
 pub(crate) struct Scope<'s> {
     pub env: Arc<Environment>,
     /// Its namesake in the IR module, if that is known.
@@ -55,7 +61,7 @@ pub(crate) struct Scope<'s> {
 
 /// Asked only when a function needs it, so that one that does not is independent of the others.
 pub(crate) trait RestOfFile {
-    fn globals(&self) -> &Globals;
+    fn globals(&self) -> &Arc<Globals>;
     /// Whether a `blockaddress` names this block of the function's IR.
     fn is_address_taken(&self, block: &str) -> bool;
 }
@@ -98,29 +104,16 @@ impl Reading {
 }
 
 fn read_document<'t>(text: &'t str, yaml: &Yaml, scope: Scope<'t>) -> Reading {
-    let root = yaml.root();
-    let name = root.get(text, "name");
     let mut reader = Reader::new(text, scope);
-    reader.function.name = name.and_then(|name| name.scalar(text)).unwrap_or_default().into_owned();
-    reader.map.name = name.unwrap_or(root).label();
-
-    for error in &yaml.errors {
-        reader.report(codes::INVALID_YAML, error.span, &error.message);
-    }
-    let references = reader.check_keys(yaml);
-    reader.function.header_is_resolved = reader.faults.is_empty();
-    reader.declarations(root);
-    if let Some(body) = root.get(text, "body")
-        && let NodeKind::BlockScalar { indent, has_strays } = body.kind()
-    {
-        if has_strays {
-            stray_line_faults(text, body.span(), indent as usize).for_each(|it| reader.add(it));
-        }
-        reader.body(body.span(), indent as usize);
-    }
-    reader.references(root, &references);
-    reader.finish(root);
+    reader.document(yaml);
     reader.into_reading()
+}
+
+/// The lines after `body: |`, and how far they must be indented.
+fn body_of(root: Node<'_>, text: &str) -> Option<(Span, usize)> {
+    let body = root.get(text, "body")?;
+    let NodeKind::BlockScalar { indent, .. } = body.kind() else { return None };
+    Some((body.span(), indent as usize))
 }
 
 /// The lines that end a body or an IR module too early.
@@ -159,7 +152,7 @@ struct Reader<'t> {
     unknown_names: FxHashMap<(&'static str, &'t str), usize>,
     /// Something on the current line is wrong or unknown.
     line_is_broken: bool,
-    registers: register::RegisterNames<'t>,
+    registers: register_names::RegisterNames<'t>,
     body: blocks::BodyState,
     blocks: FxHashMap<u32, BlockId>,
     stack_objects: FxHashMap<(Numbered, u32), StackId>,
@@ -168,6 +161,10 @@ struct Reader<'t> {
     machine_metadata: FxHashSet<u32>,
     /// Virtual registers whose missing type has been reported.
     untyped: FxHashSet<VReg>,
+    /// How many types such as `i32` were read as `s32`.
+    merged_types: u32,
+    /// Nothing if no later reading may copy from this one.
+    trail: Option<Trail>,
 }
 
 impl<'t> Reader<'t> {
@@ -181,18 +178,51 @@ impl<'t> Reader<'t> {
             damaged_yaml: Vec::new(),
             unknown_names: FxHashMap::default(),
             line_is_broken: false,
-            registers: register::RegisterNames::default(),
+            registers: register_names::RegisterNames::for_text(text),
             body: blocks::BodyState::default(),
             blocks: FxHashMap::default(),
             stack_objects: FxHashMap::default(),
             ids: FxHashMap::default(),
             machine_metadata: FxHashSet::default(),
             untyped: FxHashSet::default(),
+            merged_types: 0,
+            trail: None,
         }
     }
 
+    fn document(&mut self, yaml: &Yaml) {
+        let (root, references) = (yaml.root(), self.header(yaml));
+        if let Some((body, indent)) = body_of(root, self.text) {
+            self.body(body, indent);
+        }
+        self.references(root, &references);
+        self.finish(root);
+    }
+
+    /// Reads all the YAML, apart from the strings that it returns.
+    fn header<'y>(&mut self, yaml: &'y Yaml) -> Vec<PendingReference<'y>> {
+        let (text, root) = (self.text, yaml.root());
+        let name = root.get(text, "name");
+        self.function.name =
+            name.and_then(|name| name.scalar(text)).unwrap_or_default().into_owned();
+        self.map.name = name.unwrap_or(root).label();
+        for error in &yaml.errors {
+            self.report(codes::INVALID_YAML, error.span, &error.message);
+        }
+        let references = self.check_keys(yaml);
+        self.function.header_is_resolved = self.faults.is_empty();
+        self.declarations(root);
+        if let Some(body) = root.get(text, "body")
+            && let NodeKind::BlockScalar { indent, has_strays: true } = body.kind()
+        {
+            stray_line_faults(text, body.span(), indent as usize).for_each(|it| self.add(it));
+        }
+        references
+    }
+
     fn into_reading(self) -> Reading {
-        let Reader { function, map, faults, .. } = self;
+        let Reader { mut function, map, faults, merged_types, .. } = self;
+        function.has_merged_type_kinds = merged_types > 0;
         Reading { function: Arc::new(function), map: Arc::new(map), faults }
     }
 
@@ -217,6 +247,7 @@ impl<'t> Reader<'t> {
     /// For a fault that leaves the meaning of its line certain.
     #[cold]
     fn add_harmless(&mut self, fault: Fault) {
+        self.note_fault();
         if self.faults.len() < MOST_FAULTS {
             self.faults.push(fault);
         }
@@ -273,6 +304,7 @@ impl<'t> Reader<'t> {
 
     /// Keeps the first fault about `name`, and relates the places of later ones to it.
     fn add_once(&mut self, name: &'t str, fault: Fault) {
+        self.note_fault();
         let first = *self.unknown_names.entry((fault.code.name, name)).or_insert(self.faults.len());
         match self.faults.get_mut(first) {
             Some(first) => first.add_related(fault.place, "also used here"),

@@ -1,36 +1,15 @@
 //! Register operands, and the class and type that each mention gives a virtual register.
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::FxHashMap;
-
 use super::{Reader, codes};
 use crate::base::{Severity, Span};
 use crate::model::{
     Constraint, Fault, OperandKind, OperandSpans, Reg, RegFlags, RegOperand, Remedy, VReg,
-    VirtualRegister,
 };
 use crate::syntax::body::RegisterSyntax;
 use crate::syntax::cursor::{Cursor, Parse, error};
 use crate::syntax::lexer::{Kind, Token};
 use crate::syntax::{Change, FloatFormat, Llt, Scalar};
 use crate::tables::{PhysReg, SubIndex};
-
-#[derive(Default)]
-pub(super) struct RegisterNames<'t> {
-    /// Small numbers, which nearly all are, index this directly.
-    small: Vec<Option<VReg>>,
-    large: FxHashMap<u32, VReg>,
-    named: FxHashMap<&'t str, VReg>,
-    /// Where each register's class and type were first written.
-    pub first_written: index_vec::IndexVec<VReg, FirstWritten>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct FirstWritten {
-    pub class: Span,
-    ty: Span,
-}
 
 impl<'t> Reader<'t> {
     pub(super) fn register_operand(&mut self, syntax: &RegisterSyntax) -> Parse<()> {
@@ -160,7 +139,7 @@ impl<'t> Reader<'t> {
                     && kind != Scalar::Float(FloatFormat::Brain)
                 {
                     ty.scalar = Scalar::Bits;
-                    self.function.has_merged_type_kinds = true;
+                    self.merged_types += 1;
                 }
             }
         }
@@ -172,7 +151,9 @@ impl<'t> Reader<'t> {
         let first = &mut self.registers.first_written[vreg].ty;
         match register.ty {
             None => (register.ty, *first) = (Some(ty), span),
-            Some(earlier) if earlier.matches(ty) => register.ty = Some(ty),
+            Some(earlier) if earlier == ty => {}
+            // The last spelling counts, which a copy of some blocks could not tell.
+            Some(earlier) if earlier.matches(ty) => (register.ty, self.trail) = (Some(ty), None),
             Some(earlier) => {
                 let first = *first;
                 register.has_conflict = true;
@@ -299,56 +280,5 @@ impl<'t> Reader<'t> {
                 _ => None,
             },
         )
-    }
-
-    pub(super) fn vreg(&mut self, token: Token) -> Parse<VReg> {
-        let name = &self.text[token.span];
-        if name.as_bytes()[1].is_ascii_digit() {
-            return match name[1..].parse() {
-                Ok(number) => Ok(self.numbered_vreg(number, token.span)),
-                Err(_) => error(token.span, "a register's number must fit in 32 bits"),
-            };
-        }
-        let next = self.function.vregs.next_idx();
-        Ok(match self.registers.named.entry(name) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(slot) => {
-                slot.insert(next);
-                self.new_vreg(token.span)
-            }
-        })
-    }
-
-    pub(super) fn numbered_vreg(&mut self, number: u32, mention: Span) -> VReg {
-        let next = self.function.vregs.next_idx();
-        let RegisterNames { small, large, .. } = &mut self.registers;
-        let vreg = if (number as usize) < self.text.len() / 8 {
-            if small.len() <= number as usize {
-                small.resize((number as usize + 1).next_multiple_of(32), None);
-            }
-            *small[number as usize].get_or_insert(next)
-        } else {
-            *large.entry(number).or_insert(next)
-        };
-        if vreg == next { self.new_vreg(mention) } else { vreg }
-    }
-
-    /// `mention` is its token, or its number under `registers:`.
-    fn new_vreg(&mut self, mention: Span) -> VReg {
-        self.map.vregs.push(mention);
-        self.registers.first_written.push(FirstWritten::default());
-        let name = self
-            .function
-            .keep("%")
-            .to(self.function.keep(self.text[mention].trim_start_matches('%')));
-        self.function.vregs.push(VirtualRegister {
-            name,
-            constraint: Constraint::Unknown,
-            ty: None,
-            is_tainted: false,
-            has_conflict: false,
-            first_def: None,
-            def_count: 0,
-        })
     }
 }

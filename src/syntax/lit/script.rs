@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::llc::on_one_line;
 use super::mapped::Mapped;
 use super::{Condition, Shell, conditionals, shell};
-use crate::base::{Span, line_ends};
+use crate::base::{Sorting, Span, line_ends};
 use crate::syntax::{Line, SyntaxError, quoted};
 
 /// No more than this is read, before or after `DEFINE:`s are expanded. No real test comes near it.
@@ -141,7 +141,7 @@ fn statements(text: &str, unread: &mut Option<Span>) -> Vec<Statement> {
             starts.map(move |start| (start + word.len(), keyword))
         })
         .collect();
-    found.sort_unstable_by_key(|&(end, _)| end);
+    found.order_by_key(|&(end, _)| end);
     let mut statements = Vec::<Statement>::new();
     let (mut next_line, mut bytes) = (0, 0);
     let mut line_numbers = LineNumbers { text, offset: 0, line: 1 };

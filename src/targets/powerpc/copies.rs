@@ -1,6 +1,7 @@
 //! PowerPC mostly copies a register by an `or` with itself.
 
 use crate::analysis::copies::{NO_INSTRUCTION, PlainMove, Refusal, Request, def, imm, read};
+use crate::base::Sorting;
 use crate::syntax::Change;
 use crate::tables::PhysReg;
 
@@ -84,7 +85,7 @@ fn or_each_part(request: &mut Request<'_>, opcode: &str, class: &str) -> Result<
     let parts = |whole| {
         let all = request.target.sub_registers(whole).map(|(_, part)| part);
         let mut parts: Vec<_> = all.filter(|&part| request.is_in(class, part)).collect();
-        parts.sort();
+        parts.order();
         parts
     };
     let mut pairs = parts(request.copy.dest).into_iter().zip(parts(request.copy.source));

@@ -12,10 +12,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
 use self::compile::Probe;
 use self::toolchain::Toolchain;
+use super::parallel;
 use super::process::Scratch;
 use crate::tables::import::encode::{self, Backend};
 use crate::tables::import::{Import, Result, cannot, store};
@@ -94,13 +93,8 @@ fn make_tables(
         done.fetch_add(1, Ordering::Relaxed);
         result
     };
-    // A pool of its own leaves the shared one free. llvm-tblgen can take gigabytes, so it is small.
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(4);
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .map_err(|error| error.to_string())?;
-    let results: Vec<_> = pool.install(|| backends.par_iter().with_max_len(1).map(read).collect());
+    // llvm-tblgen can take gigabytes, so only a few run at once.
+    let results = parallel::map_on_at_most(4, &backends, read);
 
     let mut notes = probe.notes();
     notes.extend(probe.failures(&release, Section::OF_RELEASE, "LLVM"));

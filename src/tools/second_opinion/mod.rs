@@ -10,7 +10,7 @@ use std::time::Duration;
 use self::load::allowed_flag;
 use super::llc_errors::{self, Fault, outline};
 use super::process::{Cancellation, Error, Finished, Limits};
-use crate::base::{Code, Diagnostic, LineIndex, Severity, Span, declare_codes};
+use crate::base::{Code, Diagnostic, LineIndex, Severity, Sorting, Span, declare_codes};
 use crate::ide::{self, LlcInput, Snapshot};
 
 declare_codes! {
@@ -68,7 +68,7 @@ impl Request {
             diagnostic.severity == Severity::Error
                 || !self.disabled.iter().any(|name| name == diagnostic.code.name)
         });
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        diagnostics.order_by_key(|diagnostic| diagnostic.span);
         diagnostics.dedup();
         Ok(diagnostics)
     }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::variables;
+use crate::base::Sorting;
 use crate::syntax::{Release, quoted};
 
 /// What one RUN line's llc printed, and the prefixes that FileCheck compares it with.
@@ -35,7 +36,7 @@ impl Blocks {
         let mut printed = FxHashMap::default();
         for run in &mut runs {
             run.prefixes
-                .sort_by_key(|prefix| Reverse(all.iter().filter(|it| *it == prefix).count()));
+                .order_by_key(|prefix| Reverse(all.iter().filter(|it| *it == prefix).count()));
             for (name, function) in printed_functions(&run.output, release) {
                 for prefix in &run.prefixes {
                     let key = (prefix.clone(), name.to_owned());

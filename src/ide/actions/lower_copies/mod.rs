@@ -17,7 +17,7 @@ mod virtual_registers;
 
 use super::{Action, Outcome, Provider, lines};
 use crate::analysis::copies::{CopyRules, explain};
-use crate::base::{Span, TextEdit};
+use crate::base::{Sorting, Span, TextEdit};
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::{Function, Instr, Reg, RegFlags};
 use crate::syntax::body::InstrSyntax;
@@ -98,7 +98,7 @@ fn lower(view: FunctionView<'_>, copies: &[Instr<'_>]) -> Outcome {
     } else {
         physical::lower(&mut lowering, copies);
     }
-    outcome.edits.sort_by_key(|edit| edit.span);
+    outcome.edits.order_by_key(|edit| edit.span);
     outcome
 }
 

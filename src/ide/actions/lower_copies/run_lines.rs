@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Outcome, copies_in, lower};
-use crate::base::{Span, TextEdit};
+use crate::base::{Sorting, Span, TextEdit};
 use crate::ide::FunctionView;
 use crate::model::{Instr, TargetChoice};
 
@@ -43,7 +43,7 @@ pub(super) fn lower_alike(views: &[FunctionView<'_>], range: Span) -> Outcome {
         let target = describe(&views[other].function.env.choice);
         (copy, format!("another RUN line, for `{target}`, does not lower it in the same way"))
     }));
-    outcome.declined.sort();
+    outcome.declined.order();
     outcome
 }
 

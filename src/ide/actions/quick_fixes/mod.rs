@@ -30,7 +30,7 @@ use rustc_hash::FxHashSet;
 
 use self::fix::{Fix, Risk};
 use super::{Action, ActionKind, Outcome, Provider, TestFile};
-use crate::base::{Code, Severity, Span, line_at};
+use crate::base::{Sorting, Code, Severity, Sorting, Span, line_at};
 use crate::db::Located;
 use crate::ide::diagnostics::{diagnostics, faults_outside_functions};
 use crate::ide::fresh_registers::unused_numbers;
@@ -50,11 +50,11 @@ fn offer(snapshot: &Snapshot, range: Span, is_asking: bool) -> Vec<Action> {
     };
     let mut found: Vec<_> = fixes(snapshot, range).take(MOST_OFFERED).collect();
     // A menu cannot tell fixes with one title apart, so the one at the cursor stands for them.
-    found.sort_by_key(|(_, span, _)| !span.meets(range));
+    found.order_by_key(|(_, span, _)| !span.meets(range));
     let mut titles = FxHashSet::default();
     found.retain(|(.., fix)| titles.insert(fix.title.clone()));
     let mut actions: Vec<_> = found.into_iter().map(action).collect();
-    actions.sort_by_key(|action| !action.is_preferred);
+    actions.order_by_key(|action| !action.is_preferred);
     let has_remedy =
         |view: FunctionView<'_>| view.faults().iter().any(|it| it.fault.remedy.is_some());
     if is_asking && snapshot.functions().any(has_remedy) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::liveness::units::{is_real, listed_units, real_units};
 use crate::analysis::liveness::{Liveness, Tracking};
-use crate::base::{Span, TextEdit};
+use crate::base::{Sorting, Span, TextEdit};
 use crate::db;
 use crate::ide::FunctionView;
 use crate::ide::actions::{Refusal, block_lists, is_entered_without_branch, lines};
@@ -47,7 +47,7 @@ pub(super) fn edits(
     let is_sorted = entries.is_sorted();
     entries.extend(missing.into_iter().map(|new| (new, function.reg_name(Reg::Physical(new)))));
     if is_sorted {
-        entries.sort();
+        entries.order();
     }
     let entries: Vec<_> = entries.into_iter().map(|(_, entry)| entry).collect();
     let line = block_lists::list_line("liveins", &entries);

@@ -25,7 +25,7 @@ mod run_line;
 
 use self::registers::Numbering;
 use super::{Action, Outcome, Provider, TestFile, has_reading_errors, lines};
-use crate::base::{Span, TextEdit, line_at};
+use crate::base::{Sorting, Span, TextEdit, line_at};
 use crate::ide::{FunctionView, Snapshot};
 use crate::model::BlockId;
 
@@ -94,7 +94,7 @@ pub(super) fn simplify(snapshot: &Snapshot, scope: Scope) -> Outcome {
 
 /// A block's IR name may stand in a `successors:` line that goes as a whole.
 fn drop_edits_in_deleted_text(edits: &mut Vec<TextEdit>) {
-    edits.sort_by_key(|edit| edit.span);
+    edits.order_by_key(|edit| edit.span);
     edits.dedup_by(|edit, earlier| {
         earlier.span.start < edit.span.start
             && edit.span.start < earlier.span.end

@@ -3,7 +3,7 @@
 
 use super::run_line::keep_target;
 use super::{Scope, module_use};
-use crate::base::{Span, TextEdit, line_at};
+use crate::base::{Sorting, Span, TextEdit, line_at};
 use crate::ide::actions::{Refusal, TestFile, lines};
 use crate::ide::{FunctionView, ModuleView, Snapshot};
 use crate::model::{MemoryId, Pointee};
@@ -98,7 +98,7 @@ fn remove_references(
             }
         }
     }
-    edits.sort_by_key(|edit| edit.span);
+    edits.order_by_key(|edit| edit.span);
     let mut suffixes = Vec::new();
     for mention in view.mentions().into_iter().filter(|mention| !mention.is_declaration) {
         let at = edits.partition_point(|edit| edit.span.end < mention.token.end);

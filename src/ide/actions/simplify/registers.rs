@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Span, TextEdit};
+use crate::base::{Sorting, Span, TextEdit};
 use crate::db;
 use crate::ide::actions::numbering::{CheckedNumbers, check_on_list, loading_order};
 use crate::ide::actions::{Refusal, entries, lines, register_syntax};
@@ -49,7 +49,7 @@ pub(super) fn inline(view: FunctionView<'_>, numbering: &Numbering) -> Result<In
         .filter(|each| !each.is_declaration && !view.map.body.touches(each.token.start))
         .map(|each| &text[each.token])
         .collect();
-    in_header.sort_unstable();
+    in_header.order();
     let mut inlined = Inlined::default();
     let ordering =
         if numbering.keeps_order { entries_that_set_order(view, list, &mentions) } else { 0 };

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use bitflags::Flags;
 
 use super::constant;
+use crate::base::Sorting;
 use crate::model::Instr;
 use crate::targets::spirv::applies_to;
 
@@ -15,7 +16,7 @@ pub(crate) fn decoded_operands(instr: Instr<'_>) -> Vec<(RangeInclusive<usize>, 
     if applies_to(instr.function) {
         decoder.decode(instr.name.strip_prefix("Op").unwrap_or_default());
     }
-    decoder.decoded.sort_by_key(|(operands, _)| *operands.start());
+    decoder.decoded.order_by_key(|(operands, _)| *operands.start());
     decoder.decoded
 }
 

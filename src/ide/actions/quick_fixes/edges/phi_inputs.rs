@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{LONGEST_CHAIN, Mender, only};
-use crate::base::Span;
+use crate::base::{Sorting, Span};
 use crate::ide::FunctionView;
 use crate::ide::actions::lines;
 use crate::ide::actions::quick_fixes::phis;
@@ -18,7 +18,7 @@ impl Mender<'_> {
         let input_from = |block| inputs.iter().find(|input| input.block == block);
         let is_stale = |input: &Input<'_>| predecessors.binary_search(&input.block).is_err();
         let mut named: Vec<_> = inputs.iter().map(|input| input.block).collect();
-        named.sort_unstable();
+        named.order();
         let missing = predecessors.iter().filter(|from| named.binary_search(from).is_err());
         if 2 * inputs.len() + 1 != phi.operands().len()
             || (missing.clone().next().is_none() && !inputs.iter().any(is_stale))
