@@ -9,6 +9,7 @@ use crate::model::Instr;
 use crate::tables::{InstrDesc, OperandInfo, OperandKind, RegClass, Target};
 
 /// The operands that an instruction's opcode declares.
+#[inline]
 pub(crate) fn declared(instr: Instr<'_>) -> &'static [OperandInfo] {
     instr.desc().map_or(&[], |desc| desc.operands())
 }

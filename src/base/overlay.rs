@@ -19,6 +19,11 @@ impl Overlay {
         &self.0
     }
 
+    /// Those of its edits whose spans `is_wanted` accepts.
+    pub fn only(&self, is_wanted: impl Fn(Span) -> bool) -> Overlay {
+        Overlay(self.0.iter().filter(|edit| is_wanted(edit.span)).cloned().collect())
+    }
+
     /// Where an offset of the base is now. It must not be inside an edit.
     pub fn moved(&self, offset: u32) -> u32 {
         let earlier = self.0.iter().take_while(|edit| edit.span.end <= offset);
@@ -27,7 +32,10 @@ impl Overlay {
 
     /// What has become of the part of the base at `span`.
     pub fn apply(&self, base: &str, span: Span) -> String {
-        let inside = self.0.iter().filter(|edit| span.meets(edit.span));
+        let inside = self
+            .0
+            .iter()
+            .filter(|edit| span.touches(edit.span.start) && span.touches(edit.span.end));
         let relative = |edit: &TextEdit| {
             let own = Span { start: edit.span.start - span.start, end: edit.span.end - span.start };
             TextEdit::replace(own, &edit.text)

@@ -3,8 +3,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::body_edits::{edited_functions, merged, replaced};
+use super::local_edits::{Splice, module_edits, patches, spliced, spliced_indices};
 use super::{Db, File, FunctionText, MAX_DIAGNOSTICS, run_lines, sections};
+use crate::base::Span;
 use crate::checks::check_lines::{self, Findings};
 use crate::model::Fault;
 use crate::syntax::lit::prefixes::{Calls, Prefixes};
@@ -22,15 +23,31 @@ pub(crate) struct Passage<'db> {
     #[tracked]
     #[returns(copy)]
     own_offset: u32,
+    /// If it was made after an edit, `own_offset` is that of the text which was split again.
+    #[tracked]
+    #[returns(copy)]
+    offset_in_patch: u32,
 }
 
 impl<'db> Passage<'db> {
+    fn of_function(db: &'db dyn Db, file: File, function: FunctionText<'db>) -> Passage<'db> {
+        Passage::new(db, file, Some(function), String::new(), 0, 0)
+    }
+
+    /// Nothing if it is blank.
+    fn of_gap(db: &'db dyn Db, file: File, text: &str, offset: u32, in_patch: u32) -> Option<Self> {
+        let is_blank = text.trim_start().is_empty();
+        (!is_blank).then(|| Passage::new(db, file, None, text.into(), offset, in_patch))
+    }
+
     fn text(self, db: &'db dyn Db) -> &'db str {
         self.function(db).map_or_else(|| self.own_text(db), |function| function.text(db))
     }
 
     pub fn offset(self, db: &'db dyn Db) -> u32 {
-        self.file(db).overlay(db).moved(self.split_offset(db))
+        let own =
+            || self.file(db).overlay(db).moved(self.own_offset(db)) + self.offset_in_patch(db);
+        self.function(db).map_or_else(own, |function| function.offset(db))
     }
 
     fn split_offset(self, db: &'db dyn Db) -> u32 {
@@ -46,32 +63,49 @@ pub(crate) fn prefixes(db: &dyn Db, file: File) -> Prefixes {
 /// In the order of the text. Blank ones are left out.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
-    replaced(split_passages(db, file), edited_passages(db, file).iter().copied())
+    spliced(split_passages(db, file), edited_passages(db, file))
 }
 
-/// Each with its index.
 #[salsa::tracked(returns(deref))]
-fn edited_passages(db: &dyn Db, file: File) -> Vec<(usize, Passage<'_>)> {
-    let all = split_passages(db, file);
-    let edited = edited_functions(db, file).iter().map(|&(_, function)| {
-        let index = all.partition_point(|it| it.split_offset(db) < function.split_offset(db));
-        (index, Passage::new(db, file, Some(function), String::new(), 0))
-    });
-    edited.collect()
+fn edited_passages(db: &dyn Db, file: File) -> Vec<Splice<Passage<'_>>> {
+    let mut splices = Vec::new();
+    if file.has_overlay(db) {
+        splices
+            .extend(edited_head(db, file).map(|head| Splice { replaced: 0..1, new: vec![head] }));
+    }
+    let index =
+        |offset| split_passages(db, file).partition_point(|it| it.split_offset(db) < offset);
+    for patch in patches(db, file) {
+        let (mut new, mut offset) = (Vec::new(), 0);
+        for (&function, gap) in patch.functions.new.iter().zip(&patch.gaps) {
+            offset += function.text(db).len() as u32;
+            new.push(Passage::of_function(db, file, function));
+            new.extend(Passage::of_gap(db, file, gap, patch.span.start, offset));
+            offset += gap.len() as u32;
+        }
+        splices.push(Splice { replaced: index(patch.span.start)..index(patch.span.end), new });
+    }
+    splices
+}
+
+/// The text before the first function, if the module in it was edited.
+#[salsa::tracked(returns(copy))]
+fn edited_head(db: &dyn Db, file: File) -> Option<Passage<'_>> {
+    let edits =
+        Some(module_edits(db, sections(db, file)[0])).filter(|it| !it.edits().is_empty())?;
+    let head = Span::new(0, split_passages(db, file)[0].text(db).len());
+    Passage::of_gap(db, file, &edits.apply(file.split_text(db), head), 0, 0)
 }
 
 #[salsa::tracked(returns(deref))]
 fn split_passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
     let text = file.split_text(db);
-    let between = |start: usize, end: usize| {
-        let part = Some(&text[start..end]).filter(|part| !part.trim_start().is_empty())?;
-        Some(Passage::new(db, file, None, part.to_owned(), start as u32))
-    };
+    let between = |start: usize, end| Passage::of_gap(db, file, &text[start..end], start as u32, 0);
     let (mut passages, mut end) = (Vec::new(), 0);
     for &function in sections(db, file).iter().flat_map(|section| section.split_functions(db)) {
         let start = function.split_offset(db) as usize;
         passages.extend(between(end, start));
-        passages.push(Passage::new(db, file, Some(function), String::new(), 0));
+        passages.push(Passage::of_function(db, file, function));
         end = start + function.text(db).len();
     }
     if !passages.is_empty() {
@@ -104,8 +138,7 @@ pub(crate) fn check_line_faults(db: &dyn Db, file: File) -> Vec<(usize, Fault)> 
     let (passages, prefixes) = (passages(db, file), prefixes(db, file));
     let (mut faults, mut reported_prefixes) = (Vec::new(), FxHashSet::default());
     let (mut defined, mut defined_up_to) = (FxHashMap::<&str, Calls>::default(), 0);
-    let edited = edited_passages(db, file).iter().map(|&(index, _)| index);
-    for index in merged(notable_when_split(db, file), edited) {
+    for (index, _) in spliced_indices(notable_when_split(db, file), edited_passages(db, file)) {
         let findings = findings(db, passages[index]);
         faults.extend(findings.faults.iter().map(|fault| (index, fault.clone())));
         for (prefix, fault) in &findings.never_run {

@@ -1,12 +1,13 @@
 //! The faults that belong to no one function. None of these queries reads a function's text or
-//! offset, so an edit in a body reruns none of them.
+//! offset.
 
-use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
-use super::split::globals;
+use super::local_edits::{current_module_text, patches, spliced_indices};
+use super::rest_of_file::globals;
 use super::{
-    Configuration, Db, File, MAX_DIAGNOSTICS, Section, calls, configurations, environment,
-    ir_module, run_lines, setup_for, setups,
+    Configuration, Db, File, FunctionText, MAX_DIAGNOSTICS, Section, calls, configurations,
+    environment, ir_module, run_lines, setup_for, setups,
 };
 use crate::base::Span;
 use crate::checks::{file, run_line};
@@ -56,7 +57,7 @@ pub(crate) fn run_line_faults<'db>(
 
 fn triple_in_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<(&'db str, Span)> {
     let (text, triple) =
-        (section.module_text(db).as_deref()?, ir_module(db, section).as_ref()?.triple.as_deref()?);
+        (current_module_text(db, section)?, ir_module(db, section).as_ref()?.triple.as_deref()?);
     let start = text.find(&format!("\"{triple}\"")).filter(|_| !triple.is_empty())? + 1;
     Some((triple, Span::new(start, start + triple.len()).shifted(section.module_offset(db))))
 }
@@ -64,7 +65,7 @@ fn triple_in_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<(&'db
 /// Their spans are within the module's text.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn module_faults<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Fault> {
-    let Some(text) = section.module_text(db) else { return Vec::new() };
+    let Some(text) = current_module_text(db, section) else { return Vec::new() };
     let mut faults: Vec<_> =
         stray_line_faults(text, Span::new(0, text.len()), section.module_indent(db)).collect();
     let too_old = file::module_for_older_release(text, newest_dialect(db, section));
@@ -78,28 +79,56 @@ pub(crate) fn newest_dialect<'db>(db: &'db dyn Db, section: Section<'db>) -> Dia
 }
 
 /// A function must be the only one of its name, and the module, if there is one, must have it.
-/// The key is its place among the section's functions.
-#[salsa::tracked]
+/// Each fault comes with its function's place in the section, in order.
 pub(crate) fn naming_faults<'db>(
     db: &'db dyn Db,
     section: Section<'db>,
-) -> FxHashMap<usize, Fault> {
-    let mut faults = FxHashMap::default();
-    let (globals, mut unnamed_count) = (globals(db, section), None);
-    for (index, function) in section.split_functions(db).iter().enumerate() {
-        let Some(name) = function.name(db) else { continue };
-        let unnamed = || file::unnamed_function_count(globals, newest_dialect(db, section));
-        let fault = match function.duplicate(db) {
-            earlier
-                if name.is_empty()
-                    && (earlier as usize) < *unnamed_count.get_or_insert_with(unnamed) =>
-            {
-                None
-            }
-            0 => file::missing_from_module(name, globals, faults.len() <= MAX_DIAGNOSTICS),
-            _ => Some(file::repeated_name(name)),
-        };
-        faults.extend(fault.map(|fault| (index, fault)));
+) -> Vec<(usize, Cow<'db, Fault>)> {
+    let (indices, faults) = naming_faults_when_split(db, section);
+    let patches = patches(db, section.file(db)).iter().map(|patch| &patch.functions);
+    let fault_of = |(index, earlier)| match earlier {
+        Some(earlier) => {
+            Some((index, Cow::Borrowed(&faults[indices.binary_search(&earlier).ok()?])))
+        }
+        None => Some((
+            index,
+            Cow::Owned(naming_fault(db, section, section.functions(db)[index], true)?),
+        )),
+    };
+    spliced_indices(indices, patches).into_iter().filter_map(fault_of).collect()
+}
+
+#[salsa::tracked]
+fn naming_faults_when_split<'db>(
+    db: &'db dyn Db,
+    section: Section<'db>,
+) -> (Vec<usize>, Vec<Fault>) {
+    let (mut indices, mut faults) = (Vec::new(), Vec::new());
+    for (index, &function) in section.split_functions(db).iter().enumerate() {
+        if let Some(fault) = naming_fault(db, section, function, faults.len() <= MAX_DIAGNOSTICS) {
+            indices.push(index);
+            faults.push(fault);
+        }
     }
-    faults
+    (indices, faults)
+}
+
+fn naming_fault<'db>(
+    db: &'db dyn Db,
+    section: Section<'db>,
+    function: FunctionText<'db>,
+    suggests: bool,
+) -> Option<Fault> {
+    let name = function.name(db).as_ref()?;
+    match function.duplicate(db) {
+        earlier if name.is_empty() && (earlier as usize) < unnamed_count(db, section) => None,
+        0 if !section.has_module(db) => None,
+        0 => file::missing_from_module(name, globals(db, section), suggests),
+        _ => Some(file::repeated_name(name)),
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+fn unnamed_count<'db>(db: &'db dyn Db, section: Section<'db>) -> usize {
+    file::unnamed_function_count(globals(db, section), newest_dialect(db, section))
 }

@@ -43,7 +43,6 @@ pub(super) fn sections<'db>(db: &'db dyn Db, file: File, log: &Log) -> Vec<Secti
             0,
             0,
             functions.map(sample).collect(),
-            false,
             None,
         )
     });
@@ -75,5 +74,5 @@ pub(crate) fn dump_unit<'db>(
 fn function_text<'db>(db: &'db dyn Db, file: File, dump: &Dump) -> FunctionText<'db> {
     let text = file.split_text(db);
     let name = Some(text[dump.function].to_owned());
-    FunctionText::new(db, file, name, 0, true, dump.blanked(text), dump.span.start)
+    FunctionText::new(db, file, name, 0, true, dump.blanked(text), dump.span.start, None)
 }

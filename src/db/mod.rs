@@ -4,11 +4,11 @@
 //! [`FunctionText`]s. Its RUN lines give a section one or more [`Configuration`]s. A [`Setup`] is one
 //! of those under one LLVM version, and a [`Unit`] is a function under one setup. Every query on a
 //! unit uses positions within its function, so an edit reruns only the queries of the function that
-//! it is in, and `body_edits` spares it the split as well.
+//! it is in, and `local_edits` spares it the split as well.
 
 pub(crate) mod banks;
-mod body_edits;
 mod check_lines;
+mod checking;
 mod configuration;
 mod faults;
 mod file_faults;
@@ -17,7 +17,10 @@ mod flood_tests;
 mod guess;
 mod joined_parts;
 mod limits;
+mod local_edits;
 mod logs;
+mod rest_of_file;
+mod screening;
 pub(crate) mod spirv_types;
 mod split;
 mod table_choice;
@@ -28,16 +31,16 @@ pub(crate) mod uniformity;
 mod unit;
 mod version_choice;
 
-pub(crate) use body_edits::overlay_with;
 pub(crate) use check_lines::{check_line_faults, passages, prefixes};
 pub(crate) use configuration::{Configuration, calls, chosen_call, configurations, target_request};
-pub(crate) use faults::{Located, RelatedPlace, located_faults, maybe_faulty};
+pub(crate) use faults::{Located, RelatedPlace, fault_counter, located_faults, maybe_faulty};
 pub(crate) use file_faults::{
     module_faults, naming_faults, newest_dialect, run_line_faults, script_faults,
 };
 #[cfg(test)]
 pub(crate) use limits::MAX_FUNCTIONS;
 pub(crate) use limits::{MAX_DIAGNOSTICS, MAX_FAULTS, SizeLimit, checked_configurations};
+pub(crate) use local_edits::{current_module, has_only_local_edits, overlay_with};
 pub(crate) use logs::{dump_unit, log};
 pub(crate) use split::{FunctionText, Section, ir_module, run_lines, sections};
 pub(crate) use table_choice::is_unknown_name;

@@ -1,8 +1,9 @@
 //! SPIR-V types, worked out only for SPIR-V functions and only when something asks.
 
-use super::{Db, Section, Unit, function, ir_module};
+use super::{Db, Section, Unit, current_module, function};
 use crate::analysis::Fact;
 use crate::model::{Fault, Function, VReg};
+pub(super) use crate::targets::spirv::applies_to as are_checked_in;
 use crate::targets::spirv::types::{IrSummary, SpirvTypes};
 use crate::targets::spirv::{applies_to, verifier};
 
@@ -26,8 +27,7 @@ fn inferred<'db>(db: &'db dyn Db, unit: Unit<'db>) -> SpirvTypes {
 
 #[salsa::tracked]
 fn ir_summary<'db>(db: &'db dyn Db, section: Section<'db>) -> IrSummary {
-    match (section.module_text(db), ir_module(db, section)) {
-        (Some(text), Some(module)) => IrSummary::new(text, module),
-        _ => IrSummary::default(),
-    }
+    current_module(db, section)
+        .map(|(text, module)| IrSummary::new(text, module))
+        .unwrap_or_default()
 }

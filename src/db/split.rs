@@ -1,15 +1,12 @@
 //! Splits a file, so that each later query depends on as little of its text as it can.
 
-use std::sync::Arc;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::limits::{MAX_FUNCTIONS, MAX_NAME_BYTES, MAX_PARTS, SizeLimit};
 use super::{Db, File, joined_parts, logs};
 use crate::base::Span;
-use crate::syntax::block_addresses::{self, BlockAddress};
 use crate::syntax::documents;
-use crate::syntax::ir::{self, GlobalKind, Globals, Module};
+use crate::syntax::ir::{self, Module};
 use crate::syntax::lit::{self, RunLines};
 
 /// What llc reads as one input: the file, or a part of it that `split-file` cuts out.
@@ -37,10 +34,6 @@ pub(crate) struct Section<'db> {
     #[tracked]
     #[returns(deref)]
     pub split_functions: Vec<FunctionText<'db>>,
-    /// Its last line is `...` or `---`, with no line end.
-    #[tracked]
-    #[returns(copy)]
-    pub ends_in_marker: bool,
     /// The limit that the file is over, such as "1000 parts". Its one section is then empty.
     #[tracked]
     pub exceeded_limit: Option<String>,
@@ -64,6 +57,10 @@ pub(crate) struct FunctionText<'db> {
     #[tracked]
     #[returns(copy)]
     pub(super) split_offset: u32,
+    /// If it was made after an edit, `split_offset` is that of the text which was split again.
+    #[tracked]
+    #[returns(copy)]
+    pub(super) offset_in_patch: Option<u32>,
 }
 
 #[salsa::tracked]
@@ -83,19 +80,7 @@ pub(crate) fn sections(db: &dyn Db, file: File) -> Vec<Section<'_>> {
         Ok(parts) => parts.into_iter().map(|part| section(db, file, part)).collect(),
         Err(limit) => {
             let whole = Span::new(0, text.len());
-            vec![Section::new(
-                db,
-                file,
-                None,
-                whole,
-                false,
-                None,
-                0,
-                0,
-                Vec::new(),
-                false,
-                Some(limit),
-            )]
+            vec![Section::new(db, file, None, whole, false, None, 0, 0, Vec::new(), Some(limit))]
         }
     }
 }
@@ -158,7 +143,16 @@ fn section<'db>(db: &'db dyn Db, file: File, part: Part<'_>) -> Section<'db> {
     let functions = part.functions.into_iter().map(|(name, span)| {
         let count = counts.entry(name.clone()).or_default();
         *count += 1;
-        FunctionText::new(db, file, name, *count - 1, false, text[span].to_owned(), span.start)
+        FunctionText::new(
+            db,
+            file,
+            name,
+            *count - 1,
+            false,
+            text[span].to_owned(),
+            span.start,
+            None,
+        )
     });
     let module_text = part.module.map(|span| text[span].to_owned());
     let module_offset = part.module.map_or(0, |span| span.start);
@@ -172,7 +166,6 @@ fn section<'db>(db: &'db dyn Db, file: File, part: Part<'_>) -> Section<'db> {
         module_offset,
         part.module.map_or(0, |span| documents::module_indent(text, span)),
         functions.collect(),
-        documents::ends_in_marker(&text[part.span]),
         None,
     )
 }
@@ -180,42 +173,4 @@ fn section<'db>(db: &'db dyn Db, file: File, part: Part<'_>) -> Section<'db> {
 #[salsa::tracked]
 pub(crate) fn ir_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<Module> {
     section.module_text(db).as_deref().map(ir::parse)
-}
-
-#[salsa::tracked]
-pub(super) fn globals<'db>(db: &'db dyn Db, section: Section<'db>) -> Arc<Globals> {
-    if let Some(module) = ir_module(db, section) {
-        return Arc::clone(&module.globals);
-    }
-    if logs::is_log(db, section.file(db)) {
-        return Arc::new(Globals { is_incomplete: true, ..Globals::default() });
-    }
-    // Without a module, llc makes up an IR function for each machine function.
-    let names = section.split_functions(db).iter().filter_map(|function| function.name(db).clone());
-    Arc::new(Globals {
-        values: names.map(|name| (name, GlobalKind::Function)).collect(),
-        ..Globals::default()
-    })
-}
-
-/// For each function, the IR blocks whose addresses have been taken by the time that llc verifies
-/// it, which is before it reads the next.
-#[salsa::tracked]
-pub(super) fn taken_blocks<'db>(
-    db: &'db dyn Db,
-    section: Section<'db>,
-) -> FxHashMap<String, FxHashSet<String>> {
-    let mut addresses: Vec<_> =
-        ir_module(db, section).iter().flat_map(|module| module.block_addresses.clone()).collect();
-    let mut verified = FxHashSet::default();
-    for function in section.functions(db) {
-        let found = block_addresses::in_function(function.text(db)).into_iter();
-        addresses.extend(found.filter(|address| !verified.contains(&address.function)));
-        verified.extend(function.name(db));
-    }
-    let mut taken = FxHashMap::<_, FxHashSet<_>>::default();
-    for BlockAddress { function, block } in addresses {
-        taken.entry(function).or_default().insert(block);
-    }
-    taken
 }

@@ -28,6 +28,10 @@ body: |
 
 /// The queries that run again once `old` has become `new`. One on a function has its name after it.
 fn reruns(old: &str, new: &str) -> Vec<String> {
+    reruns_in(TEXT, old, new)
+}
+
+fn reruns_in(text: &str, old: &str, new: &str) -> Vec<String> {
     let executed = Arc::new(Mutex::new(Vec::new()));
     let log = Arc::clone(&executed);
     let mut db = Database::observed(move |event| {
@@ -35,7 +39,7 @@ fn reruns(old: &str, new: &str) -> Vec<String> {
             log.lock().unwrap().push(database_key);
         }
     });
-    let file = File::new(&db, TEXT.into(), Settings::default(), None, Catalog::default());
+    let file = File::new(&db, text.into(), Settings::default(), None, Catalog::default());
     let check = |db: &Database| -> Vec<_> {
         let section = sections(db, file)[0];
         let setup = chosen_setup(db, section);
@@ -52,8 +56,8 @@ fn reruns(old: &str, new: &str) -> Vec<String> {
     };
     check(&db);
     executed.lock().unwrap().clear();
-    assert!(TEXT.contains(old));
-    file.set_split_text(&mut db).to(TEXT.replace(old, new));
+    assert!(text.contains(old));
+    file.set_split_text(&mut db).to(text.replace(old, new));
     let names = check(&db);
     let executed = executed.lock().unwrap();
     let describe = |key: &salsa::DatabaseKeyIndex| {
@@ -68,58 +72,44 @@ fn reruns(old: &str, new: &str) -> Vec<String> {
     queries
 }
 
-/// Those of `queries` that are not on the function named `a`.
-fn outside_a(queries: &[String]) -> Vec<&str> {
-    queries.iter().map(String::as_str).filter(|query| !query.ends_with("(a)")).collect()
+/// What reruns whenever the whole text is replaced.
+const SPLIT: [&str; 6] =
+    ["checked_configurations", "findings", "log", "run_lines", "sections", "split_passages"];
+
+/// Those of `queries` that are neither of the split nor on the function named `a`.
+fn others(queries: &[String]) -> Vec<&str> {
+    let is_other = |query: &&str| !query.ends_with("(a)") && !SPLIT.contains(query);
+    queries.iter().map(String::as_str).filter(is_other).collect()
 }
 
 #[test]
 fn an_edit_reruns_only_its_own_function_and_the_split() {
     let queries = reruns("$x0, 1", "$x0, 100");
     assert!(queries.contains(&"checked(a)".to_owned()), "{queries:?}");
-    assert_eq!(outside_a(&queries), ["findings", "log", "run_lines", "sections", "split_passages"]);
+    assert_eq!(queries.iter().filter(|query| !query.ends_with("(a)")).collect::<Vec<_>>(), SPLIT);
 }
 
 #[test]
-fn an_edit_to_a_comment_reruns_no_analysis() {
-    assert_eq!(
-        reruns("about a", "more about a"),
-        [
-            "findings",
-            "function(a)",
-            "located_faults(a)",
-            "log",
-            "reading(a)",
-            "run_lines",
-            "sections",
-            "split_passages"
-        ]
-    );
+fn an_edit_to_a_comment_reruns_none_of_the_analyses_that_are_kept() {
+    let mut queries = reruns("about a", "more about a");
+    queries.retain(|query| !SPLIT.contains(&&**query));
+    assert_eq!(queries, ["clean_under(a)", "function(a)", "located_faults(a)", "reading(a)"]);
 }
 
 #[test]
 fn an_edit_before_the_functions_reruns_none_of_them() {
-    assert_eq!(
-        reruns("--- |", "# A comment.\n--- |"),
-        ["findings", "log", "run_lines", "sections", "split_passages"]
-    );
+    let mut queries = reruns("--- |", "# A comment.\n--- |");
+    queries.retain(|query| !SPLIT.contains(&&**query));
+    assert_eq!(queries, ["module_edits"]);
 }
 
 #[test]
 fn moving_a_run_line_reruns_only_what_reads_it() {
+    let mut queries = reruns("# RUN", "# A comment.\n# RUN");
+    queries.retain(|query| !SPLIT.contains(&&**query));
     assert_eq!(
-        reruns("# RUN", "# A comment.\n# RUN"),
-        [
-            "configurations",
-            "findings",
-            "log",
-            "prefixes",
-            "run_line_faults",
-            "run_lines",
-            "script_faults",
-            "sections",
-            "split_passages"
-        ]
+        queries,
+        ["configurations", "module_edits", "prefixes", "run_line_faults", "script_faults"]
     );
 }
 
@@ -128,18 +118,8 @@ fn an_edit_to_one_ir_function_reads_only_its_machine_function_again() {
     let queries = reruns("@a()", "@a(ptr %p)");
     assert!(queries.contains(&"reading(a)".to_owned()), "{queries:?}");
     assert_eq!(
-        outside_a(&queries),
-        [
-            "findings",
-            "globals",
-            "ir_function(b)",
-            "ir_module",
-            "log",
-            "module_faults",
-            "run_lines",
-            "sections",
-            "split_passages"
-        ]
+        others(&queries),
+        ["globals", "ir_module", "module_edits", "module_faults", "namesake_in_module(b)"]
     );
 }
 
@@ -183,4 +163,17 @@ fn a_panic_in_one_function_is_reported_and_spares_the_next() {
     let [first, second] = [0, 1].map(|index| &located_faults(&db, units[index])[0].fault);
     assert_eq!((first.code.name, second.code.name), ("internal-error", "operand-count"));
     assert!(first.message.contains("a planted bug"), "{}", first.message);
+}
+
+#[test]
+fn a_new_global_rereads_no_function_that_names_another() {
+    let function = |index| format!("---\nname: f{index}\nbody: |\n  bb.0:\n    $x1 = LUI @g\n");
+    let define = |index| format!("  define void @f{index}() {{ ret void }}\n");
+    let (module, bodies): (String, String) = (0..20).map(|it| (define(it), function(it))).unzip();
+    let text = format!(
+        "# RUN: llc -mtriple=riscv64 %s\n--- |\n  declare void @g()\n{module}...\n{bodies}"
+    );
+    let queries = reruns_in(&text, "  declare", "  @new = global i8 0\n  declare");
+    assert!(queries.contains(&"globals".to_owned()), "{queries:?}");
+    assert!(!queries.iter().any(|query| query.starts_with("reading")), "{queries:?}");
 }

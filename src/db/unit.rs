@@ -2,16 +2,16 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::body_edits::{edited_functions, replaced};
-use super::split::{globals, taken_blocks};
+use super::local_edits::{Splice, changed_ir_function, patches, spliced, spliced_indices};
+use super::rest_of_file::FileContext;
 use super::version_choice::lender;
 use super::{Db, FunctionText, Setup, environment, ir_module};
 use crate::analysis::liveness::{Liveness, Unknown};
 use crate::analysis::loops::Loops;
 use crate::analysis::{Cfg, Dominators, Uses};
 use crate::model::Function;
-use crate::model::read::{self, Earlier, Reading, RestOfFile, Scope};
-use crate::syntax::ir::{Globals, IrFunction};
+use crate::model::read::{self, Earlier, Reading, Scope};
+use crate::syntax::ir::IrFunction;
 use crate::targets::{self, Backend};
 
 #[salsa::tracked]
@@ -41,15 +41,21 @@ pub(super) fn split_units<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<Unit<'
 
 #[salsa::tracked(returns(deref))]
 fn current_units<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<Unit<'db>> {
-    let edited = edited_functions(db, setup.section(db).file(db)).iter();
     let lent = lender(db, setup).map(|lender| current_units(db, lender));
-    let edited = edited.map(|&(index, source)| {
-        (index, Unit::new(db, source, setup, lent.map(|units| units[index])))
-    });
-    replaced(split_units(db, setup), edited)
+    let patches = patches(db, setup.section(db).file(db)).iter().map(|patch| &patch.functions);
+    let mut indices = spliced_indices(&[], patches.clone()).into_iter().map(|(index, _)| index);
+    let mut splices = Vec::new();
+    for Splice { replaced, new } in patches {
+        let unit = |(&source, index): (_, usize)| {
+            Unit::new(db, source, setup, lent.map(|units| units[index]))
+        };
+        let new = new.iter().zip(&mut indices).map(unit).collect();
+        splices.push(Splice { replaced: replaced.clone(), new });
+    }
+    spliced(split_units(db, setup), &splices)
 }
 
-fn ir_function<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Arc<IrFunction>> {
+pub(super) fn ir_function<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Arc<IrFunction>> {
     match unit.setup(db).section(db).has_module(db) {
         true => namesake_in_module(db, unit).clone(),
         false => (!unit.source(db).is_dump(db)).then(IrFunction::placeholder),
@@ -58,9 +64,11 @@ fn ir_function<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Arc<IrFunction>>
 
 #[salsa::tracked]
 fn namesake_in_module<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Arc<IrFunction>> {
-    let module = ir_module(db, unit.setup(db).section(db)).as_ref()?;
-    let name = unit.source(db).name(db).as_ref().filter(|_| !module.globals.is_incomplete)?;
-    module.functions.get(name).cloned()
+    let (section, source) = (unit.setup(db).section(db), unit.source(db));
+    let module = ir_module(db, section).as_ref()?;
+    let name = source.name(db).as_ref().filter(|_| !module.globals.is_incomplete)?;
+    let changed = source.offset_in_patch(db).and_then(|_| changed_ir_function(db, section, name));
+    changed.or(module.functions.get(name)).cloned()
 }
 
 /// The unit's lender, and its function under this unit's RUN line, if it reads the same under both.
@@ -102,31 +110,13 @@ pub(crate) fn reading<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Reading {
     reading
 }
 
-/// Below this, reading all of a function is as fast as anyone can tell.
-const LONG_FUNCTION_BYTES: usize = 32 << 10;
+/// Below this, reading all of a function is as fast as anyone can tell. A fuzzer's inputs are short.
+pub(super) const LONG_FUNCTION_BYTES: usize = if cfg!(fuzzing) { 256 } else { 32 << 10 };
 
 /// salsa does not show a query its last result, so it is kept here. It saves time and changes nothing.
 #[salsa::tracked(no_eq)]
 fn last_long_reading<'db>(_db: &'db dyn Db, _setup: Setup<'db>) -> Mutex<Option<Arc<Earlier>>> {
     Mutex::default()
-}
-
-struct FileContext<'db> {
-    db: &'db dyn Db,
-    unit: Unit<'db>,
-}
-
-impl RestOfFile for FileContext<'_> {
-    fn globals(&self) -> &Arc<Globals> {
-        globals(self.db, self.unit.setup(self.db).section(self.db))
-    }
-
-    fn is_address_taken(&self, block: &str) -> bool {
-        let FileContext { db, unit } = *self;
-        let taken = taken_blocks(db, unit.setup(db).section(db));
-        let blocks = unit.source(db).name(db).as_ref().and_then(|name| taken.get(name));
-        blocks.is_some_and(|blocks| blocks.contains(block))
-    }
 }
 
 /// Depend on this rather than on [`reading`], to be spared edits that only move text.

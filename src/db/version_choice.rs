@@ -160,9 +160,9 @@ fn total(counts: &[(usize, ErrorCount)]) -> ErrorCount {
 
 /// The index and count of each function with errors, until there are more than can be shown.
 fn error_counts<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Vec<(usize, ErrorCount)> {
-    let (units, mut total) = (units(db, setup), 0);
+    let mut total = 0;
     let counts = maybe_faulty(db, setup).into_iter().map_while(|index| {
-        let count = (total <= MAX_DIAGNOSTICS).then(|| error_count(db, units[index]))?;
+        let count = (total <= MAX_DIAGNOSTICS).then(|| error_count(db, units(db, setup)[index]))?;
         total += count.errors;
         Some((index, count))
     });

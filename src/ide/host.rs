@@ -97,12 +97,16 @@ impl Host {
         file.0.set_overlay(&mut self.db).to(Overlay::default());
     }
 
-    /// Replaces `span` with `text` if that changes only one function's body. Otherwise it does
-    /// nothing and returns false, and the caller must set the whole text.
-    pub fn edit_body(&mut self, file: FileId, span: Span, text: &str) -> bool {
+    /// Replaces `span` with `text` if the effects stay near it. Otherwise it changes nothing and
+    /// returns false, and the caller must set the whole text.
+    pub fn edit_locally(&mut self, file: FileId, span: Span, text: &str) -> bool {
         let Some(overlay) = db::overlay_with(&self.db, file.0, span, text) else { return false };
-        file.0.set_overlay(&mut self.db).to(overlay);
-        true
+        let earlier = file.0.set_overlay(&mut self.db).to(overlay);
+        let is_local = db::has_only_local_edits(&self.db, file.0);
+        if !is_local {
+            file.0.set_overlay(&mut self.db).to(earlier);
+        }
+        is_local
     }
 
     pub fn set_settings(&mut self, file: FileId, settings: Settings) {

@@ -16,23 +16,24 @@ pub(super) fn check_ahead(snapshot: &Snapshot) {
     if snapshot.file.has_overlay(&snapshot.db) || snapshot.text_len() < LARGE_FILE_BYTES {
         return;
     }
-    let (next, faults) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let Some(&section) = snapshot.sections().first() else { return };
+    let functions = section.functions(&snapshot.db).len();
+    // For each configuration, the next function that nobody has taken.
+    let next: Vec<_> =
+        snapshot.configurations(section).iter().map(|_| AtomicUsize::new(0)).collect();
+    let faults = AtomicUsize::new(0);
     let work = |snapshot: &Snapshot| {
-        let db = &snapshot.db;
-        let Some(&section) = snapshot.sections().first() else { return };
-        let (configurations, functions) =
-            (snapshot.configurations(section), section.functions(db).len());
-        while faults.load(Ordering::Relaxed) < db::MAX_DIAGNOSTICS
-            && let job = next.fetch_add(1, Ordering::Relaxed)
-            && job < configurations.len() * functions
-        {
-            let setup = db::likeliest_setups(db, configurations[job / functions])[0];
-            let found = db::located_faults(db, db::units(db, setup)[job % functions]);
-            faults.fetch_add(found.len(), Ordering::Relaxed);
+        let (db, section) = (&snapshot.db, snapshot.sections()[0]);
+        for (&configuration, next) in snapshot.configurations(section).iter().zip(&next) {
+            let fault_count = db::fault_counter(db, db::likeliest_setups(db, configuration)[0]);
+            while faults.load(Ordering::Relaxed) < db::MAX_DIAGNOSTICS
+                && let index = next.fetch_add(1, Ordering::Relaxed)
+                && index < functions
+            {
+                faults.fetch_add(fault_count(index), Ordering::Relaxed);
+            }
         }
     };
-    let functions =
-        snapshot.sections().first().map_or(0, |section| section.functions(&snapshot.db).len());
     let helpers =
         thread::available_parallelism().map_or(1, NonZero::get).min(functions).saturating_sub(1);
     thread::scope(|scope| {

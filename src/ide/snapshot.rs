@@ -127,8 +127,7 @@ impl Snapshot {
     /// The IR module that the text at `offset` can refer to.
     pub(super) fn module_for(&self, offset: u32) -> Option<ModuleView<'_>> {
         let (db, section) = (&self.db, self.section_at(offset)?);
-        let (text, module) =
-            (section.module_text(db).as_ref()?, db::ir_module(db, section).as_ref()?);
+        let (text, module) = db::current_module(db, section)?;
         Some(ModuleView { text, offset: section.module_offset(db), module })
     }
 }

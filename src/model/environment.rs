@@ -60,8 +60,7 @@ impl Environment {
         let target = llvm.target_for_triple(&choice.triple).unwrap_or(llvm.generic());
         let subtarget = Subtarget::new(target, &choice.triple, &choice.cpu, &choice.features);
         let knows_cpu = target.knows(Section::Subtargets)
-            && (matches!(&*choice.cpu, "" | "generic")
-                || target.cpus().any(|cpu| cpu == choice.cpu));
+            && (matches!(&*choice.cpu, "" | "generic") || target.has_cpu(&choice.cpu));
         let conventions = conventions_of(target);
         let mut env = Environment {
             llvm,

@@ -206,8 +206,11 @@ impl Function {
 
     /// What reading the same text against `env` would give, if that is sure to be the same.
     pub fn under(&self, env: Arc<Environment>) -> Option<Function> {
-        (!self.rests_on_options && self.env.reads_like(&env))
-            .then(|| Function { env, ..self.clone() })
+        self.reads_alike_under(&env).then(|| Function { env, ..self.clone() })
+    }
+
+    pub fn reads_alike_under(&self, env: &Environment) -> bool {
+        !self.rests_on_options && self.env.reads_like(env)
     }
 
     pub fn instr(&self, id: InstrId) -> Instr<'_> {

@@ -88,7 +88,8 @@ impl Workspace {
         for change in changes {
             let span = change.range.map(|range| document.text.span(range));
             is_applied = is_applied
-                && span.is_some_and(|span| self.host.edit_body(document.file, span, &change.text));
+                && span
+                    .is_some_and(|span| self.host.edit_locally(document.file, span, &change.text));
             document.tests.last_edit = Some(document.text.replace(change.range, &change.text));
         }
         document.tests.diagnostics = Default::default();

@@ -1,5 +1,5 @@
 //! Splits a file into its YAML documents: an optional IR module, then one for each function.
-//! This runs over the whole file at every keystroke, so it searches rather than parses.
+//! This runs over the whole of a large file, so it searches rather than parses.
 
 use memchr::memmem;
 
@@ -56,14 +56,13 @@ fn markers<'t>(text: &'t str, start: usize, marker: &'t str) -> impl Iterator<It
     })
 }
 
-pub(super) fn is_marker(line: &str, marker: &str) -> bool {
+pub(crate) fn is_marker(line: &str, marker: &str) -> bool {
     line.strip_prefix(marker)
         .is_some_and(|rest| rest.bytes().next().is_none_or(|b| b.is_ascii_whitespace()))
 }
 
-pub(crate) fn ends_in_marker(text: &str) -> bool {
-    let before = text.strip_suffix("...").or(text.strip_suffix("---"));
-    before.is_some_and(|before| before.ends_with(['\n', '\r']))
+pub(crate) fn is_bare_marker(line: &str) -> bool {
+    matches!(line, "..." | "---")
 }
 
 /// The lines of a document that say something, with the markers taken off.
@@ -92,8 +91,13 @@ pub(crate) fn module_indent(text: &str, module: Span) -> usize {
     let before = text[..module.start as usize].trim_end();
     let header = before.rsplit(['\n', '\r']).next().unwrap_or(before);
     let declared = header.find(['|', '>']).and_then(|at| yaml::declared_indent(&header[at..]));
-    let first = || lines(text, module).find(|line| line.indent > 0 && !line.content.is_empty());
-    declared.or_else(|| Some(first()?.indent)).unwrap_or(1)
+    declared.or_else(|| first_indent(&text[module])).unwrap_or(1)
+}
+
+/// That of the first line that has any, and has text.
+pub(crate) fn first_indent(text: &str) -> Option<usize> {
+    let mut lines = lines(text, Span::new(0, text.len()));
+    lines.find(|line| line.indent > 0 && !line.content.is_empty()).map(|line| line.indent)
 }
 
 /// The name that a function's document gives, found without parsing the rest of it.

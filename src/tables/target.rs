@@ -212,6 +212,10 @@ impl Target {
         }
     }
 
+    pub fn has_cpu(self, name: &str) -> bool {
+        self.0.processors.cpus.find(name).is_some()
+    }
+
     pub fn cpus(self) -> impl ExactSizeIterator<Item = &'static str> + Clone {
         self.0.processors.cpus.iter()
     }

@@ -20,9 +20,8 @@ impl Llvm {
     pub fn respell_newer_triple(self, triple: &str) -> Option<(String, String)> {
         let (architecture, rest) = split_architecture(triple);
         let version = architecture.strip_prefix("amdgpu").filter(|it| !it.is_empty())?;
-        let has = |name: &String| {
-            self.target_for_triple("amdgcn").is_some_and(|it| it.cpus().any(|cpu| cpu == name))
-        };
+        let has =
+            |name: &String| self.target_for_triple("amdgcn").is_some_and(|it| it.has_cpu(name));
         let cpu = match version.split_once('.') {
             // It may be newer than these tables, which makes it an unknown CPU.
             Some((major, model)) if model.len() == 2 => format!("gfx{major}{model}"),

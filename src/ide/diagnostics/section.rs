@@ -1,13 +1,12 @@
 //! Puts the faults of one section, under each of its configurations, at their places in the file.
 
-use std::collections::BTreeSet;
 use std::iter::once;
 
 use super::run_lines::{Calls, Found};
 use super::{LIMIT_REACHED, note, placed};
-use crate::base::{Diagnostic, Span};
+use crate::base::{Diagnostic, Sorting, Span};
 use crate::checks::file::unfinished_marker;
-use crate::db::{self, Configuration, Located, RelatedPlace, Section, Unit};
+use crate::db::{self, Located, RelatedPlace, Section, Setup};
 use crate::ide::Snapshot;
 use crate::model::Fault;
 
@@ -15,8 +14,8 @@ pub(super) struct SectionChecks<'s> {
     snapshot: &'s Snapshot,
     section: Section<'s>,
     calls: Calls<'s>,
-    /// Those that are checked, each with its functions.
-    configurations: Vec<(Configuration<'s>, &'s [Unit<'s>])>,
+    /// One for each configuration that is checked.
+    setups: Vec<Setup<'s>>,
     /// Its place moves with every edit, so no query keeps it.
     at_end: Option<Fault>,
 }
@@ -25,13 +24,11 @@ impl<'s> SectionChecks<'s> {
     pub fn new(snapshot: &'s Snapshot, section: Section<'s>) -> SectionChecks<'s> {
         let (db, checked) = (&snapshot.db, snapshot.configurations(section));
         let calls = checked.iter().flat_map(|configuration| configuration.calls(db)).copied();
-        let with_units =
-            |&configuration| (configuration, db::units(db, db::setup_for(db, configuration)));
         SectionChecks {
             snapshot,
             section,
             calls: Calls::new(db::calls(db, section), calls.collect()),
-            configurations: checked.iter().map(with_units).collect(),
+            setups: checked.iter().map(|&configuration| db::setup_for(db, configuration)).collect(),
             at_end: section
                 .ends_in_marker(db)
                 .then(|| unfinished_marker(section.span(db).end, db::newest_dialect(db, section)))
@@ -45,19 +42,24 @@ impl<'s> SectionChecks<'s> {
         outside.extend(self.limit_reached());
         let naming = db::naming_faults(&self.snapshot.db, self.section);
         let db = &self.snapshot.db;
-        let faulty = self
-            .configurations
-            .iter()
-            .flat_map(|&(configuration, _)| db::maybe_faulty(db, db::setup_for(db, configuration)));
-        let functions = BTreeSet::from_iter(faulty.chain(naming.keys().copied())).into_iter();
-        once(outside).chain(functions.map(move |index| self.of_function(index, naming.get(&index))))
+        let faulty = self.setups.iter().flat_map(|&setup| db::maybe_faulty(db, setup));
+        let mut functions: Vec<_> = faulty.chain(naming.iter().map(|&(index, _)| index)).collect();
+        functions.order();
+        functions.dedup();
+        let mut naming = naming.into_iter().peekable();
+        once(outside).chain(functions.into_iter().map(move |index| {
+            let fault = naming.next_if(|&(own, _)| own == index).map(|(_, fault)| fault);
+            self.of_function(index, fault.as_deref())
+        }))
     }
 
     /// The faults of the RUN lines, the module and the last line.
     pub fn outside_functions(&self) -> impl Iterator<Item = (&Fault, Found<'_>)> {
         let (db, section) = (&self.snapshot.db, self.section);
-        let on_run_lines =
-            self.configurations.iter().flat_map(move |&(each, _)| db::run_line_faults(db, each));
+        let on_run_lines = self
+            .setups
+            .iter()
+            .flat_map(move |setup| db::run_line_faults(db, setup.configuration(db)));
         let on_run_lines = on_run_lines
             .map(|(calls, fault)| (fault, (placed(fault, 0, || self.name_span(0)), &calls[..])));
         // A part that borrows another's module leaves its faults to that one.
@@ -72,7 +74,7 @@ impl<'s> SectionChecks<'s> {
     }
 
     fn limit_reached(&self) -> Option<Diagnostic> {
-        let (db, checked) = (&self.snapshot.db, self.configurations.len());
+        let (db, checked) = (&self.snapshot.db, self.setups.len());
         let unchecked = db::configurations(db, self.section).get(checked)?;
         let message = format!(
             "this RUN line is not checked, nor any later one that sets llc up anew: a file of this size is checked under {checked} at most"
@@ -85,9 +87,9 @@ impl<'s> SectionChecks<'s> {
         let source = self.section.functions(db)[index];
         let naming = naming
             .map(|fault| (placed(fault, 0, || self.name_span(index)), &self.calls.checked[..]));
-        let faults = self.configurations.iter().flat_map(|&(configuration, units)| {
-            db::located_faults(db, units[index]).iter().map(move |located| {
-                let calls = configuration.calls(db);
+        let faults = self.setups.iter().flat_map(|&setup| {
+            db::located_faults(db, db::units(db, setup)[index]).iter().map(move |located| {
+                let calls = setup.configuration(db).calls(db);
                 (self.in_file(located, source.offset(db), calls), calls)
             })
         });
@@ -116,7 +118,8 @@ impl<'s> SectionChecks<'s> {
     }
 
     fn name_span(&self, function: usize) -> Span {
-        let (db, unit) = (&self.snapshot.db, self.configurations[0].1[function]);
+        let db = &self.snapshot.db;
+        let unit = db::units(db, self.setups[0])[function];
         db::reading(db, unit).map.name.shifted(unit.source(db).offset(db))
     }
 }

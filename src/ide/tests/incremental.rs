@@ -44,6 +44,59 @@ body: |
     PseudoRET
 ";
 
+/// No function names another, so renaming one is a local edit.
+const UNLINKED: &str = "# RUN: llc -mtriple=riscv64 %s | FileCheck %s
+# RUN: llc -mtriple=riscv64 -mattr=+e %s
+---
+name: a
+...
+---
+name: b
+body: |
+  bb.0:
+    $x1 = ADDI $x0
+...
+# CHECK: [[Y]]
+---
+name: bc
+...
+name: d
+---
+name: d
+...";
+
+/// Functions that read the IR module.
+const WITH_MODULE: &str = "# RUN: llc -mtriple=riscv64 %s | FileCheck %s
+--- |
+  @g = global i32 0
+  define void @a(ptr %p) #0 {
+  entry:
+    ; CHECK: [[X:.*]] [[Z]]
+    %c = alloca i32
+    ret void
+  }
+  define void @b() {
+  c:
+    ret void
+  }
+  define void @c() { ret void }
+  attributes #0 = { \"target-features\"=\"+e\" }
+...
+---
+name: a
+body: |
+  bb.0.entry:
+    $x20 = LW $x0, @g :: (load (s32) from %ir.c)
+...
+---
+name: b
+body: |
+  bb.0.c:
+    ; CHECK: [[X]]
+    PseudoRET
+...
+";
+
 const PIECES: &[&str] = &[
     "",
     "\n",
@@ -53,6 +106,9 @@ const PIECES: &[&str] = &[
     "\nbody: |",
     "\nname: c",
     "\n  c",
+    "c",
+    "\n---\nname: c\n...",
+    "\n  c:",
     " ; RUN: llc -mtriple=x86_64 %s",
     "\n    ; CHECK: [[Y:.*]]",
     "\n  # Machine code for function f: IsSSA",
@@ -112,11 +168,11 @@ fn results(snapshot: &Snapshot) -> impl PartialEq + std::fmt::Debug + use<> {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(100) })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(200) })]
 
     #[test]
     fn incremental_results_equal_fresh_ones(
-        first in prop::sample::select(&[TOUR, LINKED, LINKED, LOG]),
+        first in prop::sample::select(&[TOUR, LINKED, UNLINKED, WITH_MODULE, WITH_MODULE, LOG]),
         edits in prop::collection::vec(edit(), 1..12),
     ) {
         let mut host = Host::with_catalog(Catalog::default());
@@ -126,7 +182,7 @@ proptest! {
         for edit in edits {
             let edit = edit.in_text(&text, first);
             text.replace_range(edit.span.range(), &edit.text);
-            if !host.edit_body(file, edit.span, &edit.text) {
+            if !host.edit_locally(file, edit.span, &edit.text) {
                 host.set_text(file, text.clone());
             }
             prop_assert_eq!(host.snapshot(file).text().to_owned(), text.clone());
@@ -135,27 +191,50 @@ proptest! {
     }
 }
 
-/// How many queries salsa runs or revisits for a keystroke in the middle of so many functions.
-fn work_for_keystroke(functions: usize) -> usize {
+/// How many queries salsa runs or revisits when `typed` goes after the middle one of the places that
+/// have `after`, among so many functions. It must cause a fault with `code`.
+fn work_for_keystroke(functions: usize, after: &str, typed: &str, code: &str) -> usize {
+    let define = |index| format!("  define void @f{index}() {{\n  entry:\n    ret void\n  }}\n");
     let one = |index| {
-        format!("---\nname: f{index}\nbody: |\n  bb.0:\n    ; CHECK: ADDI\n    $x1 = ADDI $x0, 1\n")
+        format!(
+            "---\nname: f{index}\nbody: |\n  bb.0.entry:\n    ; CHECK: ADDI\n    $x1 = ADDI $x0, 1\n...\n"
+        )
     };
     let script = "# RUN: llc -mtriple=riscv64 %s | FileCheck %s\n# RUN: llc -mtriple=riscv32 %s\n";
-    let text = script.to_owned() + &(0..functions).map(one).collect::<String>();
-    let (middle, _) = text.match_indices("= ADDI").nth(functions / 2).unwrap();
+    let [module, bodies] =
+        [&define as &dyn Fn(_) -> _, &one].map(|it| (0..functions).map(it).collect::<String>());
+    let text = format!("{script}--- |\n{module}...\n{bodies}");
+    let middle = text.match_indices(after).nth(functions / 2).unwrap().0 + after.len();
     let events = Arc::new(AtomicUsize::new(0));
     let counter = Arc::clone(&events);
     let db = Database::observed(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
     let mut host = Host::with_database(db, Catalog::default());
     let file = host.open(None, text, Settings::default());
     assert_eq!(diagnostics(&host.snapshot(file)), []);
+    // The first keystroke builds what is needed only for edits, once.
+    let span = Span::empty_at(middle as u32);
+    for (span, text) in [(span, typed), (Span { end: span.end + typed.len() as u32, ..span }, "")] {
+        assert!(host.edit_locally(file, span, text));
+        diagnostics(&host.snapshot(file));
+    }
     events.store(0, Ordering::Relaxed);
-    assert!(host.edit_body(file, Span::empty_at(middle as u32 + 2), "X"));
-    assert_eq!(diagnostics(&host.snapshot(file))[0].code.name, "unknown-opcode");
+    assert!(host.edit_locally(file, span, typed));
+    assert_eq!(diagnostics(&host.snapshot(file))[0].code.name, code);
     events.load(Ordering::Relaxed)
 }
 
 #[test]
 fn a_keystroke_does_the_same_work_in_a_file_of_any_size() {
-    assert_eq!(work_for_keystroke(3), work_for_keystroke(300));
+    for (after, typed, code) in [
+        ("= ADDI", "X", "unknown-opcode"),
+        ("\nbody", "X", "unknown-key"),
+        ("name: f", "X", "undefined-ir-name"),
+        ("1\n...", "\n---\nname: new", "undefined-ir-name"),
+        ("\n---", "-", "invalid-yaml"),
+        ("{\n  entry", "X", "undefined-ir-name"),
+    ] {
+        let [few, many] = [20, 400].map(|count| work_for_keystroke(count, after, typed, code));
+        // Finding the function is a binary search.
+        assert!(many <= few + few / 10, "after {after:?}: {few} and {many}");
+    }
 }

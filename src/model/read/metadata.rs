@@ -4,7 +4,7 @@ use super::{Reader, codes};
 use crate::model::OperandKind;
 use crate::syntax::Change;
 use crate::syntax::cursor::{Cursor, Parse, error};
-use crate::syntax::ir::MetadataKind;
+use crate::syntax::ir::{MetadataKind, Symbol};
 use crate::syntax::lexer::Kind;
 
 const MAX_INLINING_DEPTH: usize = 100;
@@ -29,7 +29,7 @@ impl<'t> Reader<'t> {
         }
         let token = cursor.expect_kind(Kind::Metadata, "metadata such as `!0`")?;
         let id = cursor.number_in(token)?;
-        let globals = self.scope.file.globals();
+        let globals = self.scope.file.globals_with(Symbol::Metadata(id));
         let kind = globals.metadata.get(&id).copied();
         if kind.is_none() && !self.machine_metadata.contains(&id) && !globals.is_incomplete {
             self.unknown(

@@ -35,7 +35,7 @@ pub(crate) use self::reuse::{Earlier, reread};
 use super::{BlockId, Environment, Fault, Function, Place, Remedy, SourceMap, StackId, VReg};
 use crate::base::{Code, Span, did_you_mean, nearest};
 use crate::syntax::cursor::Parse;
-use crate::syntax::ir::{Globals, IrFunction};
+use crate::syntax::ir::{Globals, IrFunction, Symbol};
 use crate::syntax::schema::Numbered;
 use crate::syntax::yaml::{self, Decoded, Node, NodeKind, Yaml};
 use crate::syntax::{Change, Versions, quoted};
@@ -62,6 +62,10 @@ pub(crate) struct Scope<'s> {
 /// Asked only when a function needs it, so that one that does not is independent of the others.
 pub(crate) trait RestOfFile {
     fn globals(&self) -> &Arc<Globals>;
+    /// It may leave out every other symbol, so that a change to one does not have this read again.
+    fn globals_with(&self, _symbol: Symbol) -> &Globals {
+        self.globals()
+    }
     /// Whether a `blockaddress` names this block of the function's IR.
     fn is_address_taken(&self, block: &str) -> bool;
 }

@@ -6,7 +6,7 @@ use super::{Reader, codes};
 use crate::base::{Code, LONGEST_NAME, Span};
 use crate::model::{BlockId, Fault, Place, Remedy, StackId, Text};
 use crate::syntax::cursor::{Cursor, Parse};
-use crate::syntax::ir::Local;
+use crate::syntax::ir::{Local, Symbol};
 use crate::syntax::lexer::{Kind, Token, is_name_byte, unquote};
 use crate::syntax::schema::Numbered;
 use crate::syntax::{Change, quoted};
@@ -136,7 +136,7 @@ impl<'t> Reader<'t> {
     }
 
     pub(super) fn check_global(&mut self, name: &str, span: Span) {
-        let globals = self.scope.file.globals();
+        let globals = self.scope.file.globals_with(Symbol::Value(name.into()));
         // llc declares, renames and removes intrinsics as it loads the module.
         let may_be_intrinsic = globals.has_intrinsics && name.starts_with("llvm.");
         if !globals.values.contains_key(name) && !globals.is_incomplete && !may_be_intrinsic {
@@ -145,7 +145,7 @@ impl<'t> Reader<'t> {
                 codes::UNDEFINED_IR_NAME,
                 span,
                 message,
-                globals.values.keys().map(|name| &**name),
+                self.scope.file.globals().values.keys().map(|name| &**name),
             );
         }
     }

@@ -9,7 +9,7 @@ use crate::model::{
 };
 use crate::syntax::body::starts_register;
 use crate::syntax::cursor::{Cursor, Parse, error};
-use crate::syntax::ir::GlobalKind;
+use crate::syntax::ir::{GlobalKind, Symbol};
 use crate::syntax::lexer::{Kind, unquote};
 use crate::syntax::schema::Numbered;
 use crate::syntax::{Change, Versions};
@@ -298,7 +298,8 @@ impl<'t> Reader<'t> {
     fn block_address(&mut self, cursor: &mut Cursor<'t>) -> Parse<()> {
         let function = cursor.expect_kind(Kind::Global, "a function such as `@f`")?;
         let name = self.global(function);
-        if self.scope.file.globals().values.get(&self.function[name]) == Some(&GlobalKind::Data) {
+        let globals = self.scope.file.globals_with(Symbol::Value(self.function[name].into()));
+        if globals.values.get(&self.function[name]) == Some(&GlobalKind::Data) {
             return error(
                 function.span,
                 format!("{} is not a function", self.quote(function.span)),

@@ -83,6 +83,7 @@ impl Reader<'_> {
         self.push_vreg(mention, VirtualRegister::named(name))
     }
 
+    #[inline]
     pub(super) fn push_vreg(&mut self, mention: Span, register: VirtualRegister) -> VReg {
         self.map.vregs.push(mention);
         self.registers.first_written.push(FirstWritten::default());

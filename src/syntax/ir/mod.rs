@@ -39,6 +39,29 @@ pub(crate) struct Globals {
     pub is_incomplete: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Symbol {
+    Value(String),
+    Metadata(u32),
+}
+
+impl Globals {
+    /// These, as if the module had no other symbol.
+    pub fn only(&self, symbol: &Symbol) -> Globals {
+        let Globals { has_intrinsics, is_incomplete, .. } = *self;
+        let mut only = Globals { has_intrinsics, is_incomplete, ..Globals::default() };
+        match symbol {
+            Symbol::Value(name) => {
+                only.values.extend(self.values.get(name).map(|&it| (name.clone(), it)))
+            }
+            Symbol::Metadata(id) => {
+                only.metadata.extend(self.metadata.get(id).map(|&it| (*id, it)))
+            }
+        }
+        only
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GlobalKind {
     Function,
@@ -92,7 +115,31 @@ pub(crate) enum Local {
     Value,
 }
 
+impl Module {
+    /// Whether the two differ at most in what each function says of itself.
+    pub fn has_names_of(&self, other: &Module) -> bool {
+        (&self.triple, &self.block_addresses, &self.globals)
+            == (&other.triple, &other.block_addresses, &other.globals)
+            && self.functions.len() == other.functions.len()
+            && self.functions.keys().all(|name| other.functions.contains_key(name))
+    }
+}
+
+/// Nothing unless `text` is exactly one closed definition, which says nothing about the others.
+pub(crate) fn parse_alone(text: &str) -> Option<IrFunction> {
+    let mut module = parse(text);
+    let [(name, span)] = &module.function_spans[..] else { return None };
+    let is_alone = *span == Span::new(0, text.len())
+        && module.block_addresses.is_empty()
+        && !module.globals.is_incomplete;
+    module.functions.remove(name).filter(|_| is_alone).map(Arc::unwrap_or_clone)
+}
+
 impl IrFunction {
+    pub fn has_locals_of(&self, other: &IrFunction) -> bool {
+        (&self.named, &self.unnamed) == (&other.named, &other.unnamed)
+    }
+
     /// What llc makes up for a machine function when the file has no module.
     pub fn placeholder() -> Arc<IrFunction> {
         static PLACEHOLDER: LazyLock<Arc<IrFunction>> = LazyLock::new(|| {

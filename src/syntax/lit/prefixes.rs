@@ -57,6 +57,8 @@ impl Not for Calls {
 pub(crate) struct Prefixes {
     /// No call obeys a comment prefix, such as `COM`.
     calls: FxHashMap<String, Calls>,
+    /// A bit for each byte that one of them starts with. Most words before a colon fail this test.
+    initials: u128,
     /// What `-D` defines, and for which calls.
     pub variables: FxHashMap<String, Calls>,
     /// FileCheck may be run with other prefixes or variables too.
@@ -68,6 +70,7 @@ impl Prefixes {
         let mut prefixes = Prefixes {
             calls: ["COM", "RUN"].map(|name| (name.into(), Calls::default())).into_iter().collect(),
             variables: FxHashMap::default(),
+            initials: 0,
             is_incomplete: run_lines.may_hide_file_check,
         };
         let mut distinct = Vec::new();
@@ -94,6 +97,7 @@ impl Prefixes {
                 *prefixes.variables.entry(name.clone()).or_default() |= Calls(bit);
             }
         }
+        prefixes.initials = prefixes.calls.keys().fold(0, |all, name| all | initial(name));
         prefixes
     }
 
@@ -108,7 +112,9 @@ impl Prefixes {
 
     /// The directive on `line` and the calls that obey it, which are none for a `COM:` or `RUN:`.
     pub fn find<'t>(&self, line: &'t str) -> Option<(Check<'t>, Calls)> {
-        let check = Check::find(line, |prefix| self.calls.contains_key(prefix))?;
+        let check = Check::find(line, |prefix| {
+            self.initials & initial(prefix) != 0 && self.calls.contains_key(prefix)
+        })?;
         Some((check, self.calls[check.prefix]))
     }
 
@@ -133,4 +139,8 @@ impl Prefixes {
             (line, found)
         })
     }
+}
+
+fn initial(name: &str) -> u128 {
+    1 << (name.bytes().next().unwrap_or(0) % 128)
 }

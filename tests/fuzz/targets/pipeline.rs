@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| mir_lsp::fuzz::pipeline(&String::from_utf8_lossy(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| mir_lsp::fuzz::pipeline(&String::from_utf8_lossy(
+    bytes
+)));

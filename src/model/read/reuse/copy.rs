@@ -10,8 +10,8 @@ use crate::base::{IdRange, Span};
 use crate::model::read::Reader;
 use crate::model::read::register_names::FirstWritten;
 use crate::model::{
-    Block, BlockId, BlockSpans, Constraint, InstrData, InstrSpans, MemoryOperand, Operand,
-    OperandKind, OperandSpans, Pointee, Reg, RegOperand, Text, VReg, VirtualRegister,
+    Block, BlockId, BlockSpans, Constraint, InstrData, InstrSpans, MemoryOperand, OperandKind,
+    OperandSpans, Pointee, Reg, RegOperand, Text, VReg, VirtualRegister,
 };
 
 /// Some blocks of the earlier reading, and where they go.
@@ -130,13 +130,12 @@ impl Reader<'_> {
         let (Part { start, end, destination, .. }, earlier) = (part, part.earlier);
         let (function, map) = (&mut self.function, &mut self.map);
 
-        let (operands, mut is_unchanged) = (start.operands..end.operands, true);
-        function.operands.extend(earlier.function.operands[operands.clone()].iter().map(|it| {
-            let kind = part.operand_kind(it.kind, renumbering);
-            is_unchanged &= kind.is_some();
-            let instr = moved(it.instr, start.instrs, destination.instrs);
-            Operand { kind: kind.unwrap_or(OperandKind::Unknown), instr, ..*it }
-        }));
+        let operands = start.operands..end.operands;
+        function.operands.extend_from_slice(&earlier.function.operands[operands.clone()]);
+        for operand in &mut function.operands[destination.operands..] {
+            operand.instr = moved(operand.instr, start.instrs, destination.instrs);
+            part.move_operand(&mut operand.kind, renumbering)?;
+        }
         map.operands.extend(
             earlier.map.operands[operands]
                 .iter()
@@ -152,23 +151,19 @@ impl Reader<'_> {
             .extend(earlier.map.memory_operands[memory].iter().map(|&it| part.span(it)));
 
         let instrs = start.instrs..end.instrs;
-        function.instrs.extend(earlier.function.instrs[instrs.clone()].iter().map(|it| {
-            InstrData {
-                operand_ids: all_moved(it.operand_ids, start.operands, destination.operands),
-                memory_ids: all_moved(
-                    it.memory_ids,
-                    start.memory_operands,
-                    destination.memory_operands,
-                ),
-                ..*it
-            }
-        }));
+        function.instrs.extend_from_slice(&earlier.function.instrs[instrs.clone()]);
+        for InstrData { operand_ids, memory_ids, .. } in &mut function.instrs[destination.instrs..]
+        {
+            *operand_ids = all_moved(*operand_ids, start.operands, destination.operands);
+            *memory_ids =
+                all_moved(*memory_ids, start.memory_operands, destination.memory_operands);
+        }
         map.instrs.extend(
             earlier.map.instrs[instrs]
                 .iter()
                 .map(|it| InstrSpans { whole: part.span(it.whole), opcode: part.span(it.opcode) }),
         );
-        is_unchanged.then_some(())
+        Some(())
     }
 
     fn copy_blocks(&mut self, part: &Part<'_>) {
@@ -231,26 +226,24 @@ impl<'e> Part<'e> {
     }
 
     /// Every kind is listed, so that a new one which points into an arena cannot be forgotten.
-    fn operand_kind(&self, kind: OperandKind, renumbering: &Renumbering) -> Option<OperandKind> {
+    #[inline]
+    fn move_operand(&self, kind: &mut OperandKind, renumbering: &Renumbering) -> Option<()> {
         use OperandKind::*;
         let (from, to) = (&self.start, &self.destination);
-        Some(match kind {
-            Register(register @ RegOperand { reg: Reg::Virtual(vreg), .. }) => {
-                Register(RegOperand { reg: Reg::Virtual(renumbering[vreg]?), ..register })
+        match kind {
+            Register(RegOperand { reg: Reg::Virtual(vreg), .. }) => *vreg = renumbering[*vreg]?,
+            Float { literal: text, .. } | Global(text) | ExternalSymbol(text) | Intrinsic(text) => {
+                *text = self.text(*text)
             }
-            Float { bits, literal } => Float { bits, literal: self.text(literal) },
-            Global(name) => Global(self.text(name)),
-            ExternalSymbol(name) => ExternalSymbol(self.text(name)),
-            Intrinsic(name) => Intrinsic(self.text(name)),
-            ShuffleMask(index) => ShuffleMask(moved(index, from.shuffle_masks, to.shuffle_masks)),
-            CustomMask(index) => CustomMask(moved(index, from.register_lists, to.register_lists)),
-            LiveOut(index) => LiveOut(moved(index, from.register_lists, to.register_lists)),
-            Register(_) | Immediate(_) | Integer { .. } | Predicate(_) | LaneMask(_) | Mask(_) => {
-                kind
+            ShuffleMask(index) => *index = moved(*index, from.shuffle_masks, to.shuffle_masks),
+            CustomMask(index) | LiveOut(index) => {
+                *index = moved(*index, from.register_lists, to.register_lists)
             }
-            Block(_) | Stack(_) | Constant(_) | JumpTable(_) | Metadata(_) => kind,
-            McSymbol | BlockAddress | Cfi | TargetIndex | InstrRef | Unknown => kind,
-        })
+            Register(_) | Immediate(_) | Integer { .. } | Predicate(_) | LaneMask(_) | Mask(_) => {}
+            Block(_) | Stack(_) | Constant(_) | JumpTable(_) | Metadata(_) => {}
+            McSymbol | BlockAddress | Cfi | TargetIndex | InstrRef | Unknown => {}
+        }
+        Some(())
     }
 
     fn pointee(&self, pointee: Pointee) -> Pointee {
