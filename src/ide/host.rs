@@ -119,6 +119,11 @@ impl Host {
         self.set_text(file, String::new());
         // Splitting the empty text is what frees the old functions and their results.
         db::sections(&self.db, file.0);
+        self.close_unedited(file);
+    }
+
+    /// Faster than [`Self::close`], but its memory is freed only when the next file takes its place.
+    pub fn close_unedited(&mut self, file: FileId) {
         self.paths.remove(&file.0);
         self.closed.push(file.0);
     }

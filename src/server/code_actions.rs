@@ -132,7 +132,7 @@ pub(super) async fn apply(
     let built = built.await?.unwrap_or_else(|| Err("the document is not open".into()));
     let (edit, left_alone) = built.map_err(|reason| error(REQUEST_FAILED, reason))?;
     let client = session.client.clone();
-    session.runtime.spawn(async move { client.apply_edit(edit).await });
+    session.spawn(async move { client.apply_edit(edit).await });
     left_alone.into_iter().for_each(|message| session.show(MessageType::INFO, message));
     Ok(())
 }

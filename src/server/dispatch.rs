@@ -130,7 +130,7 @@ impl Dispatcher {
 
     fn answer(&self, response: impl Future<Output = Option<Response>> + Send + 'static) {
         let (output, unanswered) = (self.session.output.clone(), self.unanswered.0.clone());
-        self.session.runtime.spawn(async move {
+        self.session.spawn(async move {
             if let Some(response) = response.await {
                 output.send(&response);
             }

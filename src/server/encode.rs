@@ -42,6 +42,6 @@ pub(super) async fn command(
     let built = built.await?.unwrap_or_else(|| Err("there is no encoded number here".into()));
     let edit = built.map_err(|reason| error(REQUEST_FAILED, reason))?;
     let client = session.client.clone();
-    session.runtime.spawn(async move { client.apply_edit(edit).await });
+    session.spawn(async move { client.apply_edit(edit).await });
     Ok(())
 }

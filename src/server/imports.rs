@@ -63,7 +63,7 @@ fn reload(session: &Session) {
 pub(super) fn consider(session: &Arc<Session>, uri: &Url) {
     let Some(checkout) = enclosing_checkout(uri) else { return };
     let (session, key) = (session.clone(), DocumentKey::new(uri));
-    session.runtime.clone().spawn_blocking(move || {
+    session.clone().on_worker(move || {
         if session.workspace().config.llvm.is_some() {
             return;
         }
@@ -83,7 +83,7 @@ pub(super) fn consider(session: &Arc<Session>, uri: &Url) {
         }
         let Some(folder) = build_folder(&catalog, &checkout) else { return };
         if session.imports.offered().insert(question) {
-            session.runtime.spawn(offer(session.clone(), reason, folder));
+            session.spawn(offer(session.clone(), reason, folder));
         }
     });
 }
@@ -99,7 +99,7 @@ pub(super) fn command(session: &Arc<Session>, uri: &Url) -> Result<()> {
         let root = checkout.root().display();
         error(REQUEST_FAILED, format!("found no build folder for {root}; {OTHERWISE}"))
     })?;
-    session.runtime.spawn(start(session.clone(), folder));
+    session.spawn(start(session.clone(), folder));
     Ok(())
 }
 

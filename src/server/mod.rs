@@ -81,7 +81,7 @@ fn serve() -> io::Result<ExitCode> {
     let (mut to_client, from_client) = socket.split();
 
     let session = service.inner().0.clone();
-    runtime.spawn(imports::watch(session.clone()));
+    session.spawn(imports::watch(session.clone()));
     spawn("publisher", move || publisher::run(&session))?;
     spawn("runtime", move || {
         runtime.block_on(async {

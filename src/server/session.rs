@@ -5,6 +5,7 @@
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use futures::FutureExt;
 use lsp_types::{ConfigurationItem, MessageType, Registration};
 use serde_json::Value;
 use tokio::runtime::Handle;
@@ -104,7 +105,7 @@ impl Session {
             workspace.config_sources.generation
         });
         let session = self.clone();
-        self.runtime.spawn(async move {
+        self.spawn(async move {
             let item = ConfigurationItem { scope_uri: None, section: Some(SECTION.to_owned()) };
             let Ok(mut sections) = session.client.configuration(vec![item]).await else { return };
             session.configure(|sources| {
@@ -169,6 +170,15 @@ impl Session {
     where
         Asking: Future<Output: Send> + Send + 'static,
     {
-        self.runtime.spawn(ask(self.client.clone()));
+        self.spawn(ask(self.client.clone()));
+    }
+
+    /// Tasks are boxed, since tokio compiles much code for each type of task.
+    pub fn spawn(&self, task: impl Future<Output: Send> + Send + 'static) {
+        self.runtime.spawn(task.map(drop).boxed());
+    }
+
+    pub fn on_worker(&self, work: impl FnOnce() + Send + 'static) {
+        self.runtime.spawn_blocking(Box::new(work) as Box<dyn FnOnce() + Send>);
     }
 }

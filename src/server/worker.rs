@@ -38,7 +38,7 @@ impl Session {
         let Some(edition) = self.edition(&key) else { return Ok(None) };
         let (sender, receiver) = oneshot::channel();
         let session = self.clone();
-        self.runtime.spawn_blocking(move || {
+        self.on_worker(move || {
             // Cancelling the request drops the receiver.
             if !sender.is_closed() {
                 let _ = sender.send(session.analyse(&key, edition, feature));

@@ -148,7 +148,7 @@ pub(crate) fn is_name_byte(byte: u8) -> bool {
     is_register_byte(byte) || byte == b'.'
 }
 
-pub(super) fn is_register_byte(byte: u8) -> bool {
+pub(crate) fn is_register_byte(byte: u8) -> bool {
     const TABLE: [bool; 256] = {
         let mut table = [false; 256];
         let mut byte = 0u8;

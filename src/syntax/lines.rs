@@ -1,21 +1,5 @@
 use crate::base::Span;
 
-/// How many bytes come before the first that `is_wanted` accepts. This compiles to a few vector
-/// instructions in place, which within one line beats a call of `memchr`.
-#[inline]
-pub(crate) fn length_before(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> usize {
-    const LANES: usize = 16;
-    let (chunks, rest) = bytes.as_chunks::<LANES>();
-    for (index, chunk) in chunks.iter().enumerate() {
-        let found =
-            u128::from_le_bytes(chunk.map(|byte| if is_wanted(byte) { u8::MAX } else { 0 }));
-        if found != 0 {
-            return index * LANES + found.trailing_zeros() as usize / 8;
-        }
-    }
-    chunks.len() * LANES + rest.iter().take_while(|&&byte| !is_wanted(byte)).count()
-}
-
 /// One line, without its line end.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'t> {
@@ -32,8 +16,8 @@ impl<'t> Line<'t> {
     #[inline]
     pub fn at(text: &'t str, start: usize) -> Line<'t> {
         let bytes = &text.as_bytes()[start..];
-        let indent = length_before(bytes, |byte| byte != b' ');
-        let len = length_before(bytes, |byte| byte == b'\n' || byte == b'\r');
+        let indent = bytes.iter().take_while(|&&byte| byte == b' ').count();
+        let len = memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len());
         let line_end = match bytes[len..] {
             [] => 0,
             [b'\r', b'\n', ..] => 2,

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::units::{is_real, real_units};
+use crate::base::Sorting;
 use crate::model::{Function, Reg, RegFlags, RegOperand, VReg};
 use crate::tables::{PhysReg, RegUnit, SubIndex, Target};
 
@@ -108,7 +109,7 @@ impl LiveSet {
         let readers: FxHashSet<_> = left.iter().map(|unit| self.units[unit]).collect();
         let parts = readers.into_iter().flat_map(|reader| target.sub_registers(reader));
         spelling.extend(take_widest(target, parts.map(|(_, part)| part).collect(), &mut left));
-        spelling.sort_unstable();
+        spelling.order();
         spelling
     }
 
@@ -119,7 +120,7 @@ impl LiveSet {
         let physical = self.physical(target).into_iter();
         let mut names: Vec<_> = physical.map(|it| function.reg_name(Reg::Physical(it))).collect();
         let mut vregs: Vec<_> = self.virtual_lanes().collect();
-        vregs.sort_unstable();
+        vregs.order();
         for (vreg, lanes) in vregs {
             let name = function.vreg_name(vreg);
             match parts_with(function, vreg, lanes) {
@@ -139,7 +140,7 @@ fn parts_with(function: &Function, vreg: VReg, lanes: u64) -> Option<Vec<SubInde
     let mut left = Some(lanes & all).filter(|&lanes| lanes != all && lanes != 0)?;
     let member = target.members(function.vregs[vreg].class()?).last()?;
     let mut parts: Vec<_> = target.sub_registers(member).collect();
-    parts.sort_by_key(|&(_, part)| Reverse(width(target, part)));
+    parts.order_by_key(|&(_, part)| Reverse(width(target, part)));
     parts.retain(|&(index, _)| {
         let lanes = target.sub_index_lane_mask(index) & all;
         let fits = lanes != 0 && lanes & !left == 0;
@@ -148,7 +149,7 @@ fn parts_with(function: &Function, vreg: VReg, lanes: u64) -> Option<Vec<SubInde
         }
         fits
     });
-    parts.sort_by_key(|&(index, _)| target.sub_index_lane_mask(index));
+    parts.order_by_key(|&(index, _)| target.sub_index_lane_mask(index));
     (left == 0).then(|| parts.into_iter().map(|(index, _)| index).collect())
 }
 
@@ -163,7 +164,7 @@ fn take_widest(
     mut candidates: Vec<PhysReg>,
     left: &mut FxHashSet<RegUnit>,
 ) -> Vec<PhysReg> {
-    candidates.sort_by_cached_key(|&register| Reverse(width(target, register)));
+    candidates.order_by_key(|&register| Reverse(width(target, register)));
     candidates.dedup();
     candidates.retain(|&register| {
         let units = real_units(target, register);

@@ -86,6 +86,7 @@ impl Generic<'_> {
         self.0.operands().len()
     }
 
+    #[inline]
     fn ty(self, index: usize) -> Step<Llt> {
         match self.0.ty(index) {
             Some(ty) => Ok(ty),

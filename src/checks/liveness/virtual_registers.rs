@@ -115,10 +115,11 @@ impl Walk {
 
     fn end(&mut self, instr: Instr<'_>) {
         for (id, register) in instr.registers() {
-            let Some(vreg) = register.vreg() else { continue };
+            let is_ended = register.has(RegFlags::DEAD | RegFlags::KILLED);
+            let Some(vreg) = register.vreg().filter(|_| is_ended) else { continue };
             if register.has(RegFlags::DEAD) {
                 self.state(vreg, instr.block).is_live = false;
-            } else if register.has(RegFlags::KILLED) && register.reads() {
+            } else if register.reads() {
                 let state = self.state(vreg, instr.block);
                 (state.is_live, state.kill) = (false, Some(id));
             }

@@ -127,7 +127,7 @@ impl Checker {
             Report::new(self.style.render(&input.name, snapshot.text(), &diagnostics), &diagnostics)
         });
         drop(snapshot);
-        host.close(file);
+        host.close_unedited(file);
         report
     }
 

@@ -15,7 +15,7 @@ pub(super) struct RegisterNames<'t> {
     small: Vec<Option<VReg>>,
     first_large: u32,
     large: FxHashMap<u32, VReg>,
-    pub named: FxHashMap<&'t str, VReg>,
+    named: FxHashMap<&'t str, VReg>,
     pub first_written: IndexVec<VReg, FirstWritten>,
 }
 

@@ -95,7 +95,7 @@ pub(super) async fn with_progress(
     let _request = cancellation.clone().on_drop();
     let (is_running, ended) = oneshot::channel::<()>();
     let progress = show_progress(session.clone(), title, token, cancellation.clone(), ended);
-    session.runtime.spawn(progress);
+    session.spawn(progress);
     let (sender, receiver) = oneshot::channel();
     session.in_background("test", move |session| {
         let outcome = match Job::run(session, &document, &cancellation, work) {

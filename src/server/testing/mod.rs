@@ -18,6 +18,7 @@ pub(super) use self::watch::after_edit;
 use super::document::{Document, DocumentKey};
 use super::session::Session;
 use super::worker::{REQUEST_FAILED, error};
+use crate::base::Sorting;
 use crate::ide;
 use crate::tools::process::{Cancellation, Scratch};
 
@@ -124,6 +125,6 @@ async fn pass_names(session: &Arc<Session>, uri: &Url) -> Result<Value> {
         .into_iter()
         .flat_map(|it| it.passes())
         .collect();
-    names.sort_unstable();
+    names.order();
     Ok(json!(names))
 }

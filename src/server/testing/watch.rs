@@ -33,7 +33,7 @@ pub(super) fn set(session: &Arc<Session>, key: DocumentKey, scope: &Scope) -> bo
     let uri = session.workspace().document(&key).map(|document| document.uri.clone());
     let output = session.output.clone();
     let changed = json!({"uri": uri, "enabled": enabled});
-    session.runtime.spawn(async move { output.notify(CHANGED, changed) });
+    session.spawn(async move { output.notify(CHANGED, changed) });
     if session.support().refreshes_code_lenses {
         session.ask(async |client| client.code_lens_refresh().await);
     }

@@ -1,6 +1,6 @@
 //! FileCheck's directives, as FileCheck finds them, and the variables in their patterns.
 
-use crate::syntax::length_before;
+use memchr::{memchr_iter, memchr2};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -62,12 +62,7 @@ pub(crate) fn split_name(name: &str) -> (&str, Kind) {
 impl<'t> Check<'t> {
     /// The first directive on `line` whose prefix `is_prefix` accepts. It may stand anywhere.
     pub fn find(line: &'t str, is_prefix: impl Fn(&str) -> bool) -> Option<Check<'t>> {
-        let mut next = 0;
-        let mut colons = std::iter::from_fn(|| {
-            next += length_before(line.as_bytes().get(next..)?, |byte| byte == b':') + 1;
-            Some(next - 1).filter(|&colon| colon < line.len())
-        });
-        colons.find_map(|colon| {
+        memchr_iter(b':', line.as_bytes()).find_map(|colon| {
             let without_modifier = line[..colon].strip_suffix("{LITERAL}");
             let before = without_modifier.unwrap_or(&line[..colon]);
             let length = before.bytes().rev().take_while(|&byte| is_name_byte(byte)).count();
@@ -85,9 +80,7 @@ impl<'t> Check<'t> {
     /// Calls `visit` on each variable, in the order in which FileCheck reads them.
     pub fn visit_variables(self, mut visit: impl FnMut(Variable<'t>)) {
         let mut rest = if self.is_literal { "" } else { self.pattern };
-        while let at = length_before(rest.as_bytes(), |byte| byte == b'[' || byte == b'{')
-            && at < rest.len()
-        {
+        while let Some(at) = memchr2(b'[', b'{', rest.as_bytes()) {
             rest = &rest[at..];
             if let Some(regex) = rest.strip_prefix("{{") {
                 let end = regex.as_bytes().array_windows().position(|pair| pair == b"}}");

@@ -118,6 +118,11 @@ impl Prefixes {
         Some((check, self.calls[check.prefix]))
     }
 
+    /// If not, `text` has no directive.
+    pub fn any_occurs_in(&self, text: &str) -> bool {
+        self.calls.keys().any(|prefix| text.contains(prefix))
+    }
+
     /// Each line of `text`, with what [`Self::find`] finds on it.
     pub fn find_all<'t>(
         &self,

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::store::{self, Import, Stamp};
 use super::{Checkout, Result};
+use crate::base::Sorting;
 use crate::tables::Llvm;
 
 /// A snapshot of the imports on disk. The default has only the bundled releases.
@@ -69,7 +70,7 @@ impl Catalog {
     pub fn versions(&self) -> Vec<u32> {
         let bundled = Llvm::bundled().iter().map(|llvm| llvm.version());
         let mut versions: Vec<u32> = self.imports().map(Import::version).chain(bundled).collect();
-        versions.sort_unstable_by_key(|&version| Reverse(version));
+        versions.order_by_key(|&version| Reverse(version));
         versions.dedup();
         versions
     }
@@ -102,7 +103,7 @@ impl Catalog {
         let bundled =
             Llvm::bundled().iter().map(|&llvm| (llvm.version(), BUNDLED, Some(llvm), None));
         let mut all: Vec<_> = imported.chain(bundled).collect();
-        all.sort_by_key(|&(own, rank, ..)| (own.abs_diff(version), own > version, rank));
+        all.order_by_key(|&(own, rank, ..)| (own.abs_diff(version), own > version, rank));
         all.into_iter()
             .filter_map(|(.., llvm, import)| Some((llvm.or_else(|| import?.llvm().ok())?, import)))
     }

@@ -11,6 +11,7 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use super::{Checkout, Result, cannot};
+use crate::base::Sorting;
 use crate::tables::{Llvm, format};
 
 const EXTENSION: &str = "tables";
@@ -80,7 +81,7 @@ pub(super) fn stamps(store: &Path) -> Vec<Stamp> {
         Some(Stamp { modified: metadata.modified().ok(), size: metadata.len(), path })
     })
     .collect();
-    stamps.sort_by(|a, b| (b.modified, &b.path).cmp(&(a.modified, &a.path)));
+    stamps.order_by(|a, b| (b.modified, &b.path).cmp(&(a.modified, &a.path)));
     stamps
 }
 

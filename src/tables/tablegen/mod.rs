@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::import::encode::OperandNames;
+use crate::base::Sorting;
 
 /// Under an LLVM's `include` folder, installed or not.
 const GENERIC_FILES: [&str; 2] = ["llvm/Target/GenericOpcodes.td", "llvm/Target/Target.td"];
@@ -105,7 +106,7 @@ fn backend_folder(source: &Path, backend: &str) -> Option<PathBuf> {
 fn descriptions(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         entries(folder).filter(|path| path.extension().is_some_and(|it| it == "td")).collect();
-    paths.sort();
+    paths.order();
     paths
 }
 

@@ -1,6 +1,6 @@
 //! Cuts llc's MIR down to one function.
 
-use crate::base::{Span, TextEdit, apply_edits, line_at};
+use crate::base::{Sorting, Span, TextEdit, apply_edits, line_at};
 use crate::syntax::ir::lexer::{Kind, tokens};
 use crate::syntax::lexer::unquote;
 use crate::syntax::{documents, ir};
@@ -21,7 +21,7 @@ pub(super) fn keep_only(mir: &str, name: &str) -> String {
     let document_edits = edits.len();
     edits.extend(others.iter().map(|&(_, span)| TextEdit::delete(with_comment_above(mir, span))));
     let apply = |mut edits: Vec<TextEdit>| {
-        edits.sort_by_key(|edit| edit.span);
+        edits.order_by_key(|edit| edit.span);
         apply_edits(mir, &edits)
     };
     let rest = apply(edits.clone());

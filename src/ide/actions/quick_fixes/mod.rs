@@ -30,7 +30,7 @@ use rustc_hash::FxHashSet;
 
 use self::fix::{Fix, Risk};
 use super::{Action, ActionKind, Outcome, Provider, TestFile};
-use crate::base::{Sorting, Code, Severity, Sorting, Span, line_at};
+use crate::base::{Code, Severity, Sorting, Span, line_at};
 use crate::db::Located;
 use crate::ide::diagnostics::{diagnostics, faults_outside_functions};
 use crate::ide::fresh_registers::unused_numbers;

@@ -3,6 +3,7 @@
 use std::ops::{Add, Range, Sub};
 
 use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
 
 use super::Earlier;
 use super::trail::Mark;
@@ -31,6 +32,9 @@ struct Part<'e> {
 /// Each earlier register's id now, unless it is gone or has another class or type.
 type Renumbering = IndexVec<VReg, Option<VReg>>;
 
+/// The named registers that the parsed text mentions. No other is looked up, so no other is indexed.
+type Names<'t> = FxHashSet<&'t str>;
+
 impl Reader<'_> {
     pub(super) fn reserve_like(&mut self, earlier: &Earlier) {
         const ROOM_TO_GROW: usize = 64;
@@ -46,13 +50,17 @@ impl Reader<'_> {
         self.function.blocks.reserve(blocks);
         self.map.blocks.reserve(blocks);
         self.blocks.reserve(blocks);
-        self.registers.named.reserve(earlier.named_registers);
     }
 
     /// Copies the blocks before `end`, whose text has not moved.
-    pub(super) fn copy_first_blocks(&mut self, earlier: &Earlier, end: BlockId) -> Option<()> {
+    pub(super) fn copy_first_blocks(
+        &mut self,
+        earlier: &Earlier,
+        end: BlockId,
+        names: &Names<'_>,
+    ) -> Option<()> {
         let declared = self.function.vregs.next_idx();
-        self.copy(&Part::new(earlier, BlockId::ENTRY..end, self.mark(), 0), declared)
+        self.copy(&Part::new(earlier, BlockId::ENTRY..end, self.mark(), 0), declared, names)
     }
 
     /// Copies the blocks from `start` on. The registers before `unmoved` have kept their ids.
@@ -61,18 +69,19 @@ impl Reader<'_> {
         earlier: &Earlier,
         start: BlockId,
         unmoved: VReg,
+        names: &Names<'_>,
     ) -> Option<()> {
         let distance = (self.text.len() as u32).wrapping_sub(earlier.text.len() as u32);
         let blocks = start..earlier.function.blocks.next_idx();
-        self.copy(&Part::new(earlier, blocks, self.mark(), distance), unmoved)
+        self.copy(&Part::new(earlier, blocks, self.mark(), distance), unmoved, names)
     }
 
-    fn copy(&mut self, part: &Part<'_>, unmoved: VReg) -> Option<()> {
+    fn copy(&mut self, part: &Part<'_>, unmoved: VReg, names: &Names<'_>) -> Option<()> {
         if part.blocks.is_empty() {
             return Some(());
         }
         let (Part { start, end, .. }, earlier) = (part, &part.earlier.function);
-        let renumbering = self.copy_registers(part, unmoved)?;
+        let renumbering = self.copy_registers(part, unmoved, names)?;
         self.copy_instrs(part, &renumbering)?;
         self.copy_blocks(part);
         let range = |start: u32, end: u32| Span { start, end }.range();
@@ -87,7 +96,12 @@ impl Reader<'_> {
     }
 
     /// Adds the registers that the blocks mention first, and the classes and types that they write.
-    fn copy_registers(&mut self, part: &Part<'_>, unmoved: VReg) -> Option<Renumbering> {
+    fn copy_registers(
+        &mut self,
+        part: &Part<'_>,
+        unmoved: VReg,
+        names: &Names<'_>,
+    ) -> Option<Renumbering> {
         let Earlier { function: earlier, map, first_written, .. } = part.earlier;
         let mut renumbering = Renumbering::with_capacity(part.end.vregs.index());
         for (old, register) in earlier.vregs[..part.end.vregs].iter_enumerated() {
@@ -97,7 +111,7 @@ impl Reader<'_> {
                 self.registers.find(&earlier[register.name])
             } else {
                 let mention = part.span(map.vregs[old]);
-                Some(self.copy_register(mention, part.text(register.name))?)
+                Some(self.copy_register(mention, part.text(register.name), names)?)
             };
             let FirstWritten { class, ty } = first_written[old];
             let is_earlier = |span: Span| !span.is_empty() && span.start < part.span.start;
@@ -120,9 +134,12 @@ impl Reader<'_> {
     }
 
     /// Nothing if the parsed blocks have come to mention it first.
-    fn copy_register(&mut self, mention: Span, name: Text) -> Option<VReg> {
+    fn copy_register(&mut self, mention: Span, name: Text, names: &Names<'_>) -> Option<VReg> {
         let next = self.function.vregs.next_idx();
-        self.registers.get_or_insert(&self.text[mention], next).filter(|&vreg| vreg == next)?;
+        let spelling = &self.text[mention];
+        if spelling.as_bytes()[1].is_ascii_digit() || names.contains(spelling) {
+            self.registers.get_or_insert(spelling, next).filter(|&vreg| vreg == next)?;
+        }
         Some(self.push_vreg(mention, VirtualRegister::named(name)))
     }
 

@@ -21,6 +21,7 @@ use crate::base::{Span, changed_part};
 use crate::model::{BlockId, Function, SourceMap, VReg};
 use crate::syntax::body_lines;
 use crate::syntax::ir::Globals;
+use crate::syntax::lexer::is_register_byte;
 use crate::syntax::yaml::{self, Decoded, Yaml};
 
 /// A reading, with all that it was made from.
@@ -30,7 +31,6 @@ pub(crate) struct Earlier {
     function: Arc<Function>,
     map: Arc<SourceMap>,
     first_written: IndexVec<VReg, FirstWritten>,
-    named_registers: usize,
     trail: Trail,
 }
 
@@ -54,7 +54,6 @@ pub(crate) fn reread(
     reader.map.yaml = yaml;
     let (trail, globals) = (reader.trail.take(), Arc::clone(reader.scope.file.globals()));
     let first_written = std::mem::take(&mut reader.registers.first_written);
-    let named_registers = reader.registers.named.len();
     let has_distinct_labels = reader.has_distinct_labels();
     let reading = reader.into_reading();
     let next = trail.filter(|_| has_distinct_labels).map(|trail| Earlier {
@@ -63,7 +62,6 @@ pub(crate) fn reread(
         function: Arc::clone(&reading.function),
         map: Arc::clone(&reading.map),
         first_written,
-        named_registers,
         trail,
     });
     (reading, next)
@@ -88,19 +86,29 @@ fn reuse<'t>(
     }
     reader.map.body = body;
     reader.reserve_like(earlier);
-    reader.copy_first_blocks(earlier, blocks.start)?;
+    let names =
+        register_names(&text[..body.start as usize]).chain(register_names(&text[lines])).collect();
+    reader.copy_first_blocks(earlier, blocks.start, &names)?;
     let unmoved = reader.function.vregs.next_idx();
     body_lines(text, lines, indent).for_each(|line| reader.line(line));
     if reader.is_in_bundle() || !reader.has_labels_of(&earlier.function, blocks.clone()) {
         return None;
     }
     reader.close_block();
-    reader.copy_last_blocks(earlier, blocks.end, unmoved)?;
+    reader.copy_last_blocks(earlier, blocks.end, unmoved, &names)?;
     reader.link_blocks(blocks);
     reader.function.rests_on_options |= earlier.function.rests_on_options;
     reader.references(yaml.root(), &references);
     reader.finish(yaml.root());
     Some(reader)
+}
+
+/// Each `%name` in `text`, and perhaps more.
+fn register_names(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices('%').map(|(start, _)| {
+        let length = text[start + 1..].bytes().take_while(|&byte| is_register_byte(byte)).count();
+        &text[start..=start + length]
+    })
 }
 
 impl Earlier {
