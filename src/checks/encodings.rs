@@ -11,10 +11,10 @@ declare_codes! {
 }
 
 pub(super) fn check(instr: Instr<'_>, rules: &OperandRules) -> Verdict {
-    // Most numbers are 0, which nearly every encoding takes, so those are not looked up.
+    let may_be_invalid = |value| value != 0 || (rules.may_refuse_zero)(instr.name);
     let operands = instr.operands().iter().enumerate();
     let mut numbers =
-        operands.filter(|(_, operand)| operand.imm().is_some_and(|value| value != 0)).peekable();
+        operands.filter(|(_, operand)| operand.imm().is_some_and(may_be_invalid)).peekable();
     let Some(first) = numbers.peek().and_then(|_| Slot::in_well_formed(instr, rules)) else {
         return Ok(());
     };

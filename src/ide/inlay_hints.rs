@@ -119,7 +119,7 @@ impl Hinter<'_, '_> {
         description: &Description,
     ) -> bool {
         // These say only that it is a value.
-        const PLAIN: [&str; 5] = ["src", "imm", "simm", "arg", "flag"];
+        const PLAIN: [&str; 7] = ["src", "imm", "amt", "shamt", "simm", "arg", "flag"];
         let is_plain = PLAIN.iter().any(|it| name.trim_end_matches(char::is_numeric) == *it);
         let has_meaning = || description.meaning(index).is_some();
         instr.imm(index).is_some_and(|value| value != 0)

@@ -172,6 +172,8 @@ pub(super) fn operand_type(env: &Environment, opcode: Opcode, index: usize) -> &
         (_, Op::G_ICMP | Op::G_FCMP) => "predicate",
         _ if index < desc.def_count() => "reg",
         (_, Op::PHI | Op::G_PHI) => "value",
+        _ if desc.operand_format(index).is_some() => "imm",
+        _ if slot(env, opcode, index).notation().is_some() => "imm",
         _ => "operand",
     }
 }

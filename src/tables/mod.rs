@@ -26,7 +26,7 @@ pub(crate) use self::{
     ids::{Bank, Mask, Opcode, PhysReg, RegClass, RegUnit, SubIndex},
     instr::{InstrDesc, InstrFlags, OperandInfo, OperandKind},
     llvm::{Intrinsic, Llvm},
-    printing::{Format, Position},
+    printing::{Format, Position, Switch},
     subtarget::{Reserved, Subtarget},
     target::{IntrinsicUniformity, Section, Target},
 };

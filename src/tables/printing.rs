@@ -11,6 +11,7 @@ pub(crate) struct Format {
     pub position: Position,
     /// The number is printed multiplied by this. 0 if it is printed in another way.
     pub scale: i64,
+    switches: &'static [u8],
 }
 
 /// Where a number stands in the assembly.
@@ -24,8 +25,36 @@ pub(crate) enum Position {
     Lane,
 }
 
+/// One bit of an operand whose bits are printed separately.
+#[derive(Clone, Copy)]
+pub(crate) struct Switch {
+    pub bit: i64,
+    /// What is printed if only this bit is set. A `_` stands for the operand that it changes.
+    pub text: &'static str,
+    pub is_usually_on: bool,
+}
+
+impl Switch {
+    pub fn is_usual_in(self, bits: i64) -> bool {
+        (bits & self.bit != 0) == self.is_usually_on
+    }
+}
+
+impl Format {
+    /// The bits that print something, from the lowest. `probe/switches.h` explains the words.
+    pub fn switches(self) -> impl Iterator<Item = Switch> {
+        let words = str::from_utf8(self.switches).unwrap_or_default();
+        let words = words.split_ascii_whitespace().enumerate().take(32);
+        words.filter(|&(_, word)| word != ".").map(|(place, word)| Switch {
+            bit: 1 << place,
+            text: word.trim_start_matches('!'),
+            is_usually_on: word.starts_with('!'),
+        })
+    }
+}
+
 impl InstrDesc {
-    /// Nothing for a register, a predicate, or an operand of a pseudo.
+    /// Nothing for a register, a predicate, or an operand of most pseudos.
     pub fn operand_format(self, index: usize) -> Option<Format> {
         let row = *self.instrs.opcode_formats.get(self.opcode.index())?;
         let id = *self.instrs.operand_formats.row(row.into()).get(index)?;
@@ -36,7 +65,12 @@ impl InstrDesc {
             3 => Position::Lane,
             _ => Position::Other,
         };
-        Some(Format { id, position, scale: scale.into() })
+        Some(Format {
+            id,
+            position,
+            scale: scale.into(),
+            switches: self.instrs.format_switches.row(id.into()),
+        })
     }
 }
 

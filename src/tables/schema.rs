@@ -90,6 +90,8 @@ record! {
         operand_formats: Lists<u16>,
         /// A `Position` and a scale.
         formats: &'static [[u16; 2]],
+        /// For each format, what each of its bits prints, if they are separate switches.
+        format_switches: Lists<u8>,
     }
 }
 

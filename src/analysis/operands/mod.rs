@@ -28,11 +28,18 @@ pub(crate) struct OperandRules {
     pub name: fn(Slot<'_>) -> Option<&'static str>,
     /// The meanings of a resolved instruction that no notation gives.
     pub decode: fn(Instr<'_>) -> Vec<Decoded>,
+    /// Whether 0 may be invalid in an operand of this opcode. Most numbers are 0, so those of other
+    /// opcodes are not looked up at each keystroke.
+    pub may_refuse_zero: fn(&str) -> bool,
 }
 
 impl OperandRules {
-    pub const DEFAULT: OperandRules =
-        OperandRules { notation: |_| None, name: |_| None, decode: |_| Vec::new() };
+    pub const DEFAULT: OperandRules = OperandRules {
+        notation: |_| None,
+        name: |_| None,
+        decode: |_| Vec::new(),
+        may_refuse_zero: |_| false,
+    };
 }
 
 /// What there is to say of an instruction's explicit operands.

@@ -8,6 +8,8 @@ type Spell = fn(Slot<'_>, i64) -> Option<String>;
 type Test = fn(Slot<'_>, i64) -> bool;
 type Parse = fn(Slot<'_>, &str) -> Option<i64>;
 
+const NONE: &str = "none";
+
 /// A target declares each as a constant: a constructor, and then the methods that apply.
 pub(crate) struct Notation {
     /// For an operand that the tables do not name.
@@ -20,6 +22,8 @@ pub(crate) struct Notation {
     /// With a sentence on what it allows.
     rule: Option<(Test, &'static str)>,
     is_usual: Test,
+    /// The number for which nothing is printed.
+    none: Option<fn(Slot<'_>) -> i64>,
 }
 
 enum Spelling {
@@ -48,6 +52,7 @@ impl Notation {
             offered,
             rule: None,
             is_usual: |_, _| false,
+            none: None,
         }
     }
 
@@ -96,6 +101,11 @@ impl Notation {
         Notation { is_usual, ..self }
     }
 
+    /// The operand can be left out of assembly. Its number is then offered and encoded as `none`.
+    pub const fn optional(self, none: fn(Slot<'_>) -> i64) -> Notation {
+        Notation { none: Some(none), ..self }
+    }
+
     /// Its heading in lower case, unless that starts with an abbreviation.
     pub fn what_in_sentence(&self) -> String {
         let is_abbreviated = self.what.chars().take(2).all(char::is_uppercase);
@@ -129,11 +139,16 @@ impl Notation {
             Offered::All => self.numbers(slot),
             Offered::Only(numbers) => numbers(slot),
         };
-        self.spell_each(slot, numbers)
+        let mut choices = self.spell_each(slot, numbers);
+        choices.extend(self.none.map(|none| (none(slot), NONE.into())));
+        choices
     }
 
     /// The smallest number that means `text`, or a sentence on why there is none.
     pub fn encode(&self, slot: Slot<'_>, text: &str) -> Result<i64, String> {
+        if let Some(none) = self.none.filter(|_| text.trim().eq_ignore_ascii_case(NONE)) {
+            return Ok(none(slot));
+        }
         let parsed = self.parse.and_then(|parse| parse(slot, text));
         let search = || {
             let all = self.spell_each(slot, self.numbers(slot));

@@ -1,6 +1,8 @@
 use super::{Layout, Notation, OperandRules};
 use crate::model::{Environment, GenericOpcode, Instr, OperandKind, Reg};
-use crate::tables::{Format, InstrDesc, InstrFlags, Llvm, Opcode, Position, Section, Target};
+use crate::tables::{
+    Format, InstrDesc, InstrFlags, Llvm, Opcode, Position, Section, Switch, Target,
+};
 
 /// An operand of an opcode, and the instruction that it is in if one has been written.
 #[derive(Clone, Copy)]
@@ -85,6 +87,30 @@ impl<'f> Slot<'f> {
             .or_else(|| self.notation()?.name)
             .or_else(|| (self.rules.name)(self))
             .or_else(by_position)
+            .or_else(|| self.name_on_any_target())
+    }
+
+    /// The roles that LLVM's target-independent code relies on.
+    fn name_on_any_target(self) -> Option<&'static str> {
+        let (subtarget, opcode) = (&self.env.subtarget, Some(self.opcode));
+        let frames = [subtarget.call_frame_setup_opcode(), subtarget.call_frame_destroy_opcode()];
+        if frames.contains(&opcode) && self.takes_number() {
+            return ["amt1", "amt2", "amt3"].get(self.index).copied();
+        }
+        let mut numbers = (0..self.desc.operand_count()).filter(|&it| self.at(it).takes_number());
+        (self.desc.is(InstrFlags::MOVE_IMM) && numbers.next() == Some(self.index)).then_some("imm")
+    }
+
+    /// It is declared, and is neither a register nor a part of a predicate.
+    pub fn takes_number(self) -> bool {
+        self.index >= self.def_count
+            && self.desc.operands().get(self.index).is_some_and(|info| !info.is_predicate())
+            && self.env.subtarget.operand_class(self.opcode, self.index).is_none()
+    }
+
+    /// Whether the next operand has a notation of this name.
+    pub fn precedes(self, name: &str) -> bool {
+        self.at(self.index + 1).notation().is_some_and(|next| next.name == Some(name))
     }
 
     /// The name that LLVM's description of the opcode gives it.
@@ -136,6 +162,16 @@ impl<'f> Slot<'f> {
 
     pub fn format(self) -> Option<Format> {
         self.printed().1.operand_format(self.index)
+    }
+
+    /// Its bits, if each is printed by itself. An import may have to borrow them.
+    pub fn switches(self) -> impl Iterator<Item = Switch> + use<> {
+        let borrowed = || self.bundled?.1.operand_format(self.index);
+        self.desc
+            .operand_format(self.index)
+            .or_else(borrowed)
+            .into_iter()
+            .flat_map(Format::switches)
     }
 
     /// The word that one of the printer's vocabularies has for `number` on this subtarget.

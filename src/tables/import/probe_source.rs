@@ -26,6 +26,7 @@ pub(crate) const PROBE_SOURCE: &[(&str, &str)] = sources![
     "spellings.h",
     "subtargets.h",
     "support.h",
+    "switches.h",
     "uniformity.h",
     "value_types.h",
 ];

@@ -2,6 +2,7 @@
 // is how a shift or a condition is recognised where the backend gives it no operand type.
 #include "llvm/ADT/StringExtras.h"
 #include "printer.h"
+#include "switches.h"
 
 namespace probe {
 
@@ -92,6 +93,8 @@ inline std::string formatOf(const Samples &samples) {
 }
 
 inline void printFormats(Out &out, const Triple &triple) {
+  if (triple.isAMDGCN())
+    return printSwitches(out, triple);
   // Other backends type their operands, or have none that are encoded.
   if (!triple.isAArch64() && !triple.isARM() && !triple.isRISCV())
     return;

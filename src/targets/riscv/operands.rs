@@ -2,6 +2,7 @@
 
 use super::verifier::rounds_fixed_point;
 use crate::analysis::operands::{Examples, Notation, OperandRules, Slot};
+use crate::tables::Position;
 
 pub(super) const RULES: OperandRules = OperandRules { notation, name, ..OperandRules::DEFAULT };
 
@@ -26,6 +27,15 @@ static FORMATS: Examples<&Notation> = Examples::by_format(&[
     ("FADD_S", 3, &ROUNDING),
 ]);
 
+/// Types that LLVM's descriptions use for one purpose.
+static NAMES: Examples<&str> = Examples::by_type(&[
+    ("ADDI", 2, "imm12"),
+    ("LUI", 1, "imm20"),
+    ("AUIPC", 1, "imm20"),
+    ("SLLI", 2, "shamt"),
+    ("Select_GPR_Using_CC_GPR", 3, "cc"),
+]);
+
 fn notation(slot: Slot<'_>) -> Option<&'static Notation> {
     match (slot.opcode_name, slot.index) {
         ("WriteFRMImm", 0) | ("SwapFRMImm", 1) => Some(&ROUNDING),
@@ -35,7 +45,14 @@ fn notation(slot: Slot<'_>) -> Option<&'static Notation> {
 }
 
 fn name(slot: Slot<'_>) -> Option<&'static str> {
-    ["pred", "succ"].get(slot.index).copied().filter(|_| slot.opcode_name == "FENCE")
+    let is_offset = slot.format().is_some_and(|format| format.position == Position::Offset);
+    match NAMES.find(slot) {
+        _ if slot.opcode_name == "FENCE" => ["pred", "succ"].get(slot.index).copied(),
+        _ if slot.precedes("vtypei") => Some("avl"),
+        // The two ends of a bit field have the type of a shift's amount.
+        Some("shamt") if slot.desc.operand_count() != 3 => None,
+        name => name.filter(|_| !is_offset),
+    }
 }
 
 const DYNAMIC: i64 = 7;

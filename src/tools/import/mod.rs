@@ -128,10 +128,14 @@ fn read_backend(
     scratch: &Path,
 ) -> Result<BackendTables> {
     let spellings = backend.spellings.iter().map(|(spelling, _)| spelling.as_str());
-    let output = probe.run(std::iter::once("target").chain(spellings))?;
+    let mut output = probe.run(std::iter::once("target").chain(spellings))?;
+    let table = (backend.name == encode::named_operands::BACKEND)
+        .then(|| operand_names::named_operand_table(toolchain, &output, scratch));
+    // It also says what each pseudo is printed as.
+    output.extend(table.iter().flatten().map(String::as_str));
     let mut notes = probe.failures(&output, Section::OF_TARGET, &backend.name);
     let mut names = tablegen::generic_operand_names(&toolchain.headers()?);
-    match operand_names::read(toolchain, &backend.name, &output, scratch) {
+    match operand_names::read(toolchain, &backend.name, &output, table) {
         Ok(own) => names.extend(own),
         Err(cause) => {
             notes.push(format!("{} has no operand names of its own: {cause}", backend.name))

@@ -8,28 +8,33 @@ use super::toolchain::Toolchain;
 use crate::tables::import::encode::{OperandNames, named_operands};
 use crate::tables::import::{Result, checkout};
 
-/// `target_output` is what the probe printed for the backend, and `scratch` has the probe's source.
+/// `table` is what [`named_operand_table`] gave, and `target_output` what the probe printed.
 pub(super) fn read(
     toolchain: &Toolchain,
     backend: &str,
     target_output: &str,
-    scratch: &Path,
+    table: Option<Result<String>>,
 ) -> Result<OperandNames> {
-    match &toolchain.source {
-        Some(source) => from_source(toolchain, source, backend),
-        None if backend == named_operands::BACKEND => from_table(toolchain, target_output, scratch),
-        None => Ok(OperandNames::default()),
+    match (&toolchain.source, table) {
+        (Some(source), _) => from_source(toolchain, source, backend),
+        (None, Some(table)) => named_operands::read(target_output, &table?),
+        (None, None) => Ok(OperandNames::default()),
     }
 }
 
-fn from_table(toolchain: &Toolchain, target_output: &str, scratch: &Path) -> Result<OperandNames> {
+/// What `named_operands.cpp` prints. `scratch` has its source.
+pub(super) fn named_operand_table(
+    toolchain: &Toolchain,
+    target_output: &str,
+    scratch: &Path,
+) -> Result<String> {
     let program = scratch.join("named_operands");
     let mut compile = Command::new(&toolchain.compiler[0]);
     compile.args(&toolchain.compiler[1..]).args(toolchain.compile_flags()?).args(["-w", "-O1"]);
     compile.arg(scratch.join("named_operands.cpp")).arg("-o").arg(&program);
     programs::output(compile.args(toolchain.static_link_flags(named_operands::COMPONENT)?))?;
     let count = named_operands::opcode_count(target_output).to_string();
-    named_operands::read(target_output, &programs::output(Command::new(program).arg(count))?)
+    programs::output(Command::new(program).arg(count))
 }
 
 fn from_source(toolchain: &Toolchain, source: &Path, backend: &str) -> Result<OperandNames> {

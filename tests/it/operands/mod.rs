@@ -12,6 +12,7 @@ const ARM: &str = "-mtriple=armv7-none-eabi";
 const GFX9: &str = "-mtriple=amdgcn -mcpu=gfx900";
 const GFX11: &str = "-mtriple=amdgcn -mcpu=gfx1100";
 const RISCV: &str = "-mtriple=riscv64 -mattr=+d,+v";
+const THUMB: &str = "-mtriple=thumbv8.1m.main-none-eabi -mattr=+mve";
 const X86: &str = "-mtriple=x86_64";
 
 fn file(flags: &str, lines: &[impl AsRef<str>]) -> String {
@@ -71,6 +72,11 @@ fn numbers_are_spelled_as_in_assembly() {
             "$r0 = ADDrsi $r0, $r1, 26, 14, $noreg, $noreg",
             "_; _; _; shift=lsl #3; pred=al; pred_reg; cc_out",
         ),
+        (
+            ARM,
+            "$r0 = MOVsr $r1, $r2, 1, 14, $noreg, $noreg",
+            "_; _; _; shift=asr r2; pred=al; pred_reg; cc_out",
+        ),
         (ARM, "DMB 11", "barrier=ish"),
         (ARM, "tBL 14, $noreg, &g, csr_aapcs, implicit-def $lr, implicit $sp", "pred=al; pred_reg"),
         (
@@ -101,7 +107,7 @@ fn numbers_are_spelled_as_in_assembly() {
         (
             RISCV,
             "$x10 = PseudoVSETVLI $x11, 209, implicit-def $vl, implicit-def $vtype",
-            "_; _; vtypei=e32, m2, ta, ma",
+            "_; avl; vtypei=e32, m2, ta, ma",
         ),
         (
             RISCV,
@@ -125,6 +131,40 @@ fn numbers_are_spelled_as_in_assembly() {
             "$xmm0 = ROUNDPSri $xmm1, 9, implicit $mxcsr",
             "_; _; rounding=down, no precision exception",
         ),
+    ]);
+}
+
+#[test]
+fn a_modifier_means_what_its_instruction_makes_of_it() {
+    assert_described(&[
+        (
+            GFX9,
+            "$vgpr0 = V_ADD_I16_e64 1, $vgpr1, 4, $vgpr2, 0, 0, implicit $exec",
+            "vdst; src0_modifiers; src0; src1_modifiers=op_sel:[0,1,0]; src1; clamp; op_sel",
+        ),
+        (
+            GFX11,
+            "$vgpr0 = V_DOT4_I32_IU8 9, $vgpr1, 8, $vgpr2, 8, $vgpr3, 0, 0, 0, implicit $exec",
+            "vdst; src0_modifiers=neg_lo:[1,0,0]; src0; src1_modifiers; src1; src2_modifiers; src2; clamp; neg_lo; neg_hi",
+        ),
+    ]);
+}
+
+#[test]
+fn a_number_is_named_by_its_role_and_a_plain_one_is_not() {
+    assert_described(&[
+        (AARCH64, "$x0 = UBFMXri $x1, 3, 63", "_; _; immr; imms"),
+        (AARCH64, "$x0 = ADDXri $x1, 3, 12", "_; _; imm; shift=lsl #12"),
+        (AARCH64, "CCMPWi $w1, 5, 4, 1, implicit-def $nzcv, implicit $nzcv", "_; _; nzcv; cond=ne"),
+        (AARCH64, "TBZW $w1, 3, %bb.0", "_; bit_off"),
+        (AARCH64, "ADJCALLSTACKUP 16, 0, implicit-def $sp, implicit $sp", "amt1; amt2"),
+        (AARCH64, "$z0_z1 = LD1B_2Z_IMM_PSEUDO $pn8, $x0, 1", "_; _; _; offset=#2, mul vl"),
+        (RISCV, "$x10 = ADDI $x11, 4", "_; _; imm12"),
+        (RISCV, "$x10 = LW $x11, 4", "_; _; offset"),
+        (RISCV, "$x10 = SLLI $x11, 4", "_; _; shamt"),
+        (X86, "RET 0, $eax", "adj"),
+        (X86, "$eax = MOV32ri 4", "_; imm"),
+        (X86, "CMP32ri $eax, 4, implicit-def $eflags", "_"),
     ]);
 }
 
@@ -187,6 +227,9 @@ fn an_invalid_encoding_is_a_warning_on_the_number() {
         (AARCH64, "$w0 = ANDWri $w1, 4103", "4103 encodes no logical immediate of `ANDWri`"),
         (AARCH64, "$x0 = ADDXrs $x1, $x2, 193", "193 encodes no shift of `ADDXrs`"),
         (AARCH64, "$x0 = ADDXri $x1, 1, 4", "4 encodes no shift of `ADDXri`"),
+        (AARCH64, "$q0 = MOVIv4s_msl 5, 0", "0 encodes no shift of `MOVIv4s_msl`"),
+        (THUMB, "t2IT 0, 0, implicit-def $itstate", "0 encodes no IT block of `t2IT`"),
+        (THUMB, "MVE_VPST 0, implicit $vpr", "0 encodes no VPT block of `MVE_VPST`"),
         (ARM, "$r0 = ADDrsi $r0, $r1, 7, 14, $noreg, $noreg", "7 encodes no shift of `ADDrsi`"),
         (GFX9, "$sgpr2 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 0, 8", "8 encodes no cache policy"),
         (GFX9, gfx9, "4 encodes no output modifier of `V_FLOOR_F32_e64`"),
@@ -211,6 +254,14 @@ fn fix_encodes_values_written_as_in_assembly() {
         (AARCH64, "$x0 = ANDXri $x1, #-256", "$x0 = ANDXri $x1, 7735"),
         (AARCH64, "$x0 = ADDXri $x1, 1, LSL 12 ; why", "$x0 = ADDXri $x1, 1, 12 ; why"),
         (AARCH64, "$x0 = LDRXui $x1, #24 :: (load (s64))", "$x0 = LDRXui $x1, 3 :: (load (s64))"),
+        (AARCH64, "$x0 = ADDXrx $x1, $w2, sxtw #0", "$x0 = ADDXrx $x1, $w2, 48"),
+        (AARCH64, "Bcc cs, %bb.0, implicit $nzcv", "Bcc 2, %bb.0, implicit $nzcv"),
+        (X86, "$al = SETCCr nz, implicit $eflags", "$al = SETCCr 5, implicit $eflags"),
+        (
+            GFX9,
+            "$sgpr2 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 0, none",
+            "$sgpr2 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 0, 0",
+        ),
         (AARCH64, "$d0 = FMOVDi 1.5", "$d0 = FMOVDi 120"),
         (
             ARM,

@@ -5,11 +5,18 @@ mod shifts;
 
 use crate::analysis::operands::{Examples, Notation, OperandRules, Slot};
 use crate::model::OperandKind;
+use crate::tables::InstrFlags;
 use crate::targets::arm::shared::{
-    BARRIER, CONDITIONS, FLOAT_RULE, INSTRUCTION_BARRIER, float_of, is_offset, scaled,
+    BARRIER, CONDITIONS, FLOAT_RULE, INSTRUCTION_BARRIER, carry_condition, float_of, is_offset,
+    scaled,
 };
 
-pub(super) const RULES: OperandRules = OperandRules { notation, name, ..OperandRules::DEFAULT };
+pub(super) const RULES: OperandRules = OperandRules {
+    notation,
+    name,
+    may_refuse_zero: |opcode| opcode.ends_with("_msl"),
+    ..OperandRules::DEFAULT
+};
 
 static EXAMPLES: Examples<&Notation> = Examples::by_format(&[
     ("ANDWri", 2, &logical::WORD),
@@ -27,13 +34,17 @@ static EXAMPLES: Examples<&Notation> = Examples::by_format(&[
     ("PRFB_PRI", 0, &PREFETCH),
     ("PTRUE_B", 1, &PATTERN),
     ("ADDG", 2, &MULTIPLE),
-    ("FCMLAv4f32", 4, &MULTIPLE),
+    ("FCMLAv4f32", 4, &ROTATION),
+    ("FCADDv4f32", 3, &ODD_ROTATION),
+    ("FADD_ZPmI_S", 3, &HALF_OR_ONE),
+    ("FMUL_ZPmI_S", 3, &HALF_OR_TWO),
+    ("FMAX_ZPmI_S", 3, &ZERO_OR_ONE),
 ]);
 
 fn notation(slot: Slot<'_>) -> Option<&'static Notation> {
     // These are pseudos, are printed as aliases, or print as others do until the number is large.
     match (slot.opcode_name, slot.index) {
-        ("F128CSEL", 3) => Some(&CONDITION),
+        ("F128CSEL", 3) | ("CBWPri" | "CBXPri" | "CBWPrr" | "CBXPrr", 0) => Some(&CONDITION),
         ("MOVZWi" | "MOVZXi" | "MOVNWi" | "MOVNXi", 2) => Some(&shifts::SHIFT),
         ("MRS" | "MRRS", 1) | ("MSR" | "MSRR", 0) => Some(&SYSTEM_REGISTER),
         ("MSRpstateImm1" | "MSRpstateImm4", 0) => Some(&PSTATE_FIELD),
@@ -44,7 +55,16 @@ fn notation(slot: Slot<'_>) -> Option<&'static Notation> {
 }
 
 fn name(slot: Slot<'_>) -> Option<&'static str> {
-    (slot.index == 3 && has_register_offset(slot.opcode_name)).then_some("sign_extend")
+    let (opcode, is_last) = (slot.opcode_name, slot.index + 1 == slot.desc.operand_count());
+    match slot.index {
+        _ if !slot.takes_number() => None,
+        3 if has_register_offset(opcode) => Some("sign_extend"),
+        _ if slot.precedes("shift") => Some("imm"),
+        2 if slot.precedes("cond") && slot.desc.def_count() == 0 => Some("nzcv"),
+        1 if opcode.starts_with("TB") && slot.desc.is(InstrFlags::BRANCH) => Some("bit_off"),
+        _ if slot.desc.mnemonic()?.ends_with("bfm") => Some(if is_last { "imms" } else { "immr" }),
+        _ => None,
+    }
 }
 
 fn has_register_offset(opcode: &str) -> bool {
@@ -53,6 +73,7 @@ fn has_register_offset(opcode: &str) -> bool {
 
 const CONDITION: Notation = Notation::words("Condition", &CONDITIONS)
     .named("cond")
+    .parsed(carry_condition)
     .valid_if(|_, code| (0..16).contains(&code), "the conditions run from 0, `eq`, to 15, `nv`");
 
 const FLOAT: Notation = Notation::computed("Floating-point value", 255, |_, bits| {
@@ -60,6 +81,18 @@ const FLOAT: Notation = Notation::computed("Floating-point value", 255, |_, bits
 })
 .named("fpimm")
 .valid_if(|_, bits| (0..256).contains(&bits), FLOAT_RULE);
+
+/// SVE's arithmetic has one bit to choose between two constants.
+const fn one_of_two(constants: &'static [&'static str]) -> Notation {
+    Notation::words("Floating-point value", constants).named("fpimm")
+}
+
+const HALF_OR_ONE: Notation = one_of_two(&["#0.5", "#1.0"]);
+const HALF_OR_TWO: Notation = one_of_two(&["#0.5", "#2.0"]);
+const ZERO_OR_ONE: Notation = one_of_two(&["#0.0", "#1.0"]);
+
+const ROTATION: Notation = Notation::words("Rotation", &["#0", "#90", "#180", "#270"]).named("rot");
+const ODD_ROTATION: Notation = Notation::words("Rotation", &["#90", "#270"]).named("rot");
 
 /// Each bit stands for a byte.
 const BYTE_MASK: Notation = Notation::computed("Byte mask", 255, |_, bits| {

@@ -1,6 +1,6 @@
 //! The shifts and extensions that an instruction applies to one of its operands.
 
-use crate::analysis::operands::{Examples, Notation, Slot};
+use crate::analysis::operands::{Examples, Notation, Slot, integer_in};
 
 /// Above the six bits of the amount.
 const KINDS: [&str; 5] = ["lsl", "lsr", "asr", "ror", "msl"];
@@ -48,9 +48,19 @@ pub(super) const BY_12: Notation = Notation::computed("Shift", 12, spell)
         "the immediate is shifted by `lsl #0` or `lsl #12`",
     );
 
+/// Above the three bits of the amount.
+const EXTENSIONS: [&str; 8] = ["uxtb", "uxth", "uxtw", "uxtx", "sxtb", "sxth", "sxtw", "sxtx"];
+
+/// It takes the spellings that are never printed too: `sxtw #0`, and `uxtx` beside the stack pointer.
+fn parse_extension(_: Slot<'_>, text: &str) -> Option<i64> {
+    let (kind, amount) = text.trim().split_at_checked(4)?;
+    let kind = EXTENSIONS.iter().position(|it| it.eq_ignore_ascii_case(kind))? as i64;
+    let amount = if amount.is_empty() { 0 } else { integer_in(amount)? };
+    (0..8).contains(&amount).then_some(kind << 3 | amount as i64)
+}
+
 pub(super) const EXTEND: Notation = Notation::computed("Extension", 63, |slot, extend| {
-    const KINDS: [&str; 8] = ["uxtb", "uxth", "uxtw", "uxtx", "sxtb", "sxth", "sxtw", "sxtx"];
-    let (kind, amount) = (KINDS[extend as usize >> 3], extend & 7);
+    let (kind, amount) = (EXTENSIONS[extend as usize >> 3], extend & 7);
     let uses = |name| (0..2).any(|index| slot.at(index).register().as_deref() == Some(name));
     // Beside the stack pointer, an extension that changes nothing is written as a shift.
     Some(match kind {
@@ -60,7 +70,7 @@ pub(super) const EXTEND: Notation = Notation::computed("Extension", 63, |slot, e
         _ => format!("{kind} #{amount}"),
     })
 })
-.named("extend")
+.named("extend").parsed(parse_extension)
 .offering_all()
 .valid_if(
     |_, extend| (0..64).contains(&extend) && extend & 7 <= 4,

@@ -5,7 +5,7 @@ use super::{Encoding, is};
 use crate::analysis::operands::{Notation, Slot};
 use crate::tables::InstrFlags;
 
-pub(super) const POLICY: Notation = Notation::computed("Cache policy", 31, spell).offering_all().valid_if(
+pub(super) const POLICY: Notation = Notation::computed("Cache policy", 31, spell).offering_all().optional(|_| 0).valid_if(
     // From gfx12 on, each generation adds bits.
     |slot, policy| policy & !0b10111 == 0 || slot.has_feature("gfx12-insts"),
     "it takes the flags that the CPU has among `glc`, `slc`, `dlc` and `scc`, which are 1, 2, 4 and 16, or from gfx12 on a `th:` and a `scope:`",
@@ -59,10 +59,10 @@ fn temporal_hint(slot: Slot<'_>, hint: i64, scope: &str) -> Option<String> {
         };
         return Some(format!("ATOMIC_{name}"));
     }
-    let is_store = slot.desc.is(InstrFlags::MAY_STORE);
+    // A copy between memories counts as a load, unless it is one of the stores from the LDS.
+    let is_store = slot.desc.is(InstrFlags::MAY_STORE)
+        && (!slot.desc.is(InstrFlags::MAY_LOAD) || slot.opcode_name.contains("_FROM_LDS"));
     let name = match hint {
-        // A copy between memories counts as one or the other by its opcode.
-        _ if is_store && slot.desc.is(InstrFlags::MAY_LOAD) => return None,
         1 => "NT",
         2 => "HT",
         3 if scope == "SYS" => "BYPASS",

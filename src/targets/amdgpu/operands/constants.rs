@@ -39,12 +39,12 @@ static WIDTHS: Examples<Width> = Examples::by_type(&[
     ("V_MFMA_F64_4X4X4F64_vgprcd_e64", 3, Width::Double),
 ]);
 
+/// Sources that hold two 16-bit floats.
+static PAIRS: Examples<()> =
+    Examples::by_type(&[("V_PK_ADD_F16", 2, ()), ("V_DOT2_F32_BF16", 2, ())]);
+
 pub(super) fn constant(slot: Slot<'_>) -> Option<&'static Notation> {
     WIDTHS.find(slot).map(|_| &CONSTANT)
-}
-
-pub(super) fn is_integer(slot: Slot<'_>) -> bool {
-    WIDTHS.find(slot).is_some_and(|width| !width.is_float())
 }
 
 const CONSTANT: Notation = Notation::computed("Constant", -1, spell_constant)
@@ -108,11 +108,12 @@ fn inline_float(slot: Slot<'_>, width: Width, bits: i64) -> Option<String> {
 /// A literal is printed in hex. For a float, its value is added in parentheses.
 pub(super) fn spell_constant(slot: Slot<'_>, bits: i64) -> Option<String> {
     let width = WIDTHS.find(slot).filter(|_| !(-16..=64).contains(&bits))?;
-    let is_packed = slot.opcode_name.starts_with("V_PK_") || slot.opcode_name.starts_with("V_DOT");
     // In a packed source, the upper half is a second value.
-    let float = width.float(bits).filter(|_| !(is_packed && bits < 0 && width != Width::Single))?;
+    let float = width.float(bits).filter(|_| bits >= 0 || PAIRS.find(slot).is_none())?;
     inline_float(slot, width, bits)
         .or_else(|| match width {
+            // llc keeps the upper bits of this literal.
+            Width::BFloat if bits < 0 => None,
             Width::Half | Width::BFloat => Some(format!("{:#x} ({:?})", bits as u16, float as f32)),
             Width::Single => Some(format!("{:#x} ({:?})", bits as u32, float as f32)),
             // A literal holds the upper half of a double.

@@ -11,7 +11,7 @@ mod waits;
 use super::encoding::Encoding;
 use crate::analysis::operands::{Notation, OperandRules, Slot};
 
-pub(super) const RULES: OperandRules = OperandRules { notation, name, ..OperandRules::DEFAULT };
+pub(super) const RULES: OperandRules = OperandRules { notation, ..OperandRules::DEFAULT };
 
 fn notation(slot: Slot<'_>) -> Option<&'static Notation> {
     let by_generation = |notation| Some(notation).filter(|_| knows_cpu(slot));
@@ -23,7 +23,17 @@ fn notation(slot: Slot<'_>) -> Option<&'static Notation> {
         "bound_ctrl" => Some(&BOUND_CONTROL),
         "dst_sel" | "src0_sel" | "src1_sel" => Some(&lanes::SDWA_SELECT),
         "dst_unused" => Some(&lanes::SDWA_UNUSED),
+        "fi" => Some(&FETCH_INACTIVE),
+        // From gfx9 on, an SDWA comparison has its destination in place of this bit.
+        "clamp" if is(slot, Encoding::SDWA) && slot.sibling("dst_sel").is_none() => {
+            by_generation(&CLAMP).filter(|_| !slot.has_feature("gfx9-insts"))
+        }
         "clamp" => Some(&CLAMP),
+        "blgp"
+            if slot.opcode_name.starts_with("V_MFMA_F64") && slot.has_feature("gfx940-insts") =>
+        {
+            Some(&modifiers::MATRIX_NEGATION)
+        }
         "omod" => Some(&OUTPUT_MODIFIER),
         "dim" => Some(&DIMENSION),
         "tgt" => by_generation(&EXPORT_TARGET),
@@ -42,13 +52,6 @@ fn notation(slot: Slot<'_>) -> Option<&'static Notation> {
     }
 }
 
-/// The call-frame pseudos have no named operands, and each takes two amounts of stack.
-fn name(slot: Slot<'_>) -> Option<&'static str> {
-    let subtarget = &slot.env.subtarget;
-    let frames = [subtarget.call_frame_setup_opcode(), subtarget.call_frame_destroy_opcode()];
-    ["amt0", "amt1"].get(slot.index).copied().filter(|_| frames.contains(&Some(slot.opcode)))
-}
-
 /// With no CPU on its RUN line, llc takes the oldest. With no RUN line either, it could be any.
 fn knows_cpu(slot: Slot<'_>) -> bool {
     let choice = &slot.env.choice;
@@ -65,16 +68,26 @@ const MASK: Notation = Notation::computed("Mask", 15, |slot, mask| {
 .usual_if(|slot, mask| mask == 15 && slot.declared_name() != Some("dmask"));
 
 /// Any number but 0 turns such a switch on.
-const CLAMP: Notation =
-    Notation::computed("Clamp", 1, |_, on| (on != 0).then(|| "clamp".into())).offering_all();
+const CLAMP: Notation = Notation::computed("Clamp", 1, |_, on| (on != 0).then(|| "clamp".into()))
+    .offering_all()
+    .optional(|_| 0);
 
 const BOUND_CONTROL: Notation =
     Notation::computed("Bound control", 1, |_, on| (on != 0).then(|| "bound_ctrl:1".into()))
-        .offering_all();
+        .offering_all()
+        .optional(|_| 0);
+
+/// DPP8 has two values of its own for this switch, of which 234 turns it on.
+const FETCH_INACTIVE: Notation = Notation::computed("Fetch inactive lanes", 1, |_, on| {
+    matches!(on, 1 | 234).then(|| "fi:1".into())
+})
+.offering_all()
+.optional(|_| 0);
 
 const OUTPUT_MODIFIER: Notation =
     Notation::words("Output modifier", &["", "mul:2", "mul:4", "div:2"])
-        .valid_if(|_, omod| (0..4).contains(&omod), "`mul:2`, `mul:4` and `div:2` are 1, 2 and 3");
+        .valid_if(|_, omod| (0..4).contains(&omod), "`mul:2`, `mul:4` and `div:2` are 1, 2 and 3")
+        .optional(|_| 0);
 
 const DIMENSION: Notation = Notation::computed("Dimension", 7, |_, dim| {
     const NAMES: [&str; 8] =

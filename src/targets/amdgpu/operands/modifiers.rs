@@ -1,71 +1,69 @@
 //! The operand before a source that negates it, takes its magnitude, or selects its halves.
+//!
+//! What each bit does varies by instruction, so the tables have what the printer makes of each.
 
-use super::constants::{self, spell_constant};
-use super::{Encoding, is};
+use super::constants::spell_constant;
 use crate::analysis::operands::{Notation, Slot};
 
-const NEG: i64 = 1;
-const ABS: i64 = 2;
-const OP_SEL_0: i64 = 4;
-const OP_SEL_1: i64 = 8;
-const SEXT: i64 = 16;
-
 pub(super) const MODIFIERS: Notation = Notation::computed("Source modifiers", 31, spell_modifiers)
-    .offering_all()
-    .usual_if(|slot, bits| bits == OP_SEL_1 && is_packed(slot));
+    .offering(|slot| {
+        let printed: i64 = slot.switches().map(|switch| switch.bit).sum();
+        (0..=printed).filter(|bits| bits & !printed == 0).collect()
+    })
+    .optional(|slot| slot.switches().filter(|it| it.is_usually_on).map(|it| it.bit).sum())
+    .usual_if(|slot, bits| slot.switches().all(|switch| switch.is_usual_in(bits)));
 
-/// Its modifiers apply to each half of a source.
-fn is_packed(slot: Slot<'_>) -> bool {
-    slot.sibling("neg_lo").is_some()
-}
+/// From gfx940 on, a matrix product of doubles has no lane groups, and `blgp` negates its sources.
+pub(super) const MATRIX_NEGATION: Notation =
+    Notation::computed("Source modifiers", 7, |_, bits| {
+        (1..8)
+            .contains(&bits)
+            .then(|| format!("neg:[{},{},{}]", bits & 1, bits >> 1 & 1, bits >> 2))
+    })
+    .offering_all();
 
-/// The source as the modifiers change it, and then LLVM's names for the bits that select halves.
+/// The source as the modifiers change it, and then the lists in which it differs from the default.
 fn spell_modifiers(slot: Slot<'_>, bits: i64) -> Option<String> {
-    let source = slot.sibling(slot.declared_name()?.strip_suffix("_modifiers")?);
-    if !(0..32).contains(&bits) || is_packed(slot) {
-        return spell_packed(slot, bits);
+    if !(0..32).contains(&bits) {
+        return None;
     }
-    let is_sdwa = is(slot, Encoding::SDWA);
-    let is_integer = is_sdwa
-        && !slot.opcode_name.contains("CNDMASK")
-        && source.is_some_and(constants::is_integer);
-    let applicable = match (is_sdwa, is_integer) {
-        (_, true) => SEXT,
-        (true, false) => NEG | ABS,
-        (false, false) => NEG | ABS | OP_SEL_0 | OP_SEL_1,
-    };
-    let value = || source.map(source_text);
-    let changed = match bits & (NEG | ABS | SEXT) {
-        _ if bits & !applicable != 0 => return None,
-        0 => None,
-        SEXT => Some(format!("sext({})", value()?)),
-        ABS => Some(format!("|{}|", value()?)),
-        NEG if source?.imm().is_some() => Some(format!("neg({})", value()?)),
-        NEG => Some(format!("-{}", value()?)),
-        _ => Some(format!("-|{}|", value()?)),
-    };
-    let selects = [(OP_SEL_0, "OP_SEL_0"), (OP_SEL_1, "OP_SEL_1")].into_iter();
-    let selects = selects.filter(|(bit, _)| bits & bit != 0).map(|(_, name)| name.to_owned());
-    Some(changed.into_iter().chain(selects).collect::<Vec<_>>().join(" "))
+    let unusual = slot.switches().filter(|switch| !switch.is_usual_in(bits));
+    let (mut lists, around): (Vec<_>, Vec<_>) =
+        unusual.map(|switch| switch.text).partition(|text| text.contains('['));
+    // Assembly has `op_sel` and `op_sel_hi` before `neg_lo` and `neg_hi`.
+    lists.sort_by_key(|list| list.starts_with("neg"));
+    let mut words = if around.is_empty() { vec![] } else { vec![changed_source(slot, &around)?] };
+    for list in lists {
+        words.push(whole_list(slot, bits, list)?);
+    }
+    // The bit that selects the destination's half shares a list with the first source's.
+    words.dedup();
+    Some(words.join(" "))
 }
 
-/// Assembly lists each modifier for all the sources at once. These are the lists in which this
-/// source differs from the default. Dot products and matrices give the bits other meanings.
-fn spell_packed(slot: Slot<'_>, bits: i64) -> Option<String> {
-    let sources = ["src0_modifiers", "src1_modifiers", "src2_modifiers"].into_iter();
-    let sources = sources.filter_map(|name| slot.sibling(name));
-    let all =
-        sources.map(|source| if source.index == slot.index { Some(bits) } else { source.imm() });
-    let all: Vec<_> = all.collect::<Option<_>>()?;
-    let lists = [("op_sel", OP_SEL_0), ("op_sel_hi", OP_SEL_1), ("neg_lo", NEG), ("neg_hi", ABS)];
-    let spell = |&(name, bit): &(&str, i64)| {
-        let flags: Vec<_> =
-            all.iter().map(|bits| if bits & bit == 0 { "0" } else { "1" }).collect();
-        format!("{name}:[{}]", flags.join(","))
-    };
-    let changed = lists.iter().filter(|(_, bit)| (bits ^ OP_SEL_1) & bit != 0).map(spell);
-    (slot.opcode_name.starts_with("V_PK_") && (0..16).contains(&bits))
-        .then(|| changed.collect::<Vec<_>>().join(" "))
+/// Each of `around` has a `_` for what it encloses, and the outermost comes first.
+fn changed_source(slot: Slot<'_>, around: &[&str]) -> Option<String> {
+    let source = slot.sibling(slot.declared_name()?.strip_suffix("_modifiers")?)?;
+    // `-1` would be another constant than the negation of 1.
+    let around = if around == ["-_"] && source.imm().is_some() { &["neg(_)"] } else { around };
+    Some(around.iter().rev().fold(source_text(source), |inner, outer| outer.replace('_', &inner)))
+}
+
+/// A list such as `neg_lo:[1,0]` has a place for each source, so the other modifiers fill it too.
+fn whole_list(slot: Slot<'_>, bits: i64, own: &str) -> Option<String> {
+    let name = own.split_inclusive(':').next()?;
+    let mut list = own.replace('1', "0");
+    for other in (0..slot.desc.operand_count()).map(|index| slot.at(index)) {
+        for switch in other.switches().filter(|switch| switch.text.starts_with(name)) {
+            let bits = if other.index == slot.index { Some(bits) } else { other.imm() };
+            // A source that is not written yet will most likely have the usual modifiers.
+            if bits.map_or(switch.is_usually_on, |bits| bits & switch.bit != 0) {
+                let place = switch.text.find('1').filter(|&place| place < list.len())?;
+                list.replace_range(place..=place, "1");
+            }
+        }
+    }
+    Some(list)
 }
 
 /// `v1`, `s[4:5]` or `4.0`, or its name while it has not been written.

@@ -5,11 +5,17 @@ pub(crate) mod shared;
 mod shifts;
 
 use self::shared::{
-    BARRIER, CONDITIONS, FLOAT_RULE, INSTRUCTION_BARRIER, float_of, is_offset, scaled,
+    BARRIER, CONDITIONS, FLOAT_RULE, INSTRUCTION_BARRIER, carry_condition, float_of, is_offset,
+    scaled,
 };
 use crate::analysis::operands::{Examples, Notation, OperandRules, Slot, integer_in};
 
-pub(super) const RULES: OperandRules = OperandRules { notation, name, ..OperandRules::DEFAULT };
+pub(super) const RULES: OperandRules = OperandRules {
+    notation,
+    name,
+    may_refuse_zero: |opcode| opcode == "t2IT" || starts_vpt_block(opcode),
+    ..OperandRules::DEFAULT
+};
 
 static EXAMPLES: Examples<&Notation> = Examples::by_format(&[
     ("t2IT", 0, &CONDITION),
@@ -19,7 +25,6 @@ static EXAMPLES: Examples<&Notation> = Examples::by_format(&[
     ("ADDrsi", 3, &shifts::BY_NUMBER),
     ("MOVsi", 2, &shifts::BY_NUMBER),
     ("ADDrsr", 4, &shifts::BY_REGISTER),
-    ("MOVsr", 3, &shifts::BY_REGISTER),
     ("t2LDRs", 3, &shifts::LEFT),
     ("PKHTB", 3, &shifts::RIGHT),
     ("SSAT", 3, &shifts::BEFORE_SATURATION),
@@ -43,15 +48,21 @@ fn notation(slot: Slot<'_>) -> Option<&'static Notation> {
     if first_predicate == Some(slot.index) {
         return Some(&PREDICATE);
     }
-    if slot.index == 0
-        && (slot.opcode_name.starts_with("MVE_VPT") || slot.opcode_name == "MVE_VPST")
-    {
+    if slot.index == 0 && starts_vpt_block(slot.opcode_name) {
         return Some(&VPT_MASK);
+    }
+    // Its shift is printed as the mnemonic, just as that of `MOVsi` is.
+    if slot.index == 3 && slot.opcode_name == "MOVsr" {
+        return Some(&shifts::BY_REGISTER);
     }
     // The registers that follow a vector predicate have its type too.
     let is_number = || slot.env.subtarget.operand_class(slot.opcode, slot.index).is_none();
     let by_type = || TYPES.find(slot).filter(|_| is_number());
     by_type().or_else(|| EXAMPLES.find(slot)).or_else(|| is_offset(slot).then_some(&OFFSET))
+}
+
+fn starts_vpt_block(opcode: &str) -> bool {
+    opcode.starts_with("MVE_VPT") || opcode == "MVE_VPST"
 }
 
 fn name(slot: Slot<'_>) -> Option<&'static str> {
@@ -64,10 +75,11 @@ fn name(slot: Slot<'_>) -> Option<&'static str> {
 
 const ALWAYS: i64 = 14;
 
-const CONDITION: Notation = Notation::words("Condition", &CONDITIONS).named("cond").valid_if(
-    |_, code| (0..=ALWAYS).contains(&code),
-    "the conditions run from 0, `eq`, to 14, `al`",
-);
+const CONDITION: Notation =
+    Notation::words("Condition", &CONDITIONS).named("cond").parsed(carry_condition).valid_if(
+        |_, code| (0..=ALWAYS).contains(&code),
+        "the conditions run from 0, `eq`, to 14, `al`",
+    );
 
 const PREDICATE: Notation = CONDITION.named("pred").usual_if(|_, code| code == ALWAYS);
 
@@ -93,7 +105,7 @@ fn spell_block(mnemonic: &str, mask: i64) -> Option<String> {
 
 /// The place of an MVE instruction in its VPT block.
 const VECTOR_PREDICATE: Notation =
-    Notation::words("Vector predicate", &["", "t", "e"]).named("vpred");
+    Notation::words("Vector predicate", &["", "t", "e"]).named("vpred").optional(|_| 0);
 
 /// MVE's comparisons print `hs` by its other name.
 const VECTOR_CONDITION: Notation = Notation::computed("Condition", ALWAYS - 1, |slot, code| {

@@ -7,6 +7,14 @@ pub(crate) const CONDITIONS: [&str; 16] = [
     "eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le", "al", "nv",
 ];
 
+/// An assembler also takes `cs` and `cc`, after the carry flag.
+pub(crate) fn carry_condition(_: Slot<'_>, text: &str) -> Option<i64> {
+    [("cs", 2), ("cc", 3)]
+        .into_iter()
+        .find(|it| text.trim().eq_ignore_ascii_case(it.0))
+        .map(|it| it.1)
+}
+
 pub(crate) const BARRIER: Notation =
     Notation::vocabulary("Barrier", "barrier").named("barrier").valid_if(
         |_, option| (0..16).contains(&option),

@@ -69,7 +69,10 @@ pub(super) const BEFORE_SATURATION: Notation = Notation::computed("Shift", 63, |
 .usual_if(|_, shift| shift == 0);
 
 pub(super) const BYTE_ROTATION: Notation =
-    Notation::words("Rotation", &["", "ror #8", "ror #16", "ror #24"]).named("rot").valid_if(
-        |_, bytes| (0..4).contains(&bytes),
-        "`ror #8`, `ror #16` and `ror #24` are 1, 2 and 3",
-    );
+    Notation::words("Rotation", &["", "ror #8", "ror #16", "ror #24"])
+        .named("rot")
+        .optional(|_| 0)
+        .valid_if(
+            |_, bytes| (0..4).contains(&bytes),
+            "`ror #8`, `ror #16` and `ror #24` are 1, 2 and 3",
+        );

@@ -5,9 +5,14 @@ mod shuffles;
 use super::addresses;
 use crate::analysis::operands::{Decoded, Examples, Notation, OperandRules, Slot, address_part};
 use crate::model::Instr;
+use crate::tables::{InstrFlags, OperandInfo, OperandKind};
 
-pub(super) const RULES: OperandRules =
-    OperandRules { notation, name, decode: |instr| address(instr).into_iter().collect() };
+pub(super) const RULES: OperandRules = OperandRules {
+    notation,
+    name,
+    decode: |instr| address(instr).into_iter().collect(),
+    ..OperandRules::DEFAULT
+};
 
 static TYPES: Examples<&Notation> =
     Examples::by_type(&[("JCC_1", 1, &CONDITION), ("VADDPSZrrb", 3, &EMBEDDED_ROUNDING)]);
@@ -16,7 +21,14 @@ fn notation(slot: Slot<'_>) -> Option<&'static Notation> {
     if slot.opcode_name.starts_with("CMOV_") && slot.index == 3 {
         return Some(&CONDITION);
     }
-    TYPES.find(slot).or_else(|| control_byte(slot))
+    match TYPES.find(slot) {
+        Some(_) if is_conditional_compare(slot) => Some(&SOURCE_CONDITION),
+        found => found.or_else(|| control_byte(slot)),
+    }
+}
+
+fn is_conditional_compare(slot: Slot<'_>) -> bool {
+    matches!(slot.desc.mnemonic(), Some("ccmp" | "ctest"))
 }
 
 /// The byte that ends many vector instructions has no type of its own, so the mnemonic decides.
@@ -39,16 +51,46 @@ fn control_byte(slot: Slot<'_>) -> Option<&'static Notation> {
 }
 
 fn name(slot: Slot<'_>) -> Option<&'static str> {
+    // A return's number is how many bytes it pops. A tail call is a return too.
+    if slot.desc.is(InstrFlags::RETURN) && !slot.desc.is(InstrFlags::CALL) {
+        let is_number = |info: &OperandInfo| info.kind() == OperandKind::Immediate;
+        return slot.desc.operands().get(slot.index).is_some_and(is_number).then_some("adj");
+    }
     let part = slot.index.checked_sub(addresses::base_of(slot.opcode_name, slot.desc)?)?;
     ["base", "scale", "index", "disp", "segment"].get(part).copied()
 }
+
+const CONDITION_RULE: &str = "the conditions run from 0, `o`, to 15, `g`";
 
 const CONDITION: Notation = Notation::words(
     "Condition",
     &["o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g"],
 )
 .named("cond")
-.valid_if(|_, code| (0..16).contains(&code), "the conditions run from 0, `o`, to 15, `g`");
+.parsed(other_condition)
+.valid_if(|_, code| (0..16).contains(&code), CONDITION_RULE);
+
+/// A conditional compare cannot test parity, and has "true" and "false" in its place.
+const SOURCE_CONDITION: Notation = Notation::computed("Condition", 15, |slot, code| match code {
+    10 => Some("t".into()),
+    11 => Some("f".into()),
+    _ => CONDITION.spell(slot, code),
+})
+.named("cond")
+.offering_all()
+.parsed(|slot, text| other_condition(slot, text).filter(|code| !matches!(code, 10 | 11)))
+.valid_if(|_, code| (0..16).contains(&code), CONDITION_RULE);
+
+/// The names that an assembler takes and llc never prints.
+fn other_condition(_: Slot<'_>, text: &str) -> Option<i64> {
+    const NAMES: [&str; 16] = [
+        "", "", "c nae", "nc nb", "z", "nz", "na", "nbe", "", "", "pe", "po", "nge", "nl", "ng",
+        "nle",
+    ];
+    let is_named =
+        |names: &&str| names.split_whitespace().any(|it| it.eq_ignore_ascii_case(text.trim()));
+    NAMES.iter().position(is_named).map(|code| code as i64)
+}
 
 const FLOAT_PREDICATES: [&str; 32] = [
     "eq", "lt", "le", "unord", "neq", "nlt", "nle", "ord", "eq_uq", "nge", "ngt", "false",

@@ -44,6 +44,7 @@ type Rule = fn(Element) -> Option<Pick>;
 fn shuffle(mnemonic: &str) -> Option<(usize, Rule)> {
     Some(match mnemonic {
         "pshufd" | "permilps" => (32, among_four),
+        "pshufw" => (16, among_four),
         "permq" | "permpd" => (64, among_four),
         "permilpd" => (64, |at| Some(Last(at.group(2) + at.field(at.index, 1)))),
         "pshuflw" => {
@@ -125,8 +126,11 @@ fn spell(slot: Slot<'_>, control: i64) -> Option<String> {
     let (bits, rule) = shuffle(slot.desc.mnemonic()?.trim_start_matches('v'))?;
     let subtarget = &slot.env.subtarget;
     let width = subtarget.class_bits(subtarget.operand_class(slot.opcode, 0)?)? as usize;
-    // MMX has narrower lanes, and a broadcast loads one element where this would show a vector.
-    if width < 128 || slot.opcode_name.contains("mb") || !(-128..256).contains(&control) {
+    // MMX slides over narrower lanes, and a broadcast loads one element where this would show a vector.
+    if slot.opcode_name.starts_with("MMX_PALIGNR")
+        || slot.opcode_name.contains("mb")
+        || !(-128..256).contains(&control)
+    {
         return None;
     }
     let memory = addresses::base_of(slot.opcode_name, slot.desc);
