@@ -18,6 +18,8 @@ pub struct Editor {
     version: usize,
     /// What has been typed there, and makes it an error.
     typo: String,
+    /// How long its first diagnostics took.
+    pub opening: Duration,
 }
 
 impl Editor {
@@ -32,14 +34,24 @@ impl Editor {
             .filter(|(_, line)| !line.contains(';'))
             .find_map(|(number, line)| Some((number, line.find(" = ")? + " = ".len())))
             .expect("there is an instruction");
-        let mut editor = Editor { server, replies, line, column, version: 1, typo: String::new() };
+        let mut editor = Editor {
+            server,
+            replies,
+            line,
+            column,
+            version: 1,
+            typo: String::new(),
+            opening: Duration::ZERO,
+        };
         editor
             .call("initialize", json!({"capabilities": {}, "initializationOptions": {"llvm": 22}}));
         editor.send(json!({"method": "initialized", "params": {}}));
         let document = json!({"uri": URI, "languageId": "llvm-mir", "version": 1, "text": text});
+        let start = Instant::now();
         editor
             .send(json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}));
         editor.await_diagnostics();
+        editor.opening = start.elapsed();
         editor
     }
 

@@ -40,6 +40,7 @@ fn main() {
     };
     suite.check("one file", &inputs::commented_test(3), 1, true);
     suite.check("batch", &inputs::commented_test(3), BATCH_FILES, true);
+    suite.open("large test", &inputs::commented_test(700 / SHRINK));
     suite.edit("large test", &inputs::commented_test(700 / SHRINK));
     suite.edit("long function", &inputs::long_function(20_000 / SHRINK));
     let few = suite.edit("100 functions", &inputs::commented_test(100));
@@ -94,6 +95,13 @@ impl Suite {
                 time(&mut command, true)
             });
         }
+    }
+
+    /// From sending the text to a server that has started, until its diagnostics arrive.
+    fn open(&mut self, name: &str, input: &Input) {
+        let ours = self.measure("open", name, || Editor::open(&input.text).opening);
+        let theirs = ours.and_then(|_| self.time_llc(&self.save(0, input), input));
+        self.record(&format!("open/{name}"), theirs, ours, "as fast as llc");
     }
 
     /// A keystroke in mid-file until its diagnostics arrive, and the requests that follow one.

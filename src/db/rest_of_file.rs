@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::split::has_many_functions;
 use super::{Db, Section, Unit, ir_module, logs};
 use crate::model::read::RestOfFile;
 use crate::syntax::block_addresses::{self, BlockAddress};
@@ -26,6 +27,7 @@ impl RestOfFile for FileContext<'_> {
     }
 
     fn globals_with(&self, symbol: Symbol) -> &Globals {
+        // A few functions are all read again for less than a query on each symbol costs.
         match has_many_functions(self.db, self.section()) {
             true => one_global(self.db, self.section(), symbol),
             false => self.globals(),
@@ -37,12 +39,6 @@ impl RestOfFile for FileContext<'_> {
             (taken_blocks(self.db, self.section()), self.unit.source(self.db).name(self.db));
         name.as_ref().and_then(|name| taken.get(name)).is_some_and(|blocks| blocks.contains(block))
     }
-}
-
-/// With fewer, reading them all again costs less than a query for each symbol does.
-#[salsa::tracked(returns(copy))]
-fn has_many_functions<'db>(db: &'db dyn Db, section: Section<'db>) -> bool {
-    section.split_functions(db).len() >= 16
 }
 
 #[salsa::tracked]

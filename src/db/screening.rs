@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::checking::{Graph, check, setup_facts};
 use super::faults::surviving_panics;
 use super::rest_of_file::FileContext;
+use super::split::has_many_functions;
 use super::unit::{LONG_FUNCTION_BYTES, ir_function, split_units};
 use super::version_choice::lender;
 use super::{Db, Setup, Unit, checked_configurations, configurations, setups, spirv_types};
@@ -50,8 +51,10 @@ fn clean_under<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Configurations {
 
 fn find_clean<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Configurations {
     let (source, sharers) = (unit.source(db), sharers(db, unit.setup(db)));
-    // A long function is kept, so that the first keystroke in it can reuse the reading.
-    if source.text(db).len() >= LONG_FUNCTION_BYTES || source.is_dump(db) {
+    // The editor will soon ask about one of a few long functions, and reading it twice would show.
+    let is_worth_keeping = source.text(db).len() >= LONG_FUNCTION_BYTES
+        && !has_many_functions(db, unit.setup(db).section(db));
+    if is_worth_keeping || source.is_dump(db) {
         return 0;
     }
     let (ir, file) = (ir_function(db, unit), &FileContext { db, unit });

@@ -174,3 +174,9 @@ fn section<'db>(db: &'db dyn Db, file: File, part: Part<'_>) -> Section<'db> {
 pub(crate) fn ir_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<Module> {
     section.module_text(db).as_deref().map(ir::parse)
 }
+
+/// Depend on this rather than on the list, to be spared most changes to it.
+#[salsa::tracked(returns(copy))]
+pub(super) fn has_many_functions<'db>(db: &'db dyn Db, section: Section<'db>) -> bool {
+    section.split_functions(db).len() >= 16
+}

@@ -66,7 +66,9 @@ impl Host {
         let file = match self.closed.pop() {
             Some(file) => {
                 file.set_split_text(&mut self.db).to(text);
-                file.set_checkout(&mut self.db).to(checkout);
+                if *file.checkout(&self.db) != checkout {
+                    file.set_checkout(&mut self.db).to(checkout);
+                }
                 self.set_settings(FileId(file), settings);
                 file
             }

@@ -30,7 +30,7 @@ mod target_info;
 mod tests;
 
 pub(crate) use actions::code_actions;
-pub(crate) use diagnostics::{diagnostics, has_unknown_names};
+pub(crate) use diagnostics::{diagnostics, first_diagnostics, has_unknown_names};
 pub(crate) use formatting::format;
 pub(crate) use host::{FileId, Host, MAX_FILE_BYTES};
 pub(crate) use hover::hover;

@@ -100,6 +100,7 @@ impl LanguageServer for Backend {
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
         let (range, options) = (params.range, self.0.workspace().config.inlay_hints());
         let uri = &params.text_document.uri;
+        self.0.workspace().note_visible(uri, range);
         self.0.query(uri, move |view| Some(to_lsp::inlay_hints(view, range, options))).await
     }
 
@@ -216,6 +217,7 @@ impl LanguageServer for Backend {
         params: SemanticTokensRangeParams,
     ) -> Result<Option<SemanticTokensRangeResult>> {
         let (uri, range) = (params.text_document.uri, Some(params.range));
+        self.0.workspace().note_visible(&uri, params.range);
         self.0.query(&uri, move |view| Some(semantic_tokens::tokens(view, range).into())).await
     }
 

@@ -74,7 +74,8 @@ pub(super) fn offer(view: &View, params: &CodeActionParams) -> CodeActionRespons
     }
     answer.extend(failure_actions(view, params).into_iter().map(Into::into));
     if is_asking && is_kind_wanted(ActionKind::Rewrite, context) {
-        answer.extend(super::encode::action(view, range.start).map(Into::into));
+        // It is about the very token under the cursor, so it comes before those on the function.
+        answer.splice(..0, super::encode::action(view, range.start).map(Into::into));
     }
     answer
 }

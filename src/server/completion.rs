@@ -46,7 +46,8 @@ fn kind(kind: ItemKind) -> CompletionItemKind {
 }
 
 pub(super) fn signature_help(view: &View, offset: u32) -> Option<SignatureHelp> {
-    let (signature, active) = signature_help::signature_help(&view.snapshot, offset)?;
+    let help = signature_help::signature_help(&view.snapshot, offset);
+    let (signature, active) = help.filter(|(signature, _)| !signature.operands.is_empty())?;
     let parameter = |&span: &Span| ParameterInformation {
         // A target's names are ASCII, so bytes count the same as any encoding's units.
         label: match view.support.parameter_offsets {

@@ -1,6 +1,6 @@
 //! An open document, and its identity.
 
-use lsp_types::Url;
+use lsp_types::{Range, Url};
 use percent_encoding::percent_decode_str;
 
 use super::positions::Text;
@@ -35,6 +35,8 @@ pub(super) struct Document {
     pub edition: u64,
     pub text: Text,
     pub file: FileId,
+    /// What the editor last wanted hints or colours for, which is about what it shows.
+    pub visible: Option<Range>,
     pub run_line: Option<ChosenRunLine>,
     /// What llc found when this text was saved.
     pub second_opinion: Vec<Diagnostic>,

@@ -8,6 +8,7 @@ use super::document::{Document, DocumentKey};
 use super::session::Session;
 use super::target::{self, Target};
 use super::to_lsp;
+use super::worker::View;
 use super::workspace::Unpublished;
 
 pub(super) fn run(session: &Session) {
@@ -16,8 +17,16 @@ pub(super) fn run(session: &Session) {
         match session.wait_for_unpublished() {
             Unpublished::Changed(key) => {
                 let document = session.workspace().document(&key).cloned();
-                let Some(Document { uri, version, edition, .. }) = document else { continue };
+                let Some(Document { uri, version, edition, visible, .. }) = document else {
+                    continue;
+                };
                 if !session.support().pulls_diagnostics {
+                    let first = |view: &View| Some(to_lsp::first_diagnostics(view, visible?));
+                    if let Ok(Some(first)) = session.analyse(&key, edition, first)
+                        && !first.is_empty()
+                    {
+                        publish(session, uri.clone(), first, Some(version));
+                    }
                     let Some(diagnostics) = diagnose(session, &key, edition) else { continue };
                     publish(session, uri.clone(), diagnostics, Some(version));
                 }

@@ -45,6 +45,11 @@ pub(super) fn diagnostics(view: &View) -> Vec<Diagnostic> {
     all.map(|each| diagnostic(view.document, each)).chain(failures).collect()
 }
 
+pub(super) fn first_diagnostics(view: &View, visible: Range) -> Vec<Diagnostic> {
+    let found = ide::first_diagnostics(&view.snapshot, view.document.text.span(visible));
+    found.into_iter().map(|each| diagnostic(view.document, each)).collect()
+}
+
 pub(super) fn diagnostic(document: &Document, diagnostic: base::Diagnostic) -> Diagnostic {
     let related: Vec<_> = (diagnostic.related.into_iter())
         .map(|(span, message)| DiagnosticRelatedInformation {

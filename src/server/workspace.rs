@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
+use lsp_types::{Range, TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
 use super::config::{Config, ConfigSources};
 use super::document::{ChosenRunLine, Document, DocumentKey, file_path};
@@ -68,6 +68,7 @@ impl Workspace {
             uri,
             version,
             edition: self.editions,
+            visible: None,
             run_line: None,
             second_opinion: Vec::new(),
             superseded: Cancellation::default(),
@@ -111,6 +112,12 @@ impl Workspace {
         let changed = Unpublished::Changed(key);
         self.unpublished.retain(|queued| *queued != changed);
         self.unpublished.push_back(Unpublished::Closed(document.uri));
+    }
+
+    pub fn note_visible(&mut self, uri: &Url, range: Range) {
+        if let Some(document) = self.documents.get_mut(&DocumentKey::new(uri)) {
+            document.visible = Some(range);
+        }
     }
 
     pub fn select_run_line(&mut self, key: DocumentKey, run_line: Option<ChosenRunLine>) {

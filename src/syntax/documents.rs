@@ -103,6 +103,12 @@ pub(crate) fn first_indent(text: &str) -> Option<usize> {
 /// The name that a function's document gives, found without parsing the rest of it.
 pub(crate) fn function_name(text: &str) -> Option<String> {
     let entry = name_entry(text)?;
+    let is_plain = |name: &&str| {
+        !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+    };
+    if let Some(name) = entry.strip_prefix("name: ").map(str::trim_ascii_start).filter(is_plain) {
+        return Some(name.into());
+    }
     Some(yaml::parse(entry).root().get(entry, "name")?.scalar(entry)?.into_owned())
 }
 

@@ -78,6 +78,24 @@ pub(crate) fn diagnostics(snapshot: &Snapshot) -> Vec<Diagnostic> {
     found
 }
 
+/// Those of the functions on the screen, if checking the whole file may take a while. There are none
+/// while no release is pinned, since it takes the whole file to choose one.
+pub(crate) fn first_diagnostics(snapshot: &Snapshot, visible: Span) -> Vec<Diagnostic> {
+    const MANY_FUNCTIONS: usize = 2000;
+    const MOST_VISIBLE: usize = 8;
+    let db = &snapshot.db;
+    let &[section] = snapshot.sections() else { return Vec::new() };
+    let is_pinned = db::setups(db, snapshot.configurations(section)[0]).len() == 1;
+    if snapshot.file.has_overlay(db) || section.functions(db).len() < MANY_FUNCTIONS || !is_pinned {
+        return Vec::new();
+    }
+    let up_to = |offset| section.functions(db).partition_point(|it| it.offset(db) <= offset);
+    let indices = (up_to(visible.start).saturating_sub(1)..up_to(visible.end)).take(MOST_VISIBLE);
+    let (checks, mut filter) = (SectionChecks::new(snapshot, section), Filter::new(snapshot));
+    let found = indices.flat_map(|index| checks.of_function(index, None));
+    found.filter(|each| filter.wants(each)).take(MAX_DIAGNOSTICS).collect()
+}
+
 /// Whether the file uses a target or a name that its tables lack, as a fork's test would.
 pub(crate) fn has_unknown_names(snapshot: &Snapshot) -> bool {
     let names_target = snapshot.environment_at(0).is_some_and(|env| !env.choice.triple.is_empty());

@@ -82,7 +82,7 @@ impl<'s> SectionChecks<'s> {
         Some(note(LIMIT_REACHED, self.calls.get(unchecked.calls(db)[0]).span, message))
     }
 
-    fn of_function(&self, index: usize, naming: Option<&Fault>) -> Vec<Diagnostic> {
+    pub fn of_function(&self, index: usize, naming: Option<&Fault>) -> Vec<Diagnostic> {
         let db = &self.snapshot.db;
         let source = self.section.functions(db)[index];
         let naming = naming

@@ -26,6 +26,27 @@ fn an_error_comes_and_goes_with_edits_and_closing() {
 }
 
 #[test]
+fn after_an_edit_to_a_run_line_the_visible_function_is_published_first() {
+    let function = |index| match index {
+        10 | 1500 => format!("---\nname: f{index}\nbody: |\n  bb.0:\n    WRONG{index}\n"),
+        _ => format!("---\nname: f{index}\n"),
+    };
+    let functions: String = (0..2000).map(function).collect();
+    let text = format!("# RUN: llc -mtriple=riscv64 %s\n{functions}");
+    let mut client = Client::with_options(json!({"llvm": 22}));
+    client.open(URI, &text);
+    assert_eq!(client.diagnostics(URI, 1).len(), 2);
+    let visible = range_of(&text, "WRONG1500");
+    client
+        .request("textDocument/inlayHint", json!({"textDocument": {"uri": URI}, "range": visible}));
+
+    client.edit(URI, 2, range_of(&text, "riscv64"), "riscv32");
+    let first = client.diagnostics(URI, 2);
+    assert_eq!((first.len(), &first[0]["range"]), (1, &visible));
+    assert_eq!(client.diagnostics(URI, 2).len(), 2);
+}
+
+#[test]
 fn an_expected_error_is_information() {
     let mut client = Client::start();
     client.open(URI, &misspelt().replace("RUN: llc", "RUN: not llc"));
