@@ -183,6 +183,8 @@ changes! {
     AmdgpuPackedInlineVerified = 22,
     /// The verifier has gfx1250's rules for scaled offsets, scratch bases and 64-bit DPP.
     AmdgpuGfx1250Verified = 22,
+    /// A cache policy can have gfx1250's `nv` and `scale_offset`.
+    AmdgpuGfx1250CachePolicy = 22,
     /// The verifier checks `op_sel` on the scalar sources of packed 32-bit floats.
     AmdgpuScalarOpSelVerified = 22,
     /// A register's index has ten bits.

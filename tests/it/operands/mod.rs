@@ -309,3 +309,11 @@ fn fix_says_why_a_value_has_no_encoding() {
         assert!(run.stdout == text && run.stderr.contains(reason), "{run:?}");
     }
 }
+
+#[test]
+fn gfx1250s_cache_bits_are_decoded_from_the_release_that_prints_them() {
+    let load = ["$vgpr0 = GLOBAL_LOAD_DWORD_SADDR $sgpr0_sgpr1, $vgpr0, 0, 2083, implicit $exec"];
+    let policy = |pin| meanings_in(&[pin], "-mtriple=amdgcn -mcpu=gfx1250", &load)[0][4].1.clone();
+    assert_eq!(policy("--llvm=22").as_deref(), Some("scale_offset th:TH_LOAD_LU nv"));
+    assert_eq!(policy("--llvm=21"), None);
+}

@@ -3,16 +3,46 @@
 
 use super::{Encoding, is};
 use crate::analysis::operands::{Notation, Slot};
+use crate::syntax::Change;
 use crate::tables::InstrFlags;
 
-pub(super) const POLICY: Notation = Notation::computed("Cache policy", 31, spell).offering_all().optional(|_| 0).valid_if(
+pub(super) const POLICY: Notation = Notation::computed("Cache policy", 63, spell).parsed(parse_scaled).offering_all().optional(|_| 0).valid_if(
     // From gfx12 on, each generation adds bits.
     |slot, policy| policy & !0b10111 == 0 || slot.has_feature("gfx12-insts"),
     "it takes the flags that the CPU has among `glc`, `slc`, `dlc` and `scc`, which are 1, 2, 4 and 16, or from gfx12 on a `th:` and a `scope:`",
 );
 
+const NON_VOLATILE: i64 = 1 << 5;
+const SCALE_OFFSET: i64 = 1 << 11;
+
+fn has_gfx1250_bits(slot: Slot<'_>) -> bool {
+    slot.has_feature("gfx1250-insts")
+        && slot.env.chosen_release_has(Change::AmdgpuGfx1250CachePolicy)
+}
+
+fn parse_scaled(slot: Slot<'_>, text: &str) -> Option<i64> {
+    match text.trim().strip_prefix("scale_offset").filter(|_| has_gfx1250_bits(slot))? {
+        "" => Some(SCALE_OFFSET),
+        rest => Some(
+            SCALE_OFFSET
+                | POLICY
+                    .encode(slot, Some(rest).filter(|it| !it.contains("scale_offset"))?)
+                    .ok()?,
+        ),
+    }
+}
+
 fn spell(slot: Slot<'_>, policy: i64) -> Option<String> {
     let words = match policy {
+        _ if has_gfx1250_bits(slot) && policy & !(SCALE_OFFSET | NON_VOLATILE | 31) == 0 => {
+            let word = |bit, word: &str| (policy & bit != 0).then(|| word.to_owned());
+            let rest = hint_and_scope(slot, policy & 31)?;
+            word(SCALE_OFFSET, "scale_offset")
+                .into_iter()
+                .chain(rest)
+                .chain(word(NON_VOLATILE, "nv"))
+                .collect()
+        }
         0..32 if slot.has_feature("gfx12-insts") => hint_and_scope(slot, policy)?,
         0..32 => bits(slot, policy),
         _ => return None,

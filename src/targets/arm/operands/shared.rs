@@ -28,7 +28,7 @@ pub(crate) const INSTRUCTION_BARRIER: Notation =
 pub(crate) const fn scaled(what: &'static str) -> Notation {
     Notation::computed(what, -1, spell_scaled)
         .parsed(parse_scaled)
-        .explained("it must be a multiple of the size that the instruction counts in")
+        .explained("it must be a multiple of the size that the instruction counts in, and not negative in 16-bit Thumb")
         .usual_if(|slot, number| number == 0 || slot.format().is_some_and(|it| it.scale == 1))
 }
 
@@ -38,7 +38,8 @@ pub(crate) fn is_offset(slot: Slot<'_>) -> bool {
 
 fn spell_scaled(slot: Slot<'_>, number: i64) -> Option<String> {
     // ARM writes an offset of -0 as the least 32-bit number, and other large ones do not fit.
-    let format = slot.format().filter(|_| number.unsigned_abs() < 1 << 24)?;
+    let format =
+        slot.format().filter(|_| number.unsigned_abs() < 1 << 24 && takes_sign_of(slot, number))?;
     let unit = if format.position == Position::VectorOffset { ", mul vl" } else { "" };
     Some(format!("#{}{unit}", number * format.scale))
 }
@@ -46,7 +47,13 @@ fn spell_scaled(slot: Slot<'_>, number: i64) -> Option<String> {
 fn parse_scaled(slot: Slot<'_>, text: &str) -> Option<i64> {
     let text = text.trim().trim_end_matches("mul vl").trim_end_matches([' ', ',']);
     let (value, scale) = (i64::from(i32::try_from(integer_in(text)?).ok()?), slot.format()?.scale);
-    (value.checked_rem(scale)? == 0).then(|| value / scale)
+    (value.checked_rem(scale)? == 0 && takes_sign_of(slot, value)).then(|| value / scale)
+}
+
+/// The 16-bit Thumb instructions, such as `tLDRi`, count only upwards from a register.
+fn takes_sign_of(slot: Slot<'_>, number: i64) -> bool {
+    let is_narrow = matches!(slot.opcode_name.as_bytes(), [b't', b'A'..=b'Z', ..]);
+    number >= 0 || !is_narrow
 }
 
 pub(crate) const FLOAT_RULE: &str =

@@ -56,6 +56,13 @@ fn by_generation() {
 
 #[test]
 #[ignore = "needs llc of each bundled release"]
+fn the_cache_policy_of_gfx1250() {
+    let load = "$vgpr0 = GLOBAL_LOAD_DWORD_SADDR $sgpr0_sgpr1, $vgpr0, 0, #, implicit $exec";
+    agree("-mtriple=amdgcn -mcpu=gfx1250", &[(load, all((0..64).chain(2048..2112)), 27)]);
+}
+
+#[test]
+#[ignore = "needs llc of each bundled release"]
 fn sources_and_lanes() {
     let signed = |bits: [i64; 4], sign: i64| bits.into_iter().flat_map(move |it| [it, it | sign]);
     let halves = signed([0x3800, 0x3C00, 0x4000, 0x4400], 1 << 15).chain([0x3118]);

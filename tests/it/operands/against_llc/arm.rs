@@ -32,7 +32,7 @@ fn arm_and_thumb() {
         ("t2IT #, 8, implicit-def $itstate", all(0..16), 15),
         ("$r0 = t2ADDrs $r1, $r2, #, 14, $noreg, $noreg", all(3..256), 120),
         ("$r0 = t2LDRs $r1, $r2, #, 14, $noreg", all(1..5), 3),
-        ("$r0 = tLDRi $r1, #, 14, $noreg", all(1..32), 31),
+        ("$r0 = tLDRi $r1, #, 14, $noreg", all((-4..0).chain(1..32)), 31),
         ("$sp = tSUBspi $sp, #, 14, $noreg", all(1..128), 127),
         ("t2DMB #, 14, $noreg", all(0..16), 8),
     ];
