@@ -46,6 +46,13 @@ enum Role {
 impl<'t> Body<'t> {
     pub fn edits(&self, range: Span) -> Vec<TextEdit> {
         let mut rows = self.rows();
+        // A later line then sets the body's indentation, which would grow with each formatting.
+        let first = rows.iter().find(|row| !matches!(row.role, Role::Blank));
+        if first
+            .is_some_and(|row| matches!(row.role, Role::Untouched) && row.line.indent < self.indent)
+        {
+            return Vec::new();
+        }
         place_comments(&mut rows);
         // A selection that ends where a line starts does not include that line.
         let is_selected = |row: &Row<'_>| {

@@ -74,6 +74,12 @@ fn the_body_ends_where_it_did() {
 }
 
 #[test]
+fn a_body_that_starts_with_a_stray_line_stays_as_it_is() {
+    let body = "? bb.0:\n    RET 0\n";
+    check(body, body);
+}
+
+#[test]
 fn a_range_changes_only_its_lines_and_keeps_the_margin() {
     let text = format!("{HEADER}    bb.0:\n    RET  0\n    RET  1\n    RET  2\n");
     let range = Span::new(text.find("    RET  1").unwrap(), text.find("    RET  2").unwrap());
