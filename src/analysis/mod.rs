@@ -6,6 +6,7 @@ pub(crate) mod constants;
 pub(crate) mod copies;
 mod dominators;
 pub(crate) mod exits;
+mod graph;
 mod grouped;
 pub(crate) mod liveness;
 pub(crate) mod loops;
@@ -19,6 +20,7 @@ mod uses;
 
 pub(crate) use cfg::{Cfg, probabilities};
 pub(crate) use dominators::Dominators;
+pub(crate) use graph::{Graph, OwnGraph};
 pub(crate) use grouped::Grouped;
 pub(crate) use target::TargetAnalysis;
 pub(crate) use uses::Uses;

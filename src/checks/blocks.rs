@@ -139,7 +139,7 @@ fn check_live_ins(ctx: &mut Context<'_>, block: BlockId) {
         return;
     }
     let takes_any = function.properties.no_phis
-        || (function.env.some_release_has(Change::LiveInsWithoutPhis) && !ctx.has_phi)
+        || (function.env.some_release_has(Change::LiveInsWithoutPhis) && !ctx.has_phi())
         || block.index() == 0
         || data.is_landing_pad
         || data.is_inline_asm_target

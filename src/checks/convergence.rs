@@ -118,7 +118,7 @@ fn definition_problem(
 
 fn check_regions(ctx: &mut Context<'_>, tokens: &FxHashMap<InstrId, InstrId>) {
     let (function, cfg) = (ctx.function, ctx.cfg);
-    let (dominators, loops) = ((ctx.inputs.dominators)(), (ctx.inputs.loops)());
+    let (dominators, loops) = (ctx.graph.dominators(), ctx.graph.loops());
     let mut hearts = FxHashSet::default();
     let (mut regions, mut region_of) = (Regions::new(), FxHashMap::default());
     // The innermost open region on entry to each block, once a predecessor has been seen.

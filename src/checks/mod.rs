@@ -40,10 +40,9 @@ pub(crate) use self::environment_facts::EnvironmentFacts;
 pub(crate) use self::target::{
     CONSTANT_BUS, IMMEDIATE_OUT_OF_RANGE, REGISTER_ALIGNMENT, TARGET_RULE, TargetChecks, Verifier,
 };
-use crate::analysis::loops::Loops;
 use crate::analysis::reserved::Reservations;
-use crate::analysis::{Cfg, Dominators, TargetAnalysis};
-use crate::base::Code;
+use crate::analysis::{Cfg, Graph, OwnGraph, TargetAnalysis};
+use crate::base::{Code, beside};
 use crate::model::{Fault, Function, Instr, Reg};
 use crate::tables::{PhysReg, RegClass, Reserved};
 
@@ -70,42 +69,42 @@ pub(crate) struct Inputs<'f> {
     pub analysis: &'f TargetAnalysis,
     pub checks: &'f TargetChecks,
     pub facts: &'f EnvironmentFacts,
-    pub cfg: &'f Cfg,
-    /// Most functions need neither of these, so they are built when they are first asked for.
-    pub dominators: &'f dyn Fn() -> &'f Dominators,
-    pub loops: &'f dyn Fn() -> &'f Loops,
 }
 
-pub(crate) fn check<'f>(function: &'f Function, inputs: Inputs<'f>) -> Vec<Fault> {
-    let starts_with_phi = |block| function.instrs_in(block).next().is_some_and(Instr::is_phi);
-    let mut ctx = Context {
-        function,
-        cfg: inputs.cfg,
-        inputs,
-        verifier: inputs.facts.verifier.as_deref(),
-        reservations: OnceCell::new(),
-        has_phi: function.blocks.indices().any(starts_with_phi),
-        faults: Vec::new(),
-        reported: FxHashMap::default(),
-    };
+/// From this many instructions on, a second thread saves more than it costs.
+const MANY_INSTRS: usize = 4000;
+
+pub(crate) fn check(function: &Function, inputs: Inputs<'_>, graph: &dyn Graph) -> Vec<Fault> {
+    let mut ctx = Context::new(function, inputs, graph);
     // llc does not verify a function that instruction selection gave up on.
     if !function.properties.failed_isel {
-        for block in function.blocks.indices() {
-            blocks::check(&mut ctx, block);
-            function
-                .instrs_in(block)
-                .filter(|instr| instr.is_resolved())
-                .for_each(|instr| check_instr(&mut ctx, instr));
-        }
-        phis::check(&mut ctx);
-        redefinitions::check(function, &mut ctx.faults);
-        liveness::check(&mut ctx);
+        let cfg = graph.cfg();
+        let in_blocks = || check_blocks(function, inputs, &OwnGraph::new(function, cfg));
+        let faults = beside(function.instrs.len() >= MANY_INSTRS, in_blocks, || {
+            phis::check(&mut ctx);
+            redefinitions::check(function, &mut ctx.faults);
+            liveness::check(&mut ctx);
+        });
+        ctx.faults.splice(..0, faults);
+        ctx.reported.clear();
+        // These pass over what has a fault already.
+        liveness::check_lanes(&mut ctx);
         call_frames::check(&mut ctx);
         convergence::check(&mut ctx);
         debug_numbers::check(&mut ctx);
     }
     copies::check(&mut ctx);
     ctx.faults.extend(selection::check(function, inputs.checks));
+    ctx.faults
+}
+
+fn check_blocks(function: &Function, inputs: Inputs<'_>, graph: &dyn Graph) -> Vec<Fault> {
+    let mut ctx = Context::new(function, inputs, graph);
+    for block in function.blocks.indices() {
+        blocks::check(&mut ctx, block);
+        let resolved = function.instrs_in(block).filter(|instr| instr.is_resolved());
+        resolved.for_each(|instr| check_instr(&mut ctx, instr));
+    }
     ctx.faults
 }
 
@@ -138,15 +137,36 @@ pub(crate) type Verdict = Result<(), Box<Fault>>;
 struct Context<'f> {
     function: &'f Function,
     cfg: &'f Cfg,
+    graph: &'f dyn Graph,
     inputs: Inputs<'f>,
     verifier: Option<&'f dyn Verifier>,
     reservations: OnceCell<Reservations>,
-    has_phi: bool,
+    has_phi: OnceCell<bool>,
     faults: Vec<Fault>,
     reported: FxHashMap<(&'static str, Reg), usize>,
 }
 
-impl Context<'_> {
+impl<'f> Context<'f> {
+    fn new(function: &'f Function, inputs: Inputs<'f>, graph: &'f dyn Graph) -> Context<'f> {
+        Context {
+            function,
+            cfg: graph.cfg(),
+            graph,
+            inputs,
+            verifier: inputs.facts.verifier.as_deref(),
+            reservations: OnceCell::new(),
+            has_phi: OnceCell::new(),
+            faults: Vec::new(),
+            reported: FxHashMap::default(),
+        }
+    }
+
+    fn has_phi(&self) -> bool {
+        let starts_with_phi =
+            |block| self.function.instrs_in(block).next().is_some_and(Instr::is_phi);
+        *self.has_phi.get_or_init(|| self.function.blocks.indices().any(starts_with_phi))
+    }
+
     /// `getRegClass`: the class that explicit operand `index` must be in.
     fn operand_class(&self, instr: Instr<'_>, index: usize) -> Option<RegClass> {
         let class = instr.function.env.subtarget.operand_class(instr.opcode?, index)?;

@@ -115,7 +115,7 @@ fn split_passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
 }
 
 #[salsa::tracked]
-fn findings<'db>(db: &'db dyn Db, passage: Passage<'db>) -> Findings {
+pub(crate) fn findings<'db>(db: &'db dyn Db, passage: Passage<'db>) -> Findings {
     check_lines::check(passage.text(db), prefixes(db, passage.file(db)))
 }
 

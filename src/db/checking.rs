@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::unit::borrow;
 use super::{Db, Setup, Unit, cfg, dominators, environment, function, loops, spirv_types};
 use crate::analysis::loops::Loops;
-use crate::analysis::{Cfg, Dominators};
+use crate::analysis::{Cfg, Dominators, Graph};
 use crate::base::Sorting;
 use crate::checks::{self, EnvironmentFacts};
 use crate::model::read::MOST_FAULTS;
@@ -27,12 +27,8 @@ pub(super) fn checked<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Checked {
         Some((lender, function)) => (*lender, function),
         None => (unit, function(db, unit)),
     };
-    let graph = Graph {
-        cfg: cfg(db, owner),
-        dominators: &|| dominators(db, owner),
-        loops: &|| loops(db, owner),
-    };
-    let mut faults = check(function, setup_facts(db, unit.setup(db)), graph);
+    let mut faults =
+        check(function, setup_facts(db, unit.setup(db)), &UnitGraph { db, unit: owner });
     faults.extend(spirv_types::faults(db, unit, function));
     if faults.len() > MOST_FAULTS {
         faults.order_by_key(|fault| fault.severity);
@@ -42,15 +38,28 @@ pub(super) fn checked<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Checked {
     Checked { faults, is_borrowed: borrowed.is_some() }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Graph<'g> {
-    pub cfg: &'g Cfg,
-    pub dominators: &'g dyn Fn() -> &'g Dominators,
-    pub loops: &'g dyn Fn() -> &'g Loops,
+/// The graph that hovers and actions use too.
+struct UnitGraph<'db> {
+    db: &'db dyn Db,
+    unit: Unit<'db>,
+}
+
+impl Graph for UnitGraph<'_> {
+    fn cfg(&self) -> &Cfg {
+        cfg(self.db, self.unit)
+    }
+
+    fn dominators(&self) -> &Dominators {
+        dominators(self.db, self.unit)
+    }
+
+    fn loops(&self) -> &Loops {
+        loops(self.db, self.unit)
+    }
 }
 
 /// All the checks that need nothing from the database.
-pub(super) fn check(function: &Function, setup: &SetupFacts, graph: Graph<'_>) -> Vec<Fault> {
+pub(super) fn check(function: &Function, setup: &SetupFacts, graph: &dyn Graph) -> Vec<Fault> {
     let backend = targets::of(function.env.target);
     let own_facts =
         (function.env != setup.env).then(|| EnvironmentFacts::new(&function.env, &backend.checks));
@@ -58,13 +67,10 @@ pub(super) fn check(function: &Function, setup: &SetupFacts, graph: Graph<'_>) -
         analysis: &backend.analysis,
         checks: &backend.checks,
         facts: own_facts.as_ref().unwrap_or(&setup.facts),
-        cfg: graph.cfg,
-        dominators: &|| (graph.dominators)(),
-        loops: &|| (graph.loops)(),
     };
-    let mut faults = checks::check(function, inputs);
+    let mut faults = checks::check(function, inputs, graph);
     faults.extend(checks::banks::check(function, inputs.checks));
-    faults.extend(checks::single_value_phis::check(function, inputs.cfg));
+    faults.extend(checks::single_value_phis::check(function, graph.cfg()));
     faults
 }
 

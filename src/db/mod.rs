@@ -31,7 +31,7 @@ pub(crate) mod uniformity;
 mod unit;
 mod version_choice;
 
-pub(crate) use check_lines::{check_line_faults, passages, prefixes};
+pub(crate) use check_lines::{check_line_faults, findings, passages, prefixes};
 pub(crate) use configuration::{Configuration, calls, chosen_call, configurations, target_request};
 pub(crate) use faults::{Located, RelatedPlace, fault_counter, located_faults, maybe_faulty};
 pub(crate) use file_faults::{

@@ -5,15 +5,14 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::checking::{Graph, check, setup_facts};
+use super::checking::{check, setup_facts};
 use super::faults::surviving_panics;
 use super::rest_of_file::FileContext;
 use super::split::has_many_functions;
 use super::unit::{LONG_FUNCTION_BYTES, ir_function, split_units};
 use super::version_choice::lender;
 use super::{Db, Setup, Unit, checked_configurations, configurations, setups, spirv_types};
-use crate::analysis::loops::Loops;
-use crate::analysis::{Cfg, Dominators};
+use crate::analysis::{Cfg, OwnGraph};
 use crate::model::Function;
 use crate::model::read::{self, Scope};
 
@@ -71,12 +70,8 @@ fn find_clean<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Configurations {
         let Some(mut function) = lent.or_else(|| read(Arc::clone(&env))) else { break };
         Arc::make_mut(&mut function).env = env;
         let own_cfg = LazyCell::new(|| Cfg::new(&function));
-        let (cfg, blocks) =
-            (Cfg::trivial(&function).unwrap_or_else(|| &own_cfg), function.blocks.len());
-        let dominators = LazyCell::new(|| Dominators::new(cfg, blocks));
-        let loops = LazyCell::new(|| Loops::new(cfg, blocks));
-        let graph = Graph { cfg, dominators: &|| &dominators, loops: &|| &loops };
-        if check(&function, facts, graph).is_empty() {
+        let cfg = Cfg::trivial(&function).unwrap_or_else(|| &own_cfg);
+        if check(&function, facts, &OwnGraph::new(&function, cfg)).is_empty() {
             clean |= bit;
         }
         last = Some(Arc::clone(&function));

@@ -77,7 +77,8 @@ impl<Input: BufRead> Frames<Input> {
     }
 
     fn read_body(&mut self, length: u64) -> Option<Result<Value, BrokenFrame>> {
-        let mut body = Vec::new();
+        // The length may be a lie, but memory that is never written costs nothing.
+        let mut body = Vec::with_capacity(length as usize);
         while (body.len() as u64) < length {
             let missing = length - body.len() as u64;
             self.read_line_part(&mut body, missing)?;
@@ -87,7 +88,10 @@ impl<Input: BufRead> Frames<Input> {
                 break;
             }
         }
-        if body.len() > MAX_VALUES && value_count(&body) > MAX_VALUES {
+        let most_values =
+            || b",[{".map(|byte| memchr::memchr_iter(byte, &body).count()).iter().sum::<usize>();
+        if body.len() > MAX_VALUES && most_values() > MAX_VALUES && value_count(&body) > MAX_VALUES
+        {
             return Some(Err(BrokenFrame::TooLarge(format!("{MAX_VALUES} values"))));
         }
         let parsed = serde_json::from_slice(&body)

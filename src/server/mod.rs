@@ -36,7 +36,7 @@ mod to_lsp;
 mod worker;
 mod workspace;
 
-use std::io;
+use std::io::{self, BufReader};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -50,6 +50,7 @@ use output::Output;
 use session::Session;
 
 const STACK_BYTES: usize = 16 << 20;
+const PIPE_BYTES: usize = 64 << 10;
 const WORKERS: usize = 4;
 
 /// Serves one client on standard input and output, until it leaves.
@@ -91,8 +92,9 @@ fn serve() -> io::Result<ExitCode> {
         });
     })?;
     // Only this thread is joined: the process ends with it, whatever the others are doing.
-    let dispatch =
-        spawn("dispatch", || Dispatcher::new(service, from_client).run(io::stdin().lock()))?;
+    let dispatch = spawn("dispatch", || {
+        Dispatcher::new(service, from_client).run(BufReader::with_capacity(PIPE_BYTES, io::stdin()))
+    })?;
     let status = dispatch.join().unwrap_or(ExitCode::FAILURE);
     crate::tools::process::clean_up_before_exit();
     Ok(status)

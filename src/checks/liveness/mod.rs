@@ -22,8 +22,13 @@ pub(super) fn check(ctx: &mut Context<'_>) {
         physical::check(ctx);
         if !function.vregs.is_empty() {
             virtual_registers::check(ctx);
-            lanes::check(ctx);
         }
+    }
+}
+
+pub(super) fn check_lanes(ctx: &mut Context<'_>) {
+    if ctx.function.properties.tracks_liveness && !ctx.function.vregs.is_empty() {
+        lanes::check(ctx);
     }
 }
 

@@ -80,7 +80,7 @@ impl Search<'_, '_> {
         if self.steps < 8 * blocks {
             return false;
         }
-        let dominators = (self.ctx.inputs.dominators)();
+        let dominators = self.ctx.graph.dominators();
         let Some(home) = events
             .iter()
             .find_map(|event| if let Event::LiveOut(block) = event { Some(*block) } else { None })

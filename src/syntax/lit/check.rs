@@ -107,6 +107,9 @@ impl<'t> Check<'t> {
 
 /// Where the `]]` is, from `at` on and past any brackets of a regular expression.
 fn end_of_block(block: &str, mut at: usize) -> Option<usize> {
+    // LLVM's script for updating tests defines every register so.
+    const USUAL: &str = ":%[0-9]+";
+    at += if block[at..].starts_with(USUAL) { USUAL.len() } else { 0 };
     let (bytes, mut depth) = (block.as_bytes(), 0usize);
     loop {
         match *bytes.get(at)? {

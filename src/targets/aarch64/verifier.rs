@@ -4,7 +4,7 @@ use crate::analysis::operand_types::{OperandTypeCache, OperandTypes, declared};
 use crate::checks::Verdict;
 use crate::checks::Verifier;
 use crate::checks::verdict::{Values, expected};
-use crate::model::{Environment, Instr, OperandKind};
+use crate::model::{Environment, GenericOpcode, Instr, OperandKind};
 use crate::syntax::{Change, Release};
 
 pub(super) struct AArch64 {
@@ -31,6 +31,9 @@ impl AArch64 {
 
 impl Verifier for AArch64 {
     fn check(&self, instr: Instr<'_>) -> Verdict {
+        if instr.generic != GenericOpcode::Other {
+            return Ok(());
+        }
         if self.release.has(Change::Aarch64OffsetsVerified) {
             check_offset(instr, self.release)?;
         }

@@ -149,7 +149,12 @@ impl Reader<'_> {
 
         let operands = start.operands..end.operands;
         function.operands.extend_from_slice(&earlier.function.operands[operands.clone()]);
-        for operand in &mut function.operands[destination.operands..] {
+        // Most edits add and remove nothing, so no id moves.
+        let is_renumbered = renumbering.iter_enumerated().any(|(old, &new)| new != Some(old));
+        let has_moved = start != destination || is_renumbered;
+        for operand in
+            function.operands[destination.operands..].iter_mut().take_while(|_| has_moved)
+        {
             operand.instr = moved(operand.instr, start.instrs, destination.instrs);
             part.move_operand(&mut operand.kind, renumbering)?;
         }
@@ -169,7 +174,8 @@ impl Reader<'_> {
 
         let instrs = start.instrs..end.instrs;
         function.instrs.extend_from_slice(&earlier.function.instrs[instrs.clone()]);
-        for InstrData { operand_ids, memory_ids, .. } in &mut function.instrs[destination.instrs..]
+        for InstrData { operand_ids, memory_ids, .. } in
+            function.instrs[destination.instrs..].iter_mut().take_while(|_| has_moved)
         {
             *operand_ids = all_moved(*operand_ids, start.operands, destination.operands);
             *memory_ids =

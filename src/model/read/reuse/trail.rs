@@ -16,7 +16,7 @@ pub(in crate::model::read) struct Trail {
 }
 
 /// How much of each arena is filled.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Mark {
     pub instrs: InstrId,
     pub operands: OperandId,
