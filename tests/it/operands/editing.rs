@@ -105,7 +105,7 @@ fn the_action_has_a_command_that_takes_the_value() {
     let asked =
         json!({"textDocument": {"uri": URI}, "range": range, "context": {"diagnostics": []}});
     let actions = client.request("textDocument/codeAction", asked);
-    let command = &actions.as_array().unwrap().last().unwrap()["command"];
+    let command = &actions.as_array().unwrap().first().unwrap()["command"];
     let mut arguments = command["arguments"].as_array().unwrap().clone();
     arguments.push(json!("0xff00"));
     client.command(command["command"].as_str().unwrap(), arguments.into());
