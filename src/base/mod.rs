@@ -11,7 +11,6 @@ pub(crate) mod settings;
 mod sorting;
 mod span;
 mod spelling;
-mod threads;
 mod wording;
 
 pub(crate) use code::{Code, declare_codes};
@@ -24,5 +23,4 @@ pub(crate) use panic::panic_message;
 pub(crate) use sorting::Sorting;
 pub(crate) use span::Span;
 pub(crate) use spelling::{LONGEST_NAME, Slip, SpellingIndex, Suggestion, did_you_mean, nearest};
-pub(crate) use threads::beside;
 pub(crate) use wording::counted;

@@ -42,7 +42,7 @@ pub(crate) use self::target::{
 };
 use crate::analysis::reserved::Reservations;
 use crate::analysis::{Cfg, Graph, OwnGraph, TargetAnalysis};
-use crate::base::{Code, beside};
+use crate::base::Code;
 use crate::model::{Fault, Function, Instr, Reg};
 use crate::tables::{PhysReg, RegClass, Reserved};
 
@@ -78,13 +78,18 @@ pub(crate) fn check(function: &Function, inputs: Inputs<'_>, graph: &dyn Graph) 
     let mut ctx = Context::new(function, inputs, graph);
     // llc does not verify a function that instruction selection gave up on.
     if !function.properties.failed_isel {
-        let cfg = graph.cfg();
-        let in_blocks = || check_blocks(function, inputs, &OwnGraph::new(function, cfg));
-        let faults = beside(function.instrs.len() >= MANY_INSTRS, in_blocks, || {
-            phis::check(&mut ctx);
-            redefinitions::check(function, &mut ctx.faults);
-            liveness::check(&mut ctx);
-        });
+        let (cfg, mut faults) = (graph.cfg(), Vec::new());
+        let mut in_blocks =
+            || faults = check_blocks(function, inputs, &OwnGraph::new(function, cfg));
+        if function.instrs.len() < MANY_INSTRS {
+            in_blocks();
+            check_flow(&mut ctx);
+        } else {
+            rayon_core::in_place_scope(|scope| {
+                scope.spawn(|_| in_blocks());
+                check_flow(&mut ctx);
+            });
+        }
         ctx.faults.splice(..0, faults);
         ctx.reported.clear();
         // These pass over what has a fault already.
@@ -96,6 +101,12 @@ pub(crate) fn check(function: &Function, inputs: Inputs<'_>, graph: &dyn Graph) 
     copies::check(&mut ctx);
     ctx.faults.extend(selection::check(function, inputs.checks));
     ctx.faults
+}
+
+fn check_flow(ctx: &mut Context<'_>) {
+    phis::check(ctx);
+    redefinitions::check(ctx.function, &mut ctx.faults);
+    liveness::check(ctx);
 }
 
 fn check_blocks(function: &Function, inputs: Inputs<'_>, graph: &dyn Graph) -> Vec<Fault> {

@@ -163,12 +163,16 @@ impl<'f> Instr<'f> {
             .filter_map(|(id, operand)| Some((id, operand.reg()?)))
     }
 
+    fn operand(self, index: usize) -> Option<&'f Operand> {
+        self.function.operands.get(self.operand_ids.get(index)?)
+    }
+
     pub fn kind(self, index: usize) -> Option<OperandKind> {
-        Some(self.operands().get(index)?.kind)
+        Some(self.operand(index)?.kind)
     }
 
     pub fn reg(self, index: usize) -> Option<RegOperand> {
-        self.operands().get(index)?.reg()
+        self.operand(index)?.reg()
     }
 
     pub fn vreg(self, index: usize) -> Option<VReg> {
@@ -180,11 +184,11 @@ impl<'f> Instr<'f> {
     }
 
     pub fn imm(self, index: usize) -> Option<i64> {
-        self.operands().get(index)?.imm()
+        self.operand(index)?.imm()
     }
 
     pub fn block_operand(self, index: usize) -> Option<BlockId> {
-        self.operands().get(index)?.block()
+        self.operand(index)?.block()
     }
 
     /// The name in its `intrinsic(@...)` operand.

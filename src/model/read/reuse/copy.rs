@@ -50,6 +50,8 @@ impl Reader<'_> {
         self.function.blocks.reserve(blocks);
         self.map.blocks.reserve(blocks);
         self.blocks.reserve(blocks);
+        self.trail.iter_mut().for_each(|trail| trail.marks.reserve(blocks));
+        self.function.texts.reserve(function.texts.len() + ROOM_TO_GROW);
     }
 
     /// Copies the blocks before `end`, whose text has not moved.
