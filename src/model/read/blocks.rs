@@ -139,11 +139,36 @@ impl<'t> Reader<'t> {
         let instr = self.function.instrs.next_idx();
         self.instr(cursor, attributes)?;
         if !cursor.eat(b'{') {
+            self.pass_stray_token(cursor);
             return cursor.expect_end();
         }
         match self.body.open_bundle.replace((cursor.previous, instr)) {
             Some(_) => error(cursor.previous, "a bundle cannot be inside another"),
             None => Ok(()),
+        }
+    }
+
+    /// llc drops one token after the likes of `debug-location !1`, taking it for the end of the line.
+    fn pass_stray_token(&mut self, cursor: &mut Cursor<'t>) {
+        use Kind::{BlockLabel, End, MetadataKeyword, Punctuation, Unclosed, Unknown};
+        let Token { kind, span } = cursor.token;
+        if matches!(
+            kind,
+            End | Unknown | Unclosed | MetadataKeyword | BlockLabel | Punctuation(b'}')
+        ) {
+            return;
+        }
+        let mut after = cursor.clone();
+        after.bump();
+        if after.at_end() {
+            *cursor = after;
+            let message = format!(
+                "expected the end of the line; llc ignores {}, or aborts if it has assertions",
+                self.quote(span)
+            );
+            self.add_harmless(
+                Fault::new(codes::SYNTAX_ERROR, span, message).with_severity(Severity::Warning),
+            );
         }
     }
 
