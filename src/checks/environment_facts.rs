@@ -8,8 +8,6 @@ use crate::tables::Section;
 
 pub(crate) struct EnvironmentFacts {
     pub(super) verifier: Option<Box<dyn Verifier>>,
-    /// The opcodes below this number are those that every target has.
-    pub(super) generic_opcodes: usize,
     /// A pass on the RUN line that needs registers to be allocated, with no allocator before it.
     pub(super) needs_allocation: Option<Reached>,
 }
@@ -20,7 +18,6 @@ impl EnvironmentFacts {
         let verifier = checks.verifier.filter(|_| env.target.knows(Section::Subtargets));
         EnvironmentFacts {
             verifier: verifier.map(|new| new(env)),
-            generic_opcodes: env.llvm.generic().opcodes().len(),
             needs_allocation: pipeline::needs_allocation(env, checks),
         }
     }

@@ -129,7 +129,7 @@ fn check_instr(ctx: &mut Context<'_>, instr: Instr<'_>) {
         return;
     }
     let result = operands::check_traits(instr).and_then(|()| match instr.opcode {
-        Some(opcode) if opcode.index() >= ctx.inputs.facts.generic_opcodes => Ok(()),
+        Some(opcode) if opcode.index() >= ctx.function.env.generic_opcodes => Ok(()),
         _ if instr.is_generic() => generic::check(ctx, instr, desc),
         _ if instr.is_inline_asm() => inline_asm::check(ctx, instr),
         _ => pseudos::check(instr),

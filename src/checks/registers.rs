@@ -17,7 +17,7 @@ use crate::tables::{InstrDesc, RegClass, Reserved, Section};
 pub(super) fn check(ctx: &mut Context<'_>, instr: Instr<'_>, desc: InstrDesc) -> bool {
     let function = ctx.function;
     let has_classes = function.env.knows_subtarget()
-        && instr.opcode.is_some_and(|opcode| opcode.index() >= ctx.inputs.facts.generic_opcodes);
+        && instr.opcode.is_some_and(|opcode| opcode.index() >= function.env.generic_opcodes);
     let (faults_before, mut is_trusted) = (ctx.faults.len(), true);
     for (id, register) in instr.registers() {
         let index = id.index() - instr.operand_ids.start.index();

@@ -1,7 +1,7 @@
 //! Phis that have only one value. llc has no such check.
 
 use crate::analysis::{Cfg, phis};
-use crate::base::declare_codes;
+use crate::base::{Sorting, declare_codes};
 use crate::model::{Fault, Function, Instr, Place};
 
 declare_codes! {
@@ -24,7 +24,7 @@ fn check_phi(phi: Instr<'_>, cfg: &Cfg) -> Option<Fault> {
     let result = phi.vreg(0)?;
     // A phi with wrong pairs or types has an error, and its values may be about to change.
     let mut sources: Vec<_> = phi.phi_inputs().map(|(_, _, block)| block).collect();
-    sources.sort_unstable();
+    sources.order();
     let has_own_type = |index| phi.ty(index) == phi.ty(0);
     if sources != cfg.predecessors[phi.block] || !phi.phi_inputs().all(|it| has_own_type(it.0)) {
         return None;

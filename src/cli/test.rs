@@ -1,12 +1,12 @@
 //! `mir-lsp test`: runs the RUN lines of many files at once, and reports them in order.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::check::files;
@@ -139,7 +139,7 @@ struct Printer {
     style: Style,
     progress: ProgressBar,
     /// Reports that wait for an earlier one.
-    waiting: BTreeMap<usize, Result<Report, String>>,
+    waiting: FxHashMap<usize, Result<Report, String>>,
     printed: usize,
     statuses: Vec<Status>,
     has_trouble: bool,
@@ -157,7 +157,7 @@ impl Printer {
         Printer {
             style,
             progress: progress.with_style(template),
-            waiting: BTreeMap::new(),
+            waiting: FxHashMap::default(),
             printed: 0,
             statuses: Vec::new(),
             has_trouble: false,

@@ -10,49 +10,20 @@ use crate::checks::check_lines::{self, Findings};
 use crate::model::Fault;
 use crate::syntax::lit::prefixes::{Calls, Prefixes};
 
-#[salsa::tracked]
-pub(crate) struct Passage<'db> {
-    #[returns(copy)]
+/// The text between two functions is kept as a function's is, but has no name and no units.
+pub(crate) type Passage<'db> = FunctionText<'db>;
+
+/// Nothing if it is blank.
+fn gap<'db>(
+    db: &'db dyn Db,
     file: File,
-    #[returns(copy)]
-    pub function: Option<FunctionText<'db>>,
-    /// The text and its offset, unless they are the function's.
-    #[tracked]
-    #[returns(deref)]
-    own_text: String,
-    #[tracked]
-    #[returns(copy)]
-    own_offset: u32,
-    /// If it was made after an edit, `own_offset` is that of the text which was split again.
-    #[tracked]
-    #[returns(copy)]
-    offset_in_patch: u32,
-}
-
-impl<'db> Passage<'db> {
-    fn of_function(db: &'db dyn Db, file: File, function: FunctionText<'db>) -> Passage<'db> {
-        Passage::new(db, file, Some(function), String::new(), 0, 0)
-    }
-
-    /// Nothing if it is blank.
-    fn of_gap(db: &'db dyn Db, file: File, text: &str, offset: u32, in_patch: u32) -> Option<Self> {
-        let is_blank = text.trim_start().is_empty();
-        (!is_blank).then(|| Passage::new(db, file, None, text.into(), offset, in_patch))
-    }
-
-    fn text(self, db: &'db dyn Db) -> &'db str {
-        self.function(db).map_or_else(|| self.own_text(db), |function| function.text(db))
-    }
-
-    pub fn offset(self, db: &'db dyn Db) -> u32 {
-        let own =
-            || self.file(db).overlay(db).moved(self.own_offset(db)) + self.offset_in_patch(db);
-        self.function(db).map_or_else(own, |function| function.offset(db))
-    }
-
-    fn split_offset(self, db: &'db dyn Db) -> u32 {
-        self.function(db).map_or_else(|| self.own_offset(db), |function| function.split_offset(db))
-    }
+    text: &str,
+    offset: u32,
+    offset_in_patch: Option<u32>,
+) -> Option<Passage<'db>> {
+    let is_blank = text.trim_start().is_empty();
+    (!is_blank)
+        .then(|| Passage::new(db, file, None, 0, false, text.into(), offset, offset_in_patch))
 }
 
 #[salsa::tracked]
@@ -61,27 +32,28 @@ pub(crate) fn prefixes(db: &dyn Db, file: File) -> Prefixes {
 }
 
 /// In the order of the text. Blank ones are left out.
+pub(crate) fn passages(db: &dyn Db, file: File) -> &[Passage<'_>] {
+    if file.has_overlay(db) { current_passages(db, file) } else { split_passages(db, file) }
+}
+
 #[salsa::tracked(returns(deref))]
-pub(crate) fn passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
+fn current_passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
     spliced(split_passages(db, file), edited_passages(db, file))
 }
 
 #[salsa::tracked(returns(deref))]
 fn edited_passages(db: &dyn Db, file: File) -> Vec<Splice<Passage<'_>>> {
-    let mut splices = Vec::new();
-    if file.has_overlay(db) {
-        splices
-            .extend(edited_head(db, file).map(|head| Splice { replaced: 0..1, new: vec![head] }));
-    }
+    let head = edited_head(db, file).map(|head| Splice { replaced: 0..1, new: vec![head] });
+    let mut splices = Vec::from_iter(head);
     let index =
         |offset| split_passages(db, file).partition_point(|it| it.split_offset(db) < offset);
     for patch in patches(db, file) {
         let (mut new, mut offset) = (Vec::new(), 0);
-        for (&function, gap) in patch.functions.new.iter().zip(&patch.gaps) {
+        for (&function, after) in patch.functions.new.iter().zip(&patch.gaps) {
             offset += function.text(db).len() as u32;
-            new.push(Passage::of_function(db, file, function));
-            new.extend(Passage::of_gap(db, file, gap, patch.span.start, offset));
-            offset += gap.len() as u32;
+            new.push(function);
+            new.extend(gap(db, file, after, patch.span.start, Some(offset)));
+            offset += after.len() as u32;
         }
         splices.push(Splice { replaced: index(patch.span.start)..index(patch.span.end), new });
     }
@@ -94,18 +66,18 @@ fn edited_head(db: &dyn Db, file: File) -> Option<Passage<'_>> {
     let edits =
         Some(module_edits(db, sections(db, file)[0])).filter(|it| !it.edits().is_empty())?;
     let head = Span::new(0, split_passages(db, file)[0].text(db).len());
-    Passage::of_gap(db, file, &edits.apply(file.split_text(db), head), 0, 0)
+    gap(db, file, &edits.apply(file.split_text(db), head), 0, None)
 }
 
 #[salsa::tracked(returns(deref))]
 fn split_passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
     let text = file.split_text(db);
-    let between = |start: usize, end| Passage::of_gap(db, file, &text[start..end], start as u32, 0);
+    let between = |start: usize, end| gap(db, file, &text[start..end], start as u32, None);
     let (mut passages, mut end) = (Vec::new(), 0);
     for &function in sections(db, file).iter().flat_map(|section| section.split_functions(db)) {
         let start = function.split_offset(db) as usize;
         passages.extend(between(end, start));
-        passages.push(Passage::of_function(db, file, function));
+        passages.push(function);
         end = start + function.text(db).len();
     }
     if !passages.is_empty() {
@@ -138,7 +110,8 @@ pub(crate) fn check_line_faults(db: &dyn Db, file: File) -> Vec<(usize, Fault)> 
     let (passages, prefixes) = (passages(db, file), prefixes(db, file));
     let (mut faults, mut reported_prefixes) = (Vec::new(), FxHashSet::default());
     let (mut defined, mut defined_up_to) = (FxHashMap::<&str, Calls>::default(), 0);
-    for (index, _) in spliced_indices(notable_when_split(db, file), edited_passages(db, file)) {
+    let edited = if file.has_overlay(db) { edited_passages(db, file) } else { &[] };
+    for (index, _) in spliced_indices(notable_when_split(db, file), edited) {
         let findings = findings(db, passages[index]);
         faults.extend(findings.faults.iter().map(|fault| (index, fault.clone())));
         for (prefix, fault) in &findings.never_run {

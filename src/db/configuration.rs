@@ -44,18 +44,27 @@ pub(crate) fn configurations<'db>(
     db: &'db dyn Db,
     section: Section<'db>,
 ) -> Vec<Configuration<'db>> {
-    let chosen = TargetRequest::new(db, section, chosen_call(db, section).map(|(_, call)| call));
-    let mut places = FxHashMap::from_iter([(chosen.without_output_options(), 0)]);
-    let mut distinct = vec![(chosen, Vec::new())];
-    for (index, call) in calls(db, section).into_iter().enumerate() {
-        let request = TargetRequest::new(db, section, Some(call));
-        let place = *places.entry(request.without_output_options()).or_insert(distinct.len());
+    let Some((chosen, _)) = chosen_call(db, section) else {
+        let request = TargetRequest::new(db, section, None);
+        return vec![Configuration::new(db, section, 0, request, Vec::new())];
+    };
+    let request = |call| TargetRequest::new(db, section, Some(call));
+    let requests: Vec<_> = calls(db, section).into_iter().map(request).collect();
+    let mut places = FxHashMap::from_iter([(requests[chosen].without_output_options(), 0)]);
+    let mut distinct = vec![(&requests[chosen], Vec::new())];
+    for (index, request) in requests.iter().enumerate() {
+        let place = match index == chosen {
+            true => 0,
+            false => *places.entry(request.without_output_options()).or_insert(distinct.len()),
+        };
         if place == distinct.len() {
             distinct.push((request, Vec::new()));
         }
         distinct[place].1.push(index);
     }
-    let create = |(index, (request, calls))| Configuration::new(db, section, index, request, calls);
+    let create = |(index, (request, calls)): (_, (&TargetRequest, _))| {
+        Configuration::new(db, section, index, request.clone(), calls)
+    };
     distinct.into_iter().enumerate().map(create).collect()
 }
 

@@ -63,8 +63,12 @@ fn triple_in_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<(&'db
 }
 
 /// Their spans are within the module's text.
+pub(crate) fn module_faults<'db>(db: &'db dyn Db, section: Section<'db>) -> &'db [Fault] {
+    if section.has_module(db) { faults_in_module(db, section) } else { &[] }
+}
+
 #[salsa::tracked(returns(deref))]
-pub(crate) fn module_faults<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Fault> {
+fn faults_in_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Fault> {
     let Some(text) = current_module_text(db, section) else { return Vec::new() };
     let mut faults: Vec<_> =
         stray_line_faults(text, Span::new(0, text.len()), section.module_indent(db)).collect();

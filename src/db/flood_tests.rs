@@ -1,6 +1,8 @@
 //! The limits on inputs that repeat one thing very often. That the work on such inputs is linear is
 //! tested in `tests/it/large_functions.rs`.
 
+use std::sync::Arc;
+
 use super::limits::MAX_PARTS;
 use super::*;
 use crate::base::Severity;
@@ -13,7 +15,7 @@ const MANY: usize = 50_000;
 fn with_sections<T>(text: String, ask: impl FnOnce(&Database, &[Section<'_>]) -> T) -> T {
     let db = Database::default();
     let settings = Settings { llvm: Some(22), ..Settings::default() };
-    let file = File::new(&db, text, settings, None, Catalog::default());
+    let file = File::new(&db, Arc::new(text), settings, None, Catalog::default());
     ask(&db, sections(&db, file))
 }
 

@@ -52,6 +52,8 @@ pub(crate) use version_choice::{
     Setup, VersionSource, chosen_setup, environment, likeliest_setups, setup_for, setups,
 };
 
+use std::sync::Arc;
+
 use crate::base::Overlay;
 use crate::tables::import::{Catalog, Checkout};
 
@@ -77,7 +79,7 @@ impl Database {
 pub(crate) struct File {
     /// The text without the edits in `overlay`.
     #[returns(deref)]
-    pub split_text: String,
+    pub split_text: Arc<String>,
     #[default]
     pub overlay: Overlay,
     pub settings: Settings,

@@ -39,7 +39,7 @@ pub(crate) struct Section<'db> {
     pub exceeded_limit: Option<String>,
 }
 
-/// One function's YAML document.
+/// One function's YAML document, or a [passage](super::passages) between two.
 #[salsa::tracked]
 pub(crate) struct FunctionText<'db> {
     #[returns(copy)]

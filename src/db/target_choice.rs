@@ -82,22 +82,16 @@ impl TargetRequest {
     }
 
     /// Equal for two requests under which every check gives the same result.
-    pub(super) fn without_output_options(&self) -> impl Hash + Eq + use<> {
+    pub(super) fn without_output_options(&self) -> impl Hash + Eq {
         let TargetChoice { triple, cpu, features, llc_options, has_unknown_options, .. } =
             &self.choice;
-        let options = llc_options.iter().flat_map(|options| options.iter());
-        let mut options: Vec<_> =
-            options.filter(|(name, _)| may_change_checks(name)).cloned().collect();
-        for (name, _) in options.iter_mut().filter(|(name, _)| name == "passes") {
-            *name = "run-pass".into();
-        }
-        options.order_by(|one, other| one.0.cmp(&other.0));
-        (
-            [triple, cpu, features].map(String::clone),
-            self.march.clone(),
-            *has_unknown_options,
-            options,
-        )
+        let options = llc_options.as_deref().unwrap_or_default().iter();
+        let mut options: Vec<_> = options
+            .filter(|(name, _)| may_change_checks(name))
+            .map(|(name, value)| (if name == "passes" { "run-pass" } else { name }, value))
+            .collect();
+        options.order_by_key(|&(name, _)| name);
+        ([triple, cpu, features], &self.march, has_unknown_options, options)
     }
 
     /// The target as `llvm` would spell it.

@@ -39,7 +39,7 @@ fn reruns_in(text: &str, old: &str, new: &str) -> Vec<String> {
             log.lock().unwrap().push(database_key);
         }
     });
-    let file = File::new(&db, text.into(), Settings::default(), None, Catalog::default());
+    let file = File::new(&db, Arc::new(text.into()), Settings::default(), None, Catalog::default());
     let check = |db: &Database| -> Vec<_> {
         let section = sections(db, file)[0];
         let setup = chosen_setup(db, section);
@@ -57,7 +57,7 @@ fn reruns_in(text: &str, old: &str, new: &str) -> Vec<String> {
     check(&db);
     executed.lock().unwrap().clear();
     assert!(text.contains(old));
-    file.set_split_text(&mut db).to(text.replace(old, new));
+    file.set_split_text(&mut db).to(text.replace(old, new).into());
     let names = check(&db);
     let executed = executed.lock().unwrap();
     let describe = |key: &salsa::DatabaseKeyIndex| {
@@ -119,7 +119,7 @@ fn an_edit_to_one_ir_function_reads_only_its_machine_function_again() {
     assert!(queries.contains(&"reading(a)".to_owned()), "{queries:?}");
     assert_eq!(
         others(&queries),
-        ["globals", "ir_module", "module_edits", "module_faults", "namesake_in_module(b)"]
+        ["faults_in_module", "globals", "ir_module", "module_edits", "namesake_in_module(b)"]
     );
 }
 
@@ -131,7 +131,7 @@ fn run_lines_share_a_configuration_and_a_reading_where_they_can() {
 # RUN: llc -mtriple=riscv32 %s";
     let db = Database::default();
     let text = TEXT.replacen("%s", &format!("%s {script}"), 1);
-    let file = File::new(&db, text, Settings::default(), None, Catalog::default());
+    let file = File::new(&db, Arc::new(text), Settings::default(), None, Catalog::default());
     let all = configurations(&db, sections(&db, file)[0]);
     assert!(all.iter().map(|each| each.calls(&db)).eq([&[0, 1][..], &[2], &[3]]));
     let [plain, with_feature, narrow] =
@@ -154,7 +154,7 @@ fn a_panic_in_one_function_is_reported_and_spares_the_next() {
     let text = TEXT.replace("$x0, 2", "$x0");
     let file = File::new(
         &db,
-        text,
+        Arc::new(text),
         Settings { llvm: Some(22), ..Settings::default() },
         None,
         Catalog::default(),

@@ -69,9 +69,9 @@ pub(crate) fn environment<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Arc<Enviro
 
 /// The earliest setup for the same triple and version, unless that is this one. Most functions read
 /// the same under both, so they are read only once.
-#[salsa::tracked(returns(copy))]
 pub(super) fn lender<'db>(db: &'db dyn Db, setup: Setup<'db>) -> Option<Setup<'db>> {
-    let earlier = &configurations(db, setup.section(db))[..setup.configuration(db).index(db)];
+    let index = Some(setup.configuration(db).index(db)).filter(|&index| index > 0)?;
+    let earlier = &configurations(db, setup.section(db))[..index];
     let mut candidates =
         earlier.iter().flat_map(|&configuration| setups(db, configuration)).copied();
     candidates.find(|&other| {
@@ -108,12 +108,16 @@ pub(crate) fn likeliest_setups<'db>(
 }
 
 /// The likeliest setup with the fewest errors.
-#[salsa::tracked(returns(copy))]
 pub(crate) fn setup_for<'db>(db: &'db dyn Db, configuration: Configuration<'db>) -> Setup<'db> {
-    let all = likeliest_setups(db, configuration);
-    if let [only] = all[..] {
-        return only;
+    match *setups(db, configuration) {
+        [only] => only,
+        _ => best_of_several(db, configuration),
     }
+}
+
+#[salsa::tracked(returns(copy))]
+fn best_of_several<'db>(db: &'db dyn Db, configuration: Configuration<'db>) -> Setup<'db> {
+    let all = likeliest_setups(db, configuration);
     let is_own = |setup| environment(db, setup).llvm.version() == setup.version(db);
     let knows_target = |setup| environment(db, setup).knows_target();
     // Even without a target, releases differ in their syntax and generic opcodes.

@@ -1,4 +1,5 @@
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use salsa::{Durability, Setter};
@@ -20,8 +21,8 @@ pub(crate) struct Host {
     closed: Vec<File>,
     /// Of the open files that have one.
     paths: FxHashMap<File, PathBuf>,
-    /// The folder of the last file opened, and its checkout. Files tend to come by the folder.
-    last_folder: Option<(PathBuf, Option<Checkout>)>,
+    /// The checkout of each folder that a batch of files has come from.
+    batch_folders: FxHashMap<PathBuf, Option<Checkout>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -43,7 +44,7 @@ impl Host {
             files: Vec::new(),
             closed: Vec::new(),
             paths: FxHashMap::default(),
-            last_folder: None,
+            batch_folders: FxHashMap::default(),
         }
     }
 
@@ -62,6 +63,15 @@ impl Host {
 
     /// `path` serves only to find the llvm-project checkout that the file is in.
     pub fn open(&mut self, path: Option<&Path>, text: String, settings: Settings) -> FileId {
+        self.open_shared(path, text.into(), settings)
+    }
+
+    pub fn open_shared(
+        &mut self,
+        path: Option<&Path>,
+        text: Arc<String>,
+        settings: Settings,
+    ) -> FileId {
         let checkout = path.and_then(|path| self.checkout_of(path));
         let file = match self.closed.pop() {
             Some(file) => {
@@ -83,19 +93,26 @@ impl Host {
     }
 
     fn checkout_of(&mut self, path: &Path) -> Option<Checkout> {
-        let look = || Some(self.catalog.note_rebuilds(Checkout::enclosing(path)?));
         // An editor with files open may outlive a change of branch, so it looks again.
         let is_batch = self.closed.len() == self.files.len();
-        if !is_batch || path.is_symlink() {
-            return look();
+        let is_in_its_folder = || path.file_name().is_some() && !path.is_symlink();
+        let has_name = |folder: &&Path| !folder.as_os_str().is_empty();
+        let Some(folder) =
+            path.parent().filter(has_name).filter(|_| is_batch && is_in_its_folder())
+        else {
+            return Some(self.catalog.note_rebuilds(Checkout::enclosing(path)?));
+        };
+        if let Some(known) = self.batch_folders.get(folder) {
+            return known.clone();
         }
-        let folder = path.parent()?;
-        self.last_folder.take_if(|(last, _)| last != folder);
-        self.last_folder.get_or_insert_with(|| (folder.into(), look())).1.clone()
+        let own = Checkout::at(folder).map(|checkout| self.catalog.note_rebuilds(checkout));
+        let checkout = own.or_else(|| self.checkout_of(folder));
+        self.batch_folders.insert(folder.into(), checkout.clone());
+        checkout
     }
 
     pub fn set_text(&mut self, file: FileId, text: String) {
-        file.0.set_split_text(&mut self.db).to(text);
+        file.0.set_split_text(&mut self.db).to(text.into());
         file.0.set_overlay(&mut self.db).to(Overlay::default());
     }
 
@@ -139,7 +156,7 @@ impl Host {
                 file.set_catalog(&mut self.db).to(self.catalog.clone());
             }
         }
-        self.last_folder = None;
+        self.batch_folders.clear();
         let mut noted = FxHashMap::default();
         for (file, path) in &self.paths {
             let checkout = Checkout::enclosing(path).map(|checkout| {

@@ -5,7 +5,7 @@ use super::encoded::{comment_after, describe_operands};
 use super::{FunctionView, Snapshot};
 use crate::analysis::operands::Description;
 use crate::analysis::{Basis, Fact, probabilities};
-use crate::base::{IdRange, Span};
+use crate::base::{IdRange, Sorting, Span};
 use crate::db;
 use crate::model::{Instr, InstrId, OperandId, VReg};
 
@@ -59,7 +59,7 @@ pub(crate) fn inlay_hints(
         }
     }
     hints.retain(|hint| range.touches(hint.offset));
-    hints.sort_by_key(|hint| hint.offset);
+    hints.order_by_key(|hint| hint.offset);
     // Some editors run hints at one position together.
     hints.dedup_by(|next, kept| {
         let is_shared = (next.offset, next.is_before) == (kept.offset, kept.is_before);

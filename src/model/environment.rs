@@ -45,6 +45,8 @@ pub(crate) struct Environment {
     pub conventions: &'static Conventions,
     /// llc always uses the target's, whatever the module says.
     pub layout: Option<DataLayout>,
+    /// The opcodes below this number are those that every target has.
+    pub generic_opcodes: usize,
     /// A newer LLVM may have a CPU that these tables lack.
     knows_cpu: bool,
 }
@@ -70,6 +72,7 @@ impl Environment {
             subtarget,
             conventions,
             layout: None,
+            generic_opcodes: llvm.generic().opcodes().len(),
             knows_cpu,
         };
         let has_other_pointers = (conventions.may_resize_pointers)(&env);

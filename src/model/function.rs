@@ -97,9 +97,9 @@ pub(crate) struct Block {
     pub successors_are_written: bool,
     /// If false, it may have more successors than those listed.
     pub edges_are_known: bool,
-    pub live_ins: Vec<PhysReg>,
+    pub live_ins: SmallVec<[PhysReg; 8]>,
     /// The lane mask of each live-in. It is all ones unless one is written.
-    pub live_in_lanes: Vec<u64>,
+    pub live_in_lanes: SmallVec<[u64; 2]>,
     pub live_ins_are_known: bool,
     pub is_landing_pad: bool,
     pub is_inline_asm_target: bool,

@@ -1,4 +1,5 @@
 use index_vec::IndexVec;
+use smallvec::SmallVec;
 
 use super::{BlockId, InstrId, MemoryId, OperandId, Place, VReg};
 use crate::base::Span;
@@ -27,12 +28,14 @@ pub(crate) struct BlockSpans {
     /// From the label to its last token.
     pub whole: Span,
     /// One for each written successor, with its weight.
-    pub successors: Vec<Span>,
-    pub live_ins: Vec<Span>,
+    pub successors: Spans,
+    pub live_ins: Spans,
     /// Each from the keyword to the end of its list.
-    pub successor_lists: Vec<Span>,
-    pub live_in_lists: Vec<Span>,
+    pub successor_lists: Spans,
+    pub live_in_lists: Spans,
 }
+
+type Spans = SmallVec<[Span; 2]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct InstrSpans {

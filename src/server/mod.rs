@@ -83,26 +83,26 @@ fn serve() -> io::Result<ExitCode> {
 
     let session = service.inner().0.clone();
     session.spawn(imports::watch(session.clone()));
-    spawn("publisher", move || publisher::run(&session))?;
-    spawn("runtime", move || {
-        runtime.block_on(async {
-            while let Some(message) = to_client.next().await {
-                output.send(&message);
-            }
-        });
-    })?;
+    spawn("publisher", Box::new(move || publisher::run(&session)))?;
+    let write = async move {
+        while let Some(message) = to_client.next().await {
+            output.send(&message);
+        }
+    };
+    spawn("runtime", Box::new(move || runtime.block_on(write)))?;
+    let input = BufReader::with_capacity(PIPE_BYTES, io::stdin());
     // Only this thread is joined: the process ends with it, whatever the others are doing.
-    let dispatch = spawn("dispatch", || {
-        Dispatcher::new(service, from_client).run(BufReader::with_capacity(PIPE_BYTES, io::stdin()))
-    })?;
+    let dispatch =
+        spawn("dispatch", Box::new(|| Dispatcher::new(service, from_client).run(input)))?;
     let status = dispatch.join().unwrap_or(ExitCode::FAILURE);
     crate::tools::process::clean_up_before_exit();
     Ok(status)
 }
 
+/// The work is boxed, since each type of closure would compile a thread's start anew.
 fn spawn<T: Send + 'static>(
     name: &str,
-    work: impl FnOnce() -> T + Send + 'static,
+    work: Box<dyn FnOnce() -> T + Send>,
 ) -> io::Result<JoinHandle<T>> {
     thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES).spawn(work)
 }

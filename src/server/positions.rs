@@ -1,5 +1,7 @@
 //! Converts between byte offsets and the protocol's positions. What is out of range is clamped.
 
+use std::sync::{Arc, LazyLock};
+
 use lsp_types::{Position, Range};
 use ropey::Rope;
 
@@ -16,17 +18,28 @@ pub(super) enum Encoding {
 /// A document's text. A clone is cheap, and later edits do not change it.
 #[derive(Clone)]
 pub(super) struct Text {
-    rope: Rope,
+    /// It is built when it is first needed, so that checking a large file does not wait for it.
+    rope: Arc<LazyRope>,
     pub encoding: Encoding,
 }
 
+type LazyRope = LazyLock<Rope, Box<dyn FnOnce() -> Rope + Send>>;
+
 impl Text {
     pub fn new(text: &str, encoding: Encoding) -> Text {
-        Text { rope: Rope::from_str(text), encoding }
+        Text::shared(Arc::new(text.into()), encoding)
+    }
+
+    pub fn shared(text: Arc<String>, encoding: Encoding) -> Text {
+        Text { rope: Arc::new(LazyLock::new(Box::new(move || Rope::from_str(&text)))), encoding }
     }
 
     pub fn contents(&self) -> String {
-        String::from(&self.rope)
+        String::from(&**self.rope)
+    }
+
+    fn set_rope(&mut self, rope: Rope) {
+        self.rope = Arc::new(LazyLock::new(Box::new(|| rope)));
     }
 
     /// Replaces `range`, or else everything. Returns where the change starts.
@@ -34,12 +47,14 @@ impl Text {
         let Some(range) = range else {
             let same = self.rope.bytes().zip(text.bytes()).take_while(|(old, new)| old == new);
             let start = text.floor_char_boundary(same.count());
-            self.rope = Rope::from_str(text);
+            self.set_rope(Rope::from_str(text));
             return self.position(start as u32);
         };
         let (start, end) = (self.char_index(range.start), self.char_index(range.end));
-        self.rope.remove(start.min(end)..start.max(end));
-        self.rope.insert(start.min(end), text);
+        let mut rope = Rope::clone(&self.rope);
+        rope.remove(start.min(end)..start.max(end));
+        rope.insert(start.min(end), text);
+        self.set_rope(rope);
         range.start
     }
 

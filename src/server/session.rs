@@ -151,7 +151,7 @@ impl Session {
         work: impl FnOnce(&Session) + Send + 'static,
     ) {
         let session = self.clone();
-        if let Err(cause) = super::spawn(name, move || work(&session)) {
+        if let Err(cause) = super::spawn(name, Box::new(move || work(&session))) {
             self.warn(format!("cannot start a thread for the {name}: {cause}"));
         }
     }

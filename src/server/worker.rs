@@ -23,6 +23,10 @@ pub(super) struct View<'a> {
     pub support: ClientSupport,
 }
 
+/// Their types are erased on the way to a worker, so that its channel compiles once for all requests.
+type Feature = Box<dyn Fn(&View) -> Option<Answer> + Send>;
+type Answer = Box<dyn Any + Send>;
+
 impl Session {
     pub fn edition(&self, key: &DocumentKey) -> Option<u64> {
         self.workspace().document(key).map(|document| document.edition)
@@ -34,6 +38,12 @@ impl Session {
         uri: &Url,
         feature: impl Fn(&View) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
+        let feature = move |view: &View| Some(Box::new(feature(view)?) as Answer);
+        let answer = self.query_any(uri, Box::new(feature)).await?;
+        Ok(answer.map(|answer| *answer.downcast().expect("it is what the feature gave")))
+    }
+
+    async fn query_any(self: &Arc<Self>, uri: &Url, feature: Feature) -> Result<Option<Answer>> {
         let key = DocumentKey::new(uri);
         let Some(edition) = self.edition(&key) else { return Ok(None) };
         let (sender, receiver) = oneshot::channel();
@@ -89,6 +99,13 @@ impl Session {
         edition: u64,
         feature: impl Fn(&View) -> T,
     ) -> Result<T> {
+        let mut result = None;
+        self.visit(key, edition, &mut |view| result = Some(feature(view)))?;
+        result.ok_or_else(Error::internal_error)
+    }
+
+    /// It is apart from `analyse` so that it compiles once, rather than for each feature.
+    fn visit(&self, key: &DocumentKey, edition: u64, feature: &mut dyn FnMut(&View)) -> Result<()> {
         loop {
             let workspace = self.workspace();
             let document =
@@ -97,7 +114,7 @@ impl Session {
                 View { snapshot: workspace.snapshot(document), document, support: self.support() };
             drop(workspace);
             match catch_unwind(AssertUnwindSafe(|| feature(&view))) {
-                Ok(result) => return Ok(result),
+                Ok(()) => return Ok(()),
                 Err(panic) if panic.is::<salsa::Cancelled>() => {}
                 Err(panic) => return Err(panicked(&*panic)),
             }

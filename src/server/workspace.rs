@@ -1,6 +1,7 @@
 //! The open documents, kept in step with the analysis host, and the publisher's queue.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 use lsp_types::{Range, TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
@@ -62,9 +63,10 @@ impl Workspace {
             self.host.close(earlier.file);
         }
         self.editions += 1;
+        let (path, contents) = (file_path(&uri), Arc::new(contents));
         let document = Document {
-            text: Text::new(&contents, encoding),
-            file: self.host.open(file_path(&uri).as_deref(), contents, self.config.analysis()),
+            text: Text::shared(Arc::clone(&contents), encoding),
+            file: self.host.open_shared(path.as_deref(), contents, self.config.analysis()),
             uri,
             version,
             edition: self.editions,

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::base::Sorting;
 use crate::model::{Block, Function, Operand, OperandKind};
 use crate::tables::{Mask, PhysReg, RegUnit, Target};
 
@@ -53,7 +54,7 @@ impl Preserved {
             OperandKind::CustomMask(list) => {
                 let registers = function.register_lists[list as usize].iter();
                 let mut units: Vec<_> = registers.flat_map(|&each| target.units(each)).collect();
-                units.sort_unstable();
+                units.order();
                 Some(Preserved::Units(units))
             }
             _ => None,

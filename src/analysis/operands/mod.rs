@@ -18,6 +18,7 @@ pub(crate) use self::matching::{float_in, integer_in};
 pub(crate) use self::notation::Notation;
 pub(crate) use self::runs::{Decoded, address_part};
 pub(crate) use self::slot::Slot;
+use crate::base::Sorting;
 use crate::model::Instr;
 
 /// What a target knows of its operands beyond the tables.
@@ -85,6 +86,6 @@ pub(crate) fn describe(instr: Instr<'_>, rules: &OperandRules) -> Description {
     }
     generic::name_inline_asm(instr, &mut description);
     stack_maps::describe(instr, &mut description);
-    description.meanings.sort_by_key(|decoded| *decoded.operands.end());
+    description.meanings.order_by_key(|decoded| *decoded.operands.end());
     description
 }

@@ -62,10 +62,6 @@ impl OpenUse {
 
 pub(crate) fn check(text: &str, prefixes: &Prefixes) -> Findings {
     let mut findings = Findings::default();
-    // What llc prints has no comments, and can be very long.
-    if memchr::memchr2(b';', b'#', text.as_bytes()).is_none() && !prefixes.any_occurs_in(text) {
-        return findings;
-    }
     let (mut defined, mut never_run) = (FxHashMap::<&str, Calls>::default(), FxHashSet::default());
     let mut follows_check = false;
     for (line, found) in prefixes.find_all(text) {

@@ -1,12 +1,12 @@
 //! Prints reports in the order of the files, whatever order they arrive in, and keeps the score.
 
-use std::collections::BTreeMap;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use rustc_hash::FxHashMap;
 
 use super::render::Style;
 use crate::base::counted;
@@ -46,7 +46,7 @@ pub(super) struct Printer {
     total: usize,
     printed: usize,
     /// Reports that wait for an earlier one.
-    waiting: BTreeMap<usize, Result<Report, String>>,
+    waiting: FxHashMap<usize, Result<Report, String>>,
     counts: Counts,
     started: Instant,
     progress: Option<ProgressBar>,
@@ -66,7 +66,7 @@ impl Printer {
             failure: None,
             total,
             printed: 0,
-            waiting: BTreeMap::new(),
+            waiting: FxHashMap::default(),
             counts: Counts::default(),
             started: Instant::now(),
             progress: None,

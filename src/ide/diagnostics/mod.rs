@@ -115,7 +115,7 @@ fn test_faults(snapshot: &Snapshot) -> Vec<(&Fault, Diagnostic)> {
         db::script_faults(db, file).iter().map(|fault| (fault, placed(fault, 0, Span::default)));
     let of_checks = db::check_line_faults(db, file).iter().map(|(index, fault)| {
         let passage = db::passages(db, file)[*index];
-        let function = passage.function(db).and_then(|function| function.name(db).clone());
+        let function = passage.name(db).clone();
         (fault, Diagnostic { function, ..placed(fault, passage.offset(db), Span::default) })
     });
     of_script.chain(of_checks).collect()

@@ -1,11 +1,9 @@
 //! Merges what is found under each of a section's configurations, so that a fault which several RUN
 //! lines share is reported once, and any other names the RUN lines that have it.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashMap;
 
-use crate::base::{Diagnostic, Severity};
+use crate::base::{Diagnostic, Severity, Sorting};
 use crate::syntax::lit::LlcCall;
 
 /// The calls of llc that read a section.
@@ -62,8 +60,12 @@ impl<'s> Calls<'s> {
         if calls.len() == self.checked.len() {
             return diagnostic;
         }
-        let numbers_of =
-            |calls: &[usize]| calls.iter().map(|&call| self.numbers[call]).collect::<BTreeSet<_>>();
+        let numbers_of = |calls: &[usize]| {
+            let mut numbers: Vec<_> = calls.iter().map(|&call| self.numbers[call]).collect();
+            numbers.order();
+            numbers.dedup();
+            numbers
+        };
         let numbers = numbers_of(calls);
         if !calls.iter().any(|&call| self.calls[call].span.meets(diagnostic.span)) {
             let named: Vec<_> = numbers.iter().take(MOST_NAMED).map(u32::to_string).collect();
@@ -81,7 +83,7 @@ impl<'s> Calls<'s> {
         }
         // It may hold under just one branch of each line's `%if`.
         if numbers != numbers_of(&self.checked) {
-            diagnostic.run_lines = Some(numbers.into_iter().collect());
+            diagnostic.run_lines = Some(numbers);
         }
         diagnostic
     }

@@ -45,7 +45,9 @@ impl<'t> InstrVisitor<'t> for InstrReader<'_, 't> {
         };
         (data.opcode, data.name, data.flags) =
             (Some(opcode), target.opcode_name(opcode), target.instr(opcode).flags());
-        data.generic = GenericOpcode::from_name(data.name);
+        if opcode.index() < self.reader.env().generic_opcodes {
+            data.generic = GenericOpcode::from_name(data.name);
+        }
     }
 
     fn other_operand(&mut self, cursor: &mut Cursor<'t>) -> Parse<()> {

@@ -206,6 +206,9 @@ impl Flow {
         let path = word.normalized().unwrap_or_default();
         let is_absolute = path.starts_with(['%', '/']) || self.folder.len() > LONGEST_FOLDER;
         let folder = if is_absolute { "" } else { &self.folder };
+        if folder.is_empty() && path != "." && !path.contains('/') {
+            return path.into_owned();
+        }
         let steps =
             folder.split('/').chain(path.split('/')).filter(|step| !matches!(*step, "" | "."));
         steps.collect::<Vec<_>>().join("/")

@@ -100,8 +100,8 @@ const TAKE_A_VALUE: &[&str] = &[
 
 /// The options among `arguments`, and the words that are left.
 pub(super) fn options(arguments: &[Word]) -> (Vec<LlcOption>, Vec<&Word>) {
-    let (mut options, mut operands) = (Vec::new(), Vec::new());
     let mut words = arguments.iter().take(MOST_ARGUMENTS);
+    let (mut options, mut operands) = (Vec::with_capacity(words.len()), Vec::new());
     while let Some(word) = words.next() {
         let name = word.text().trim_start_matches('-');
         if name.len() == word.text().len() || name.is_empty() {

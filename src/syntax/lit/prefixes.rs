@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::RunLines;
 use super::check::Check;
-use crate::base::Span;
-use crate::syntax::{Line, lines};
+use crate::base::{Span, line_at};
+use crate::syntax::Line;
 
 /// Each comment may be compared with all of them, so any more count as unknown.
 const MOST_PREFIXES: usize = 256;
@@ -118,19 +118,18 @@ impl Prefixes {
         Some((check, self.calls[check.prefix]))
     }
 
-    /// If not, `text` has no directive.
-    pub fn any_occurs_in(&self, text: &str) -> bool {
-        self.calls.keys().any(|prefix| text.contains(prefix))
-    }
-
-    /// Each line of `text`, with what [`Self::find`] finds on it.
+    /// Each line of `text`, with what [`Self::find`] finds on it. Lines of code, which have neither
+    /// a comment nor a prefix, come many at a time.
     pub fn find_all<'t>(
         &self,
         text: &'t str,
     ) -> impl Iterator<Item = (&'t str, Option<(Check<'t>, Calls)>)> {
         // Most directives repeat the last one up to its colon, and so need no search.
         let mut last: Option<(&str, Check<'_>, Calls)> = None;
-        lines(text, Span::new(0, text.len())).map(move |Line { content: line, .. }| {
+        self.lines_and_code(text).map(move |(line, is_code)| {
+            if is_code {
+                return (line, None);
+            }
             if let Some((start, check, calls)) = last
                 && let Some(pattern) = line.strip_prefix(start)
             {
@@ -142,6 +141,27 @@ impl Prefixes {
                 last = Some((&line[..line.len() - check.pattern.len()], check, calls));
             }
             (line, found)
+        })
+    }
+
+    /// Cuts `text` into lines, but leaves whole each run of code. The flag tells those runs.
+    fn lines_and_code<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, bool)> {
+        let (mut start, mut searched) = (0, 0);
+        std::iter::from_fn(move || {
+            let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+            let line = Line::at(text, start);
+            if start >= searched && !line.content.starts_with([';', '#']) {
+                let comment = memchr::memchr2(b';', b'#', rest.as_bytes());
+                let code =
+                    comment.map_or(rest, |at| &rest[..line_at(rest, at as u32).start as usize]);
+                searched = start + code.len();
+                if !code.is_empty() && !self.calls.keys().any(|prefix| code.contains(prefix)) {
+                    start = searched;
+                    return Some((code, true));
+                }
+            }
+            start = line.next;
+            Some((line.content, false))
         })
     }
 }

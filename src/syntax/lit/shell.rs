@@ -195,7 +195,8 @@ impl<'l> Parser<'l> {
         let mut needs_shell = self.rest().starts_with(['(', '~']);
         let mut quote = None;
         while let Some(mut next) = self.rest().chars().next() {
-            if quote.is_none() && (next.is_whitespace() || "|&;<>".contains(next)) {
+            let ends_word = next.is_whitespace() || matches!(next, '|' | '&' | ';' | '<' | '>');
+            if quote.is_none() && ends_word {
                 break;
             }
             let plain = self.rest().bytes().take_while(|&byte| is_plain(byte)).count();

@@ -1,5 +1,7 @@
 //! The substitutions that lit itself defines, such as `%s` and `%t`.
 
+use std::borrow::Cow;
+
 use super::shell::Word;
 
 pub(crate) struct Paths<'p> {
@@ -28,13 +30,17 @@ impl Word {
     }
 
     /// Its text with each path in its shortest spelling, so that `%/s` becomes `%s`.
-    pub(super) fn normalized(&self) -> Option<String> {
-        self.substitute(&Paths { source: "%s", source_folder: "%S", temporary: "%t" }).ok()
+    pub(super) fn normalized(&self) -> Option<Cow<'_, str>> {
+        if self.text() == "%s" || !self.text().as_bytes().contains(&b'%') {
+            return Some(self.text().into());
+        }
+        let paths = Paths { source: "%s", source_folder: "%S", temporary: "%t" };
+        self.substitute(&paths).ok().map(Cow::from)
     }
 
     /// Whether it has a substitution that only lit's configuration can know.
     pub(super) fn is_unknown(&self) -> bool {
-        self.text().as_bytes().contains(&b'%') && self.normalized().is_none()
+        self.normalized().is_none()
     }
 }
 

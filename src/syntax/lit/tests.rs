@@ -283,5 +283,8 @@ proptest! {
         for check in text.lines().filter_map(|line| Check::find(line, |_| true)) {
             check.visit_variables(|variable| assert!(!variable.name.is_empty()));
         }
+        let prefixes = prefixes::Prefixes::new(&parse("RUN: FileCheck %s"));
+        let line_by_line = text.split(['\n', '\r']).filter_map(|line| prefixes.find(line));
+        prop_assert!(prefixes.find_all(&text).filter_map(|(_, found)| found).eq(line_by_line));
     }
 }

@@ -25,7 +25,7 @@ impl Checkout {
         real.ancestors().chain(others).find_map(Checkout::at)
     }
 
-    fn at(root: &Path) -> Option<Checkout> {
+    pub fn at(root: &Path) -> Option<Checkout> {
         let cmake = read_file(&root.join("cmake/Modules/LLVMVersion.cmake"))?;
         let part = |name| cmake_variable(&cmake, name);
         Some(Checkout {

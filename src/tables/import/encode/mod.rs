@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 
 use self::records::{Records, narrow};
 use super::Result;
+use crate::base::Sorting;
 use crate::tables::format::{self, Column, Set};
 use crate::tables::schema::{NamedDraft, Release, ReleaseDraft, TargetDraft, TargetTables};
 
@@ -34,7 +35,7 @@ pub(crate) fn backends(release_output: &str) -> Result<Vec<Backend>> {
     }
     let mut backends: Vec<Backend> = Vec::new();
     for ((name, _), mut spellings) in groups.into_iter().rev() {
-        spellings.sort_by_key(|(spelling, canonical)| spelling != canonical);
+        spellings.order_by_key(|(spelling, canonical)| spelling != canonical);
         // One library can hold two instruction sets. The smaller goes by its architecture: R600.
         let is_taken = backends.iter().any(|backend| backend.name == name);
         let name = match name {
@@ -45,7 +46,7 @@ pub(crate) fn backends(release_output: &str) -> Result<Vec<Backend>> {
         };
         backends.push(Backend { name, spellings });
     }
-    backends.sort_by(|a, b| a.name.cmp(&b.name));
+    backends.order_by(|a, b| a.name.cmp(&b.name));
     Ok(backends)
 }
 
@@ -119,7 +120,7 @@ pub(crate) fn release(
     let records = Records::new(release_output);
     let sorted = |tag| {
         let mut names = records.names(tag)?;
-        names.sort();
+        names.order();
         names.dedup();
         Result::Ok(names)
     };

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Result;
 use super::records::{Records, narrow};
+use crate::base::Sorting;
 use crate::tables::schema::{ABSENT, InstrsDraft, VocabulariesDraft};
 
 pub(super) fn add_formats(records: &Records<'_>, draft: &mut InstrsDraft) -> Result<()> {
@@ -61,7 +62,7 @@ pub(super) fn vocabularies(records: &Records<'_>) -> Result<VocabulariesDraft> {
     }
     for (name, mut entries) in vocabularies {
         // The sort is stable, so the entry for any other subtarget stays last.
-        entries.sort_by_key(|entry| entry[0]);
+        entries.order_by_key(|entry| entry[0]);
         draft.names.push(name.into());
         draft.entries.push(&entries);
     }

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Result;
 use super::records::{Records, narrow};
+use crate::base::Sorting;
 use crate::tables::PhysReg;
 use crate::tables::format::Set;
 use crate::tables::schema::{ABSENT, BanksDraft, RegisterRecord, RegistersDraft, TargetDraft};
@@ -25,11 +26,11 @@ fn registers(records: &Records<'_>) -> Result<RegistersDraft> {
         draft.names.push(record.word().to_lowercase());
         let (encoding, flags) = (record.next()?, record.next()?);
         let mut units: Vec<u16> = record.list()?;
-        units.sort_unstable();
+        units.order();
         let first_unit = units.first().copied().unwrap_or(0);
         units.iter_mut().for_each(|unit| *unit -= first_unit);
         let mut subs: Vec<[u16; 2]> = record.list()?.as_chunks().0.to_vec();
-        subs.sort_unstable_by_key(|sub| sub[0]);
+        subs.order_by_key(|sub| sub[0]);
         let distances: Vec<_> =
             subs.iter().map(|&[index, sub]| [index, sub.wrapping_sub(reg)]).collect();
         all_subs.push(subs);
@@ -128,7 +129,7 @@ fn classes(records: &Records<'_>, target: &mut TargetDraft) -> Result<()> {
         let row = draft.super_class_sets.intern(&Set::encode(&record.list()?));
         draft.super_classes.push([class, index, narrow(row)?]);
     }
-    draft.super_classes.sort_unstable();
+    draft.super_classes.order();
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::records::{Record, Records, narrow};
 use super::tree::Forest;
 use super::{Backend, Result};
+use crate::base::Sorting;
 use crate::tables::Section;
 use crate::tables::format::{self, Column, Set};
 use crate::tables::schema::{
@@ -217,7 +218,7 @@ fn processors(
         }
     }
     for table in [&mut draft.triple_features, &mut draft.cpu_features] {
-        table.sort_by_key(|entry| (entry[0], entry[1]));
+        table.order_by_key(|entry| (entry[0], entry[1]));
         table.dedup_by_key(|entry| (entry[0], entry[1]));
     }
     Ok(draft)
@@ -235,6 +236,6 @@ fn closure(features: &[u16], direct: &[Vec<u16>]) -> Vec<u16> {
         }
         next += 1;
     }
-    all.sort_unstable();
+    all.order();
     all
 }

@@ -1,6 +1,7 @@
 //! What an import lacks is unknown: it gives no error, and no verdict.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{TOY_TARGET, encode, newest, store};
 use crate::db::{self, Database, File, Settings};
@@ -44,7 +45,7 @@ fn read_without(section: Option<Section>) -> (Vec<String>, bool) {
     let (db, catalog) = (Database::default(), Catalog::load_from(store.path()));
     let settings =
         Settings { llvm: Some(major), triple: Some("toy".into()), ..Settings::default() };
-    let file = File::new(&db, FUNCTION.into(), settings, None, catalog);
+    let file = File::new(&db, Arc::new(FUNCTION.into()), settings, None, catalog);
     let unit = db::units(&db, db::chosen_setup(&db, db::sections(&db, file)[0]))[0];
     let function = db::function(&db, unit);
     assert!(function.env.target.register("d0").is_some(), "the import is not in use");

@@ -4,6 +4,7 @@
 
 use super::constants::spell_constant;
 use crate::analysis::operands::{Notation, Slot};
+use crate::base::Sorting;
 
 pub(super) const MODIFIERS: Notation = Notation::computed("Source modifiers", 31, spell_modifiers)
     .offering(|slot| {
@@ -31,7 +32,7 @@ fn spell_modifiers(slot: Slot<'_>, bits: i64) -> Option<String> {
     let (mut lists, around): (Vec<_>, Vec<_>) =
         unusual.map(|switch| switch.text).partition(|text| text.contains('['));
     // Assembly has `op_sel` and `op_sel_hi` before `neg_lo` and `neg_hi`.
-    lists.sort_by_key(|list| list.starts_with("neg"));
+    lists.order_by_key(|list| list.starts_with("neg"));
     let mut words = if around.is_empty() { vec![] } else { vec![changed_source(slot, &around)?] };
     for list in lists {
         words.push(whole_list(slot, bits, list)?);

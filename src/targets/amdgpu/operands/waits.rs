@@ -1,6 +1,7 @@
 //! The waits that pack several counters into one operand.
 
 use crate::analysis::operands::{Notation, Slot};
+use crate::base::Sorting;
 use crate::targets::amdgpu::loading::wait_counts::{self, Counter};
 
 pub(super) fn is_packed(opcode: &str) -> bool {
@@ -28,7 +29,7 @@ fn counters(slot: Slot<'_>) -> Vec<(String, Counter)> {
     let mut counters = wait_counts::counters(slot.env, layout).unwrap_or_default();
     counters.retain(|counter| counter.mask != 0);
     let order = ["HoldCnt", "SaSdst", "VaVdst", "VaSdst", "VaSsrc", "VaVcc", "VmVsrc"];
-    counters.sort_by_key(|counter| order.iter().position(|name| *name == counter.name));
+    counters.order_by_key(|counter| order.iter().position(|name| *name == counter.name));
     let in_assembly = |name: &str| match name.rfind(char::is_uppercase) {
         Some(second @ 1..) => {
             format!("depctr_{}_{}", &name[..second], &name[second..]).to_lowercase()

@@ -7,6 +7,7 @@ use super::immediates::{Type, may_be_same_literal};
 use super::registers::File;
 use super::{Amdgpu, Encoding, Features};
 use crate::analysis::operand_types::{declared, declared_class};
+use crate::base::Sorting;
 use crate::checks::CONSTANT_BUS;
 use crate::checks::Verdict;
 use crate::checks::verdict::{describe, fail};
@@ -55,7 +56,7 @@ impl Amdgpu {
             }
             reads.push(literal);
         }
-        reads.sort_unstable();
+        reads.order();
         self.check_read_count(instr, &reads)
     }
 

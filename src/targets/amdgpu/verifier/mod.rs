@@ -26,8 +26,6 @@ use crate::syntax::Release;
 
 pub(super) struct Amdgpu {
     release: Release,
-    /// The opcodes below this number belong to no target.
-    first_opcode: usize,
     /// Nothing unless the CPU is known.
     features: Option<Features>,
     types: OperandTypes<Type>,
@@ -38,7 +36,6 @@ impl Amdgpu {
     pub fn new(env: &Environment) -> Amdgpu {
         Amdgpu {
             release: env.tables_release(),
-            first_opcode: env.llvm.generic().opcodes().len(),
             features: env.knows_subtarget().then(|| Features::of(env)),
             types: immediates::operand_types(env.target),
             registers: Registers::new(env.target),
@@ -58,7 +55,7 @@ impl Amdgpu {
 
 impl Verifier for Amdgpu {
     fn check(&self, instr: Instr<'_>) -> Verdict {
-        if instr.opcode.is_none_or(|opcode| opcode.index() < self.first_opcode) {
+        if instr.opcode.is_none_or(|opcode| opcode.index() < instr.function.env.generic_opcodes) {
             return self.check_copy(instr);
         }
         let encoding = Encoding::of(instr);

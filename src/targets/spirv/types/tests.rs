@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use super::decoded_operands;
 use crate::db::spirv_types::fact;
 use crate::db::{Database, File, Settings, Unit, chosen_setup, function, sections, units};
@@ -7,7 +9,7 @@ fn with_unit<T>(lines: &[&str], read: impl Fn(&Database, Unit<'_>) -> T) -> T {
     let text = format!("---\nname: f\nbody: |\n  bb.0:\n    {}\n", lines.join("\n    "));
     let settings = Settings { triple: Some("spirv64".into()), ..Settings::default() };
     let db = Database::default();
-    let file = File::new(&db, text, settings, None, Catalog::default());
+    let file = File::new(&db, Arc::new(text), settings, None, Catalog::default());
     read(&db, units(&db, chosen_setup(&db, sections(&db, file)[0]))[0])
 }
 
