@@ -29,7 +29,8 @@ impl TextEdit {
 pub(crate) fn apply_edits(text: &str, edits: &[TextEdit]) -> String {
     let mut edits: Vec<_> = edits.iter().collect();
     edits.order_by_key(|edit| edit.span);
-    let mut result = String::with_capacity(text.len());
+    let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
+    let mut result = String::with_capacity(text.len() + added);
     let mut copied = 0;
     for edit in edits {
         result.push_str(&text[copied..edit.span.start as usize]);

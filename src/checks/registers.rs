@@ -50,7 +50,9 @@ pub(super) fn check(ctx: &mut Context<'_>, instr: Instr<'_>, desc: InstrDesc) ->
             },
             Reg::None | Reg::Unknown => {}
         }
-        ctx.faults.extend(verdict.err().map(|fault| *fault));
+        if let Err(fault) = verdict {
+            ctx.faults.push(*fault);
+        }
     }
     is_trusted && ctx.faults.len() == faults_before
 }

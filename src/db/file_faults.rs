@@ -3,7 +3,9 @@
 
 use std::borrow::Cow;
 
-use super::local_edits::{current_module_text, patches, spliced_indices};
+use super::local_edits::{
+    current_module_text, edited_bodies, module_edits, patches, spliced_indices,
+};
 use super::rest_of_file::globals;
 use super::{
     Configuration, Db, File, FunctionText, MAX_DIAGNOSTICS, Section, calls, configurations,
@@ -64,12 +66,34 @@ fn triple_in_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<(&'db
 
 /// Their spans are within the module's text.
 pub(crate) fn module_faults<'db>(db: &'db dyn Db, section: Section<'db>) -> &'db [Fault] {
-    if section.has_module(db) { faults_in_module(db, section) } else { &[] }
+    if !section.has_module(db) {
+        return &[];
+    }
+    match module_edits(db, section).edits() {
+        [] => faults_in_split_module(db, section),
+        _ => faults_in_edited_module(db, section),
+    }
 }
 
 #[salsa::tracked(returns(deref))]
-fn faults_in_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Fault> {
-    let Some(text) = current_module_text(db, section) else { return Vec::new() };
+fn faults_in_split_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Fault> {
+    faults_in_ir(db, section, section.module_text(db).as_deref().unwrap_or_default())
+}
+
+#[salsa::tracked(returns(deref))]
+fn faults_in_edited_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Fault> {
+    let is_clean = |text| faults_in_ir(db, section, text).is_empty();
+    if let Some(bodies) = edited_bodies(db, section)
+        && faults_in_split_module(db, section).is_empty()
+        && bodies.iter().all(|body| is_clean(&body.text))
+    {
+        return Vec::new();
+    }
+    faults_in_ir(db, section, current_module_text(db, section).unwrap_or_default())
+}
+
+/// `text` is the section's module, or whole lines of it.
+fn faults_in_ir<'db>(db: &'db dyn Db, section: Section<'db>, text: &str) -> Vec<Fault> {
     let mut faults: Vec<_> =
         stray_line_faults(text, Span::new(0, text.len()), section.module_indent(db)).collect();
     let too_old = file::module_for_older_release(text, newest_dialect(db, section));

@@ -119,7 +119,7 @@ fn an_edit_to_one_ir_function_reads_only_its_machine_function_again() {
     assert!(queries.contains(&"reading(a)".to_owned()), "{queries:?}");
     assert_eq!(
         others(&queries),
-        ["faults_in_module", "globals", "ir_module", "module_edits", "namesake_in_module(b)"]
+        ["faults_in_split_module", "globals", "ir_module", "module_edits", "namesake_in_module(b)"]
     );
 }
 

@@ -10,7 +10,9 @@ mod patches;
 mod splices;
 
 pub(crate) use self::module::current_module;
-pub(super) use self::module::{changed_ir_function, current_module_text, module_edits};
+pub(super) use self::module::{
+    changed_ir_function, current_module_text, edited_bodies, module_edits,
+};
 pub(super) use self::patches::patches;
 pub(super) use self::splices::{Splice, spliced, spliced_indices};
 use super::{Db, File, FunctionText, Section, sections};

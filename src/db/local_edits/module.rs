@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Overlay, Span};
+use crate::base::{Overlay, Span, line_at};
 use crate::db::{Db, Section, ir_module};
 use crate::syntax::documents;
 use crate::syntax::ir::{self, IrFunction, Module};
@@ -79,33 +79,52 @@ pub(super) fn changed_ir_functions<'db>(
     if edits.is_empty() {
         return Some(IrFunctions::default());
     }
-    // Any other line could end the module, and the first one says how far the rest are indented.
+    // Any other line could end the module.
     let is_indented = |line: &str| line.is_empty() || line.starts_with(' ');
-    let first_indent = |text: Option<&str>| text.map(documents::first_indent);
     if !edits.iter().flat_map(|edit| edit.text.split(['\n', '\r'])).all(is_indented)
-        || first_indent(current_module_text(db, section))
-            != first_indent(section.module_text(db).as_deref())
+        || !keeps_first_indent(db, section, edits[0].span)
     {
         return None;
     }
     let old = ir_module(db, section).as_ref()?;
-    let mut changed = edited_bodies(db, section, old).or_else(|| {
-        let new = edited_module(db, section);
-        new.has_names_of(old).then(|| new.functions.clone())
-    })?;
+    let mut changed: IrFunctions = match edited_bodies(db, section) {
+        Some(bodies) => bodies.iter().map(|it| (it.name.clone(), it.function.clone())).collect(),
+        None => {
+            let new = edited_module(db, section);
+            new.has_names_of(old).then(|| new.functions.clone())?
+        }
+    };
     changed.retain(|name, function| old.functions.get(name) != Some(function));
     (changed.len() <= MOST_CHANGED_FUNCTIONS).then_some(changed)
 }
 
+/// The first line says how far the rest are indented.
+fn keeps_first_indent<'db>(db: &'db dyn Db, section: Section<'db>, first_edit: Span) -> bool {
+    let (base, module) = (section.file(db).split_text(db), module_span(db, section));
+    documents::first_indent(&base[Span { end: first_edit.start, ..module }]).is_some()
+        || documents::first_indent(&base[module])
+            == documents::first_indent(edited_module_text(db, section))
+}
+
+/// An IR function whose body was edited, as it is now.
+#[derive(PartialEq, Eq)]
+pub(in crate::db) struct EditedBody {
+    name: String,
+    function: Arc<IrFunction>,
+    /// From the start of its first line to its closing brace.
+    pub text: String,
+}
+
 /// Reads just the edited functions, if every edit lies within a body and leaves it closed.
-fn edited_bodies<'db>(
+#[salsa::tracked]
+pub(in crate::db) fn edited_bodies<'db>(
     db: &'db dyn Db,
     section: Section<'db>,
-    module: &Module,
-) -> Option<IrFunctions> {
+) -> Option<Vec<EditedBody>> {
     let (base, edits) = (section.file(db).split_text(db), module_edits(db, section));
+    let module = ir_module(db, section).as_ref()?;
     let (offset, spans) = (section.module_offset(db), &module.function_spans);
-    let mut changed = IrFunctions::default();
+    let mut bodies = Vec::new();
     for edit in edits.edits().iter().filter(|_| !module.globals.is_incomplete) {
         let after = spans.partition_point(|(_, span)| span.start + offset < edit.span.start);
         let (name, span) = &spans[after.checked_sub(1)?];
@@ -115,15 +134,14 @@ fn edited_bodies<'db>(
         if !has_opened || edit.span.end >= span.end {
             return None;
         }
-        let (old, new) =
-            (ir::parse_alone(&base[span])?, ir::parse_alone(&edits.apply(base, span))?);
+        let line = line_at(base, span.start);
+        let text = edits.apply(base, line.to(span));
+        let (old, new) = (ir::parse_alone(&base[span])?, ir::parse_alone(text.trim_start())?);
         // Its header also rests on the module's attribute groups and flags.
         let whole = module.functions.get(name).filter(|whole| whole.has_locals_of(&old))?;
         let IrFunction { named, unnamed, .. } = new;
-        changed.insert(
-            name.clone(),
-            Arc::new(IrFunction { named, unnamed, ..IrFunction::clone(whole) }),
-        );
+        let function = Arc::new(IrFunction { named, unnamed, ..IrFunction::clone(whole) });
+        bodies.push(EditedBody { name: name.clone(), function, text });
     }
-    (!changed.is_empty()).then_some(changed)
+    (!bodies.is_empty()).then_some(bodies)
 }

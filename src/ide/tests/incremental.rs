@@ -1,7 +1,6 @@
 //! After any sequence of edits, what is kept from earlier texts changes no result.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -109,6 +108,8 @@ const PIECES: &[&str] = &[
     "c",
     "\n---\nname: c\n...",
     "\n  c:",
+    "\n ret void",
+    "\n # c",
     " ; RUN: llc -mtriple=x86_64 %s",
     "\n    ; CHECK: [[Y:.*]]",
     "\n  # Machine code for function f: IsSSA",
@@ -192,7 +193,8 @@ proptest! {
 }
 
 /// How many queries salsa runs or revisits when `typed` goes after the middle one of the places that
-/// have `after`, among so many functions. It must cause a fault with `code`.
+/// have `after`, among so many functions. It must cause a fault with `code`, and copy neither the
+/// file nor its module.
 fn work_for_keystroke(functions: usize, after: &str, typed: &str, code: &str) -> usize {
     let define = |index| format!("  define void @f{index}() {{\n  entry:\n    ret void\n  }}\n");
     let one = |index| {
@@ -205,9 +207,9 @@ fn work_for_keystroke(functions: usize, after: &str, typed: &str, code: &str) ->
         [&define as &dyn Fn(_) -> _, &one].map(|it| (0..functions).map(it).collect::<String>());
     let text = format!("{script}--- |\n{module}...\n{bodies}");
     let middle = text.match_indices(after).nth(functions / 2).unwrap().0 + after.len();
-    let events = Arc::new(AtomicUsize::new(0));
-    let counter = Arc::clone(&events);
-    let db = Database::observed(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
+    let events = Arc::new(Mutex::new(Vec::new()));
+    let log = Arc::clone(&events);
+    let db = Database::observed(move |event| log.lock().unwrap().push(format!("{:?}", event.kind)));
     let mut host = Host::with_database(db, Catalog::default());
     let file = host.open(None, text, Settings::default());
     assert_eq!(diagnostics(&host.snapshot(file)), []);
@@ -217,10 +219,13 @@ fn work_for_keystroke(functions: usize, after: &str, typed: &str, code: &str) ->
         assert!(host.edit_locally(file, span, text));
         diagnostics(&host.snapshot(file));
     }
-    events.store(0, Ordering::Relaxed);
+    events.lock().unwrap().clear();
     assert!(host.edit_locally(file, span, typed));
     assert_eq!(diagnostics(&host.snapshot(file))[0].code.name, code);
-    events.load(Ordering::Relaxed)
+    let events = events.lock().unwrap();
+    let runs = |query| events.iter().any(|it| it.starts_with("WillExecute") && it.contains(query));
+    assert!(runs("find(") && !runs("edited_text(") && !runs("edited_module_text("), "{events:?}");
+    events.len()
 }
 
 #[test]
