@@ -158,7 +158,12 @@ fn trailers<'t>(cursor: &mut Cursor<'t>, visitor: &mut impl InstrVisitor<'t>) ->
             visitor.error(Box::new(SyntaxError { span, message }))?;
         }
         visitor.trailer(span, versions, cursor)?;
-        cursor.eat(b',');
+        // No comma belongs after the last keyword, but a misplaced keyword is the clearer fault.
+        let mut after_comma = cursor.clone();
+        after_comma.eat(b',');
+        if index + 1 < TRAILERS.len() || trailer_index(&after_comma).is_some() {
+            *cursor = after_comma;
+        }
     }
     Ok(())
 }
