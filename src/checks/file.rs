@@ -1,11 +1,11 @@
 //! Faults that no function shows by itself: a directive that lit cannot read, a target that is
-//! unknown, a function's name that is repeated or missing from the IR module, and what only some
-//! releases refuse in the module or at the end of the file.
+//! unknown, a function's name that is repeated or missing from the IR module, and the little that
+//! we know llc to refuse in the module or at the end of the file.
 
 use crate::base::{Severity, Span, declare_codes, did_you_mean, nearest};
 use crate::model::read::codes;
 use crate::model::{Environment, Fault, Place, Remedy};
-use crate::syntax::ir::{GlobalKind, Globals, untyped_subprograms};
+use crate::syntax::ir::{GlobalKind, Globals, typed_pointers, untyped_subprograms};
 use crate::syntax::lit::{LlcCall, LlcOption};
 use crate::syntax::{Change, Dialect, SyntaxError, Versions, quoted};
 
@@ -78,6 +78,12 @@ pub(crate) fn unfinished_marker(end: u32, dialect: Dialect) -> Option<Fault> {
     );
     let fault = Fault::new(codes::INVALID_YAML, Span { start: end - 3, end }, message);
     Some(fault.with_severity(severity).fix(Remedy::EndLine))
+}
+
+/// What llc prints in a module and then cannot read.
+pub(crate) fn unreadable_types(module: &str) -> impl Iterator<Item = Fault> {
+    let message = "llc prints `typedptr(T, N)` but cannot read it; write `ptr addrspace(N)`";
+    typed_pointers(module).into_iter().map(move |at| Fault::new(codes::SYNTAX_ERROR, at, message))
 }
 
 /// What the pinned release refuses in the text of a module, and others accept.

@@ -97,7 +97,7 @@ fn faults_in_ir<'db>(db: &'db dyn Db, section: Section<'db>, text: &str) -> Vec<
     let mut faults: Vec<_> =
         stray_line_faults(text, Span::new(0, text.len()), section.module_indent(db)).collect();
     let too_old = file::module_for_older_release(text, newest_dialect(db, section));
-    faults.extend(too_old.into_iter().take(MAX_DIAGNOSTICS));
+    faults.extend(file::unreadable_types(text).chain(too_old).take(MAX_DIAGNOSTICS));
     faults
 }
 

@@ -8,12 +8,14 @@ pub(crate) mod lexer;
 mod opcodes;
 mod parser;
 mod subprograms;
+mod typed_pointers;
 
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use parser::parse;
 use rustc_hash::FxHashMap;
 pub(crate) use subprograms::untyped_subprograms;
+pub(crate) use typed_pointers::typed_pointers;
 
 use super::block_addresses::BlockAddress;
 use crate::base::Span;
