@@ -2,7 +2,7 @@
 //! each start with a flag, perhaps metadata, and then only implicit registers.
 
 use super::{Context, Verdict, codes};
-use crate::base::counted;
+use crate::base::{Severity, counted};
 use crate::model::inline_asm::{GroupFlag, groups};
 use crate::model::read::codes::INLINE_ASM_CLASS;
 use crate::model::{Fault, GenericOpcode as Op, Instr, OperandKind, Reg, Remedy};
@@ -49,6 +49,11 @@ pub(super) fn check(ctx: &Context<'_>, instr: Instr<'_>) -> Verdict {
             let fault = Fault::new(codes::SUCCESSORS, instr.place(index), message);
             return Err(fault.fix(Remedy::AddSuccessor { from: instr.block, to }).into());
         }
+    }
+    if let Some((index, _)) = groups(instr).find(|(_, flag)| flag.kind().is_empty()) {
+        let message = "this flag names no kind of group, so llc can crash when it prints it";
+        let fault = Fault::new(codes::MALFORMED_INLINE_ASM, instr.place(index), message);
+        return Err(fault.with_severity(Severity::Warning).into());
     }
     groups(instr).try_for_each(|(index, flag)| check_class(instr, index, flag))
 }

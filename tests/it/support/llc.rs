@@ -73,6 +73,8 @@ impl fmt::Display for Llc {
     }
 }
 
+const CRASH: &str = "it crashes";
+
 /// One complaint of llc, with as much of its place as llc gives.
 #[derive(Default)]
 pub struct LlcFault {
@@ -84,7 +86,7 @@ pub struct LlcFault {
 
 impl LlcFault {
     fn from_error(stderr: &str) -> LlcFault {
-        let message = stderr.lines().find(|line| line.contains("error: ")).unwrap_or("it crashes");
+        let message = stderr.lines().find(|line| line.contains("error: ")).unwrap_or(CRASH);
         let place = ["<stdin>:", "YAML:"].iter().find_map(|name| message.split_once(name));
         let line = place.and_then(|(_, place)| place.split(':').next()?.parse().ok());
         LlcFault { message: message.to_owned(), line, ..LlcFault::default() }
@@ -106,13 +108,14 @@ impl LlcFault {
     }
 
     /// Whether `found`, a diagnostic of `mir`, is an error at this fault's place or related to it.
+    /// A crash can depend on how llc was built, so a warning of one will do.
     pub fn is_reported_by(&self, found: &Diagnostic, mir: &str) -> bool {
         let mut lines = found.related.iter().map(|related| related.line).chain([found.line]);
         let has_opcode = |line: usize, opcode: &str| {
             let text = mir.lines().nth(line - 1).unwrap_or_default();
             text.split_whitespace().any(|word| word == opcode)
         };
-        found.is_error()
+        (found.is_error() || (self.message == CRASH && found.message.contains("crash")))
             && (self.function.is_none() || self.function == found.function)
             && match (self.line, &self.opcode) {
                 // llc blames the next token for one that is missing, which can be on the next line.
