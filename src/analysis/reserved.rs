@@ -143,7 +143,8 @@ fn is_tuple(name: &str) -> bool {
 
 fn is_unusual(function: &Function) -> bool {
     let changes_registers = |(name, value): &(String, String)| {
-        ["reserve", "base-pointer", "frame-chain", "vec-extabi"].iter().any(|it| name.contains(it))
+        name.split('-').any(|word| word.starts_with("reserve"))
+            || ["base-pointer", "frame-chain", "vec-extabi"].iter().any(|it| name.contains(it))
             || (name == "relocation-model" && value.contains("rwpi"))
     };
     let has_own_rules = |ir: &IrFunction| ir.keywords.iter().any(|keyword| keyword == "graalcc");

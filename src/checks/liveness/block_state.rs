@@ -28,6 +28,8 @@ pub(super) struct BlockState {
     /// One more than each register's place in `touched`, or 0.
     slots: Vec<u16>,
     touched: Vec<(PhysReg, State)>,
+    /// The first operand with each distinct mask so far.
+    masks: Vec<OperandId>,
     /// The `killed` and `dead` operands that have a warning already.
     pub blamed: FxHashSet<OperandId>,
 }
@@ -41,6 +43,7 @@ impl BlockState {
             pristine: Pristine::new(function, rules),
             slots: vec![0; target.register_count()],
             touched: Vec::with_capacity(USUAL_COUNT),
+            masks: Vec::new(),
             blamed: FxHashSet::default(),
         }
     }
@@ -53,6 +56,17 @@ impl BlockState {
         usize::from(self.slots[register.index()])
             .checked_sub(1)
             .map_or(State::Untouched, |slot| self.touched[slot].1)
+    }
+
+    /// Like [`Self::state`], but a call also ends a register that the block has not mentioned.
+    pub fn state_after_calls(&self, function: &Function, register: PhysReg) -> State {
+        let clobbers = |&&mask: &&OperandId| !preserves(function, mask, register);
+        match self.state(register) {
+            State::Untouched if let Some(&mask) = self.masks.iter().find(clobbers) => {
+                State::Ended(mask)
+            }
+            state => state,
+        }
     }
 
     pub fn has(&self, register: PhysReg) -> bool {
@@ -91,7 +105,6 @@ impl BlockState {
     }
 
     fn end(&mut self, instr: Instr<'_>) {
-        let (function, target) = (instr.function, self.target);
         for (id, operand) in instr.operand_ids.iter().zip(instr.operands()) {
             match operand.kind {
                 OperandKind::Register(register)
@@ -101,12 +114,9 @@ impl BlockState {
                 {
                     self.set(physical, State::Ended(id));
                 }
-                OperandKind::Mask(mask) => {
-                    self.clobber(id, |register| target.preserves(mask, register))
+                OperandKind::Mask(_) | OperandKind::CustomMask(_) => {
+                    self.clobber(instr.function, id)
                 }
-                OperandKind::CustomMask(list) => self.clobber(id, |register| {
-                    function.register_lists[list as usize].contains(&register)
-                }),
                 _ => {}
             }
         }
@@ -123,15 +133,30 @@ impl BlockState {
         }
     }
 
-    fn clobber(&mut self, mask: OperandId, is_preserved: impl Fn(PhysReg) -> bool) {
+    fn clobber(&mut self, function: &Function, mask: OperandId) {
+        // Each custom mask counts as distinct, and a block could have thousands.
+        const MOST_MASKS: usize = 8;
         for (register, state) in &mut self.touched {
-            if *state == State::Live && !is_preserved(*register) {
+            if *state == State::Live && !preserves(function, mask, *register) {
                 *state = State::Ended(mask);
             }
+        }
+        let kind = |operand: OperandId| function.operands[operand].kind;
+        if self.masks.len() < MOST_MASKS && self.masks.iter().all(|&it| kind(it) != kind(mask)) {
+            self.masks.push(mask);
         }
     }
 
     pub fn clear(&mut self) {
         self.touched.drain(..).for_each(|(register, _)| self.slots[register.index()] = 0);
+        self.masks.clear();
+    }
+}
+
+fn preserves(function: &Function, mask: OperandId, register: PhysReg) -> bool {
+    match function.operands[mask].kind {
+        OperandKind::Mask(mask) => function.env.target.preserves(mask, register),
+        OperandKind::CustomMask(list) => function.register_lists[list as usize].contains(&register),
+        _ => true,
     }
 }

@@ -69,13 +69,10 @@ fn check_block(ctx: &mut Context<'_>, block: BlockId, live: &mut BlockState) -> 
                 let first = *reported.entry(physical).or_insert(ctx.faults.len());
                 match ctx.faults.get_mut(first) {
                     Some(fault) => fault.add_related(id, "also read here"),
-                    None => ctx.faults.push(undefined(
-                        function,
-                        block,
-                        id,
-                        physical,
-                        live.state(physical),
-                    )),
+                    None => {
+                        let state = live.state_after_calls(function, physical);
+                        ctx.faults.push(undefined(function, block, id, physical, state))
+                    }
                 }
             }
         }
@@ -111,7 +108,8 @@ fn check_parts(ctx: &mut Context<'_>, read: OperandId, register: PhysReg, live: 
 fn is_excused(ctx: &Context<'_>, instr: Instr<'_>, register: PhysReg, live: &BlockState) -> bool {
     let (function, target) = (ctx.function, live.target);
     let has_value = |part: PhysReg| {
-        live.has(part) || (live.state(part) == State::Untouched && live.is_pristine(part))
+        let is_untouched = || live.state_after_calls(function, part) == State::Untouched;
+        live.has(part) || (live.is_pristine(part) && is_untouched())
     };
     // If an implicit operand covers this register, only that operand is checked.
     let covers = |other: PhysReg| {

@@ -99,10 +99,7 @@ fn split(view: FunctionView<'_>, edge: Edge) -> Result<Vec<TextEdit>, Refusal> {
     let previous = choose_place(view, edge)
         .ok_or_else(|| refuse("every block may fall through to the next"))?;
     if function.next_block(previous) != Some(to) {
-        new.lines.push(
-            jump(view, to)
-                .ok_or_else(|| refuse("this target's unconditional branch is not known"))?,
-        );
+        new.lines.push(jump(view, to).map_err(refuse)?);
     }
     edits.push(new.insert(view, end_of_body_line(text, view.map.blocks[previous].whole.end), from));
     edits.extend(block_edits::move_calls(view, |position, offset| {
@@ -191,13 +188,22 @@ fn choose_place(view: FunctionView<'_>, Edge { from, to }: Edge) -> Option<Block
     })
 }
 
-fn jump(view: FunctionView<'_>, to: BlockId) -> Option<String> {
+fn jump(view: FunctionView<'_>, to: BlockId) -> Result<String, &'static str> {
     let function = view.function;
+    let has_filled_slot = |bundle: Instr<'_>| {
+        bundle.bundle().nth(1).is_some() && bundle.bundle().any(|it| it.is(InstrFlags::DELAY_SLOT))
+    };
+    if function.blocks.indices().flat_map(|block| function.bundles_in(block)).any(has_filled_slot) {
+        return Err("delay slots are filled already, and a new branch would need its own");
+    }
     let is_generic = !function.properties.selected
         && function.all_instrs().any(|it| it.is(InstrFlags::PRE_ISEL_OPCODE));
+    let shapes = db::backend(view.db, view.unit).analysis.branches.as_ref();
     let (opcode, rest) = match is_generic {
         true => (Op::G_BR.name(), ""),
-        false => (db::backend(view.db, view.unit).analysis.branches.as_ref()?.jump)(function)?,
+        false => shapes
+            .and_then(|shapes| (shapes.jump)(function))
+            .ok_or("this target's unconditional branch is not known")?,
     };
-    Some(format!("{opcode} {}{rest}", function.block_name(to)))
+    Ok(format!("{opcode} {}{rest}", function.block_name(to)))
 }

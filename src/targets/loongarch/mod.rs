@@ -27,5 +27,6 @@ pub(super) const BACKEND: Backend = Backend {
 
 const REGISTERS: RegisterRules = RegisterRules {
     frame_pointers: FramePointers::Usual { base_pointers: &["r31"] },
+    callee_saved_masks: |_| Some(&["csr_ilp32d_lp64d"]),
     ..RegisterRules::DEFAULT
 };

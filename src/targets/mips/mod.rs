@@ -58,7 +58,5 @@ fn branch_role(instr: Instr<'_>) -> Option<Role> {
 fn jump(function: &Function) -> Option<(&'static str, &'static str)> {
     let is_compressed =
         ["mips16", "micromips"].iter().any(|it| function.env.subtarget.has_feature(it));
-    // Once delay slots are filled, a new branch would need its own.
-    let has_filled_slots = function.all_instrs().any(|instr| instr.is_inside_bundle());
-    (!is_compressed && !has_filled_slots).then_some(("B", ", implicit-def $at"))
+    (!is_compressed).then_some(("B", ", implicit-def $at"))
 }

@@ -5,8 +5,9 @@ mod copies;
 use super::Backend;
 use crate::analysis::TargetAnalysis;
 use crate::analysis::copies::{CopyRules, VirtualCopies};
+use crate::analysis::exits::{BranchShapes, Role};
 use crate::checks::TargetChecks;
-use crate::model::Conventions;
+use crate::model::{Conventions, Instr};
 
 pub(super) const BACKEND: Backend = Backend {
     conventions: Conventions {
@@ -16,6 +17,10 @@ pub(super) const BACKEND: Backend = Backend {
         ..Conventions::DEFAULT
     },
     analysis: TargetAnalysis {
+        branches: Some(BranchShapes {
+            jump: |_| Some(("GOTO", "")),
+            ..BranchShapes::new(branch_role)
+        }),
         copies: CopyRules {
             virtual_copies: Some(VirtualCopies::Moved {
                 opcode: copies::move_for,
@@ -27,3 +32,7 @@ pub(super) const BACKEND: Backend = Backend {
     },
     checks: TargetChecks { isel_pass: "nvptx-isel", ..TargetChecks::DEFAULT },
 };
+
+fn branch_role(instr: Instr<'_>) -> Option<Role> {
+    Role::by_name(instr.name, &["GOTO"], &["CBranch"])
+}

@@ -120,6 +120,20 @@ fn a_split_edge_keeps_its_weight_live_ins_and_jump_table() {
 }
 
 #[test]
+fn a_split_edge_gets_no_branch_once_delay_slots_are_filled() {
+    let unfilled = "bb.0:; successors: %bb.2, %bb.1; BCOND %bb.2, 1, implicit undef $icc; \
+        bb.1:; NOP; bb.2:; RETL 8, implicit $o6";
+    let added = [
+        ("successors: %bb.2", "successors: %bb.3"),
+        ("BCOND %bb.2", "BCOND %bb.3"),
+        ("$o6\n", "$o6\n  bb.3:\n    successors: %bb.2\n    BA %bb.2\n"),
+    ];
+    check_edit("split-edge", &function("sparc", unfilled), "%bb.2", &added);
+    let filled = function("sparc", &unfilled.replace("$icc;", "$icc {; NOP; };"));
+    check_declined("split-edge", &filled, "%bb.2", "delay slots");
+}
+
+#[test]
 fn unreachable_blocks_go_together_and_their_comments_stay() {
     let body = "bb.0:; %0:gpr = ADDI $x0, 1; PseudoBR %bb.3; bb.1:; %1:gpr = ADDI $x0, 2; BEQ %1, $x0, %bb.3; \
         bb.2:; %2:gpr = ADDI %1, 3; bb.3:; %3:gpr = PHI %1, %bb.1, %0, %bb.0, %2, %bb.2; PseudoRET";
@@ -151,6 +165,11 @@ fn llc_compiles_a_real_function_after_many_splits() {
         ("x86_64", "after=virtregrewriter"),
         ("aarch64", "after=virtregrewriter"),
         ("thumbv7", "after=finalize-isel"),
+        ("sparcv9", "after=virtregrewriter"),
+        ("msp430", "after=finalize-isel"),
+        ("avr", "after=finalize-isel"),
+        ("xcore", "after=finalize-isel"),
+        ("bpf", "after=finalize-isel"),
     ] {
         let mut text = stopped(&source, &[format!("-mtriple={triple}")], point);
         for (action, marker) in [("split-edge", "successors: %"), ("split-block", " = ")] {
