@@ -147,7 +147,10 @@ fn is_unusual(function: &Function) -> bool {
             || ["base-pointer", "frame-chain", "vec-extabi"].iter().any(|it| name.contains(it))
             || (name == "relocation-model" && value.contains("rwpi"))
     };
-    let has_own_rules = |ir: &IrFunction| ir.keywords.iter().any(|keyword| keyword == "graalcc");
+    let has_own_rules = |ir: &IrFunction| {
+        ir.keywords.iter().any(|keyword| keyword == "graalcc")
+            || ir.attribute("use-soft-float") == Some("true")
+    };
     function.env.llc_options().iter().any(changes_registers)
         || function.ir.as_deref().is_some_and(has_own_rules)
 }

@@ -11,7 +11,7 @@ use crate::analysis::copies::CopyRules;
 use crate::analysis::exits::{AfterJump, BranchShapes, Role};
 use crate::analysis::reserved::{FramePointers, RegisterRules};
 use crate::checks::TargetChecks;
-use crate::model::{Conventions, Function, Instr};
+use crate::model::{Conventions, Function, Instr, TargetChoice};
 use crate::syntax::schema::{Field, flag};
 
 pub(super) const BACKEND: Backend = Backend {
@@ -48,10 +48,7 @@ pub(super) const BACKEND: Backend = Backend {
 const FUNCTION_INFO: &[Field] = &[flag("isLRSpilled")];
 
 const REGISTERS: RegisterRules = RegisterRules {
-    // The platform decides whether these are reserved.
-    doubted: |function, _| {
-        if function.env.knows_subtarget() { vec![] } else { vec!["r7", "r9", "r11"] }
-    },
+    doubted,
     frame_pointers: FramePointers::Usual { base_pointers: &["r6"] },
     // The fast instruction selector needs it.
     frame_pointer_options: &["O", "O0", "fast-isel", "optnone"],
@@ -59,6 +56,20 @@ const REGISTERS: RegisterRules = RegisterRules {
     ordinary_conventions: &["arm_aapcscc", "arm_aapcs_vfpcc"],
     ..RegisterRules::DEFAULT
 };
+
+/// The platform decides whether these are reserved. On Apple's, the triple's architecture, the CPU
+/// and the features all have a say in `$r9`, and the tables have not seen every mix.
+fn doubted(function: &Function, _has_simple_frame: bool) -> Vec<&str> {
+    let TargetChoice { triple, cpu, features, .. } = &function.env.choice;
+    let is_apple = ["apple", "darwin", "ios", "macho"].iter().any(|name| triple.contains(name));
+    if !function.env.knows_subtarget() || features.contains("frame-chain") {
+        vec!["r7", "r9", "r11"]
+    } else if is_apple && !(cpu.is_empty() && features.is_empty()) {
+        vec!["r9"]
+    } else {
+        Vec::new()
+    }
+}
 
 fn branch_role(instr: Instr<'_>) -> Option<Role> {
     const ALWAYS: i64 = 14;

@@ -33,7 +33,7 @@ const REGISTERS: RegisterRules = RegisterRules {
     frame_pointers: FramePointers::Usual { base_pointers: &["r30"] },
     unrelated_to_frame: &["r2"],
     callee_saved_masks: |_| {
-        Some(&["csr_ppc64_r2_altivec", "csr_svr432_altivec", "csr_aix32_altivec"])
+        Some(&["csr_ppc64_r2_altivec", "csr_svr432_altivec", "csr_svr432_spe", "csr_aix32_altivec"])
     },
     ..RegisterRules::DEFAULT
 };

@@ -55,11 +55,14 @@ const REGISTERS: RegisterRules = RegisterRules {
 fn callee_saved_masks(function: &Function) -> Option<&'static [&'static str]> {
     let env = &function.env;
     let triple = env.choice.triple.replace("darwin", "");
-    if function.frame.may_need_pointer {
+    let is_windows = ["win", "mingw", "uefi"].iter().any(|name| triple.contains(name));
+    if is_windows && env.subtarget.has_feature("egpr") {
+        Some(&["csr_win64_apx", "csr_64ehret"])
+    } else if function.frame.may_need_pointer {
         Some(&["csr_32", "csr_win64", "csr_64ehret", "csr_32ehret"])
     } else if env.layout.as_ref()?.pointer_bits(0) == 32 {
         Some(&["csr_32", "csr_64"])
-    } else if ["win", "mingw", "uefi"].iter().any(|name| triple.contains(name)) {
+    } else if is_windows {
         Some(&["csr_win64"])
     } else {
         Some(&["csr_64"])
