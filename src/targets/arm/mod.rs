@@ -52,6 +52,7 @@ const REGISTERS: RegisterRules = RegisterRules {
     frame_pointers: FramePointers::Usual { base_pointers: &["r6"] },
     // The fast instruction selector needs it.
     frame_pointer_options: &["O", "O0", "fast-isel", "optnone"],
+    may_lower_stack_alignment: |function, _| is_apple(&function.env.choice.triple),
     callee_saved_masks: |_| Some(&["csr_aapcs"]),
     ordinary_conventions: &["arm_aapcscc", "arm_aapcs_vfpcc"],
     ..RegisterRules::DEFAULT
@@ -61,14 +62,17 @@ const REGISTERS: RegisterRules = RegisterRules {
 /// and the features all have a say in `$r9`, and the tables have not seen every mix.
 fn doubted(function: &Function, _has_simple_frame: bool) -> Vec<&str> {
     let TargetChoice { triple, cpu, features, .. } = &function.env.choice;
-    let is_apple = ["apple", "darwin", "ios", "macho"].iter().any(|name| triple.contains(name));
     if !function.env.knows_subtarget() || features.contains("frame-chain") {
         vec!["r7", "r9", "r11"]
-    } else if is_apple && !(cpu.is_empty() && features.is_empty()) {
+    } else if is_apple(triple) && !(cpu.is_empty() && features.is_empty()) {
         vec!["r9"]
     } else {
         Vec::new()
     }
+}
+
+fn is_apple(triple: &str) -> bool {
+    ["apple", "darwin", "ios", "macho"].iter().any(|name| triple.contains(name))
 }
 
 fn branch_role(instr: Instr<'_>) -> Option<Role> {
