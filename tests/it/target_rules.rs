@@ -59,6 +59,14 @@ fn a_rule_about_the_cpu_is_silent_when_the_cpu_is_unknown() {
     assert_eq!(errors(&[], instr), [""; 0]);
 }
 
+/// llc 22 reserves it here, though llc 21 does not.
+#[test]
+fn r9_may_be_reserved_for_a_new_cpu_on_an_old_apple_triple() {
+    let text = "---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    $r0 = COPY $r9\n...\n";
+    let count = |triple| check(&["--llvm=22", "--cpu=cortex-a9", triple], text).len();
+    assert_eq!((count("--triple=armv6-ios"), count("--triple=armv6-linux")), (0, 1));
+}
+
 #[test]
 fn a_rule_applies_from_the_version_that_brought_it() {
     let instrs = [

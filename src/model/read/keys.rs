@@ -157,6 +157,7 @@ impl Reader<'_> {
                 Shape::Signed { bits } => {
                     node.integer(text).is_some_and(|value| matches!(value >> (bits - 1), 0 | -1))
                 }
+                Shape::Alignment { .. } if content.starts_with('+') => false,
                 Shape::Alignment { may_be_zero } => content
                     .parse::<u64>()
                     .is_ok_and(|bytes| bytes.is_power_of_two() || (may_be_zero && bytes == 0)),

@@ -149,7 +149,10 @@ impl<'y> Node<'y> {
             [b'0', _, ..] => (8, digits),
             _ => (10, digits),
         };
-        Some(sign * i128::from(u64::from_str_radix(digits, radix).ok()?))
+        // Rust would take a `+`, and llc does not.
+        let magnitude =
+            u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'));
+        Some(sign * i128::from(magnitude?))
     }
 }
 

@@ -181,7 +181,7 @@ impl Parser<'_> {
         parent: usize,
     ) -> Result<(), Abandoned> {
         let node = self.open(kind, key);
-        let result = self.flow_entries(kind, parent);
+        let result = self.flow_entries(kind, key.is_empty(), parent);
         self.close(node);
         if result.is_ok() {
             self.yaml.nodes[node].span.end = self.at as u32;
@@ -189,7 +189,12 @@ impl Parser<'_> {
         result
     }
 
-    fn flow_entries(&mut self, kind: NodeKind, parent: usize) -> Result<(), Abandoned> {
+    fn flow_entries(
+        &mut self,
+        kind: NodeKind,
+        is_item: bool,
+        parent: usize,
+    ) -> Result<(), Abandoned> {
         let opener = Span::new(self.at, self.at + 1);
         let closer = if kind == NodeKind::Map { b'}' } else { b']' };
         self.at += 1;
@@ -205,7 +210,8 @@ impl Parser<'_> {
                 is_after_comma = true;
                 continue;
             }
-            let is_outdented = self.line_start > opener.start as usize && self.column() <= parent;
+            let is_first_line = self.line_start <= opener.start as usize;
+            let is_outdented = !is_first_line && self.column() <= parent;
             let is_outside = is_outdented && !is_after_comma;
             if !has_text || is_outside || self.at_dash() || matches!(next, b'}' | b']') {
                 return Err(
@@ -213,6 +219,11 @@ impl Parser<'_> {
                 );
             }
             if kind == NodeKind::Map {
+                // llc minds a missing comma only on the first line of a list's item.
+                if !is_after_comma && is_item && is_first_line {
+                    let found = self.key_at(true).map_or(self.rest_of_line(), |(key, _)| key);
+                    return Err(self.error(found, "expected `,` or `}`"));
+                }
                 self.flow_map_entry(parent)?;
             } else if is_after_comma && !is_outdented && self.key_at(true).is_some() {
                 // `[ key: value ]` is short for `[ { key: value } ]`.

@@ -148,7 +148,7 @@ fn load_flags(mir: &str) -> Vec<String> {
 /// The options of the first RUN line that say what the target is and how MIR is read.
 pub fn target_flags(mir: &str) -> Vec<String> {
     const WITH_VALUE: &[&str] =
-        &["mtriple", "march", "mcpu", "mattr", "target-abi", "frame-pointer"];
+        &["mtriple", "march", "mcpu", "mattr", "target-abi", "frame-pointer", "relocation-model"];
     const SWITCHES: &[&str] = &["emit-call-site-info", "debug-entry-values"];
     let commands: Vec<_> =
         mir.lines().filter_map(|line| Some(line.split_once("RUN:")?.1)).collect();
