@@ -1,6 +1,6 @@
-//! How a function's attributes limit its registers. Those beyond the limit are reserved.
+//! How a function's attributes and features limit its registers. Those beyond the limit are reserved.
 
-use crate::model::Function;
+use crate::model::{Environment, Function};
 use crate::tables::Reserved;
 
 /// Fewer registers than the highest occupancy leaves to a wave on any CPU.
@@ -14,14 +14,14 @@ const SPECIAL_SGPRS: u32 = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
-    /// How many SGPRs, VGPRs and AGPRs it certainly has, if its attributes set a limit.
+    /// How many SGPRs, VGPRs and AGPRs it certainly has, if the tables may not know its limit.
     floors: Option<[u32; 3]>,
 }
 
 impl Budget {
     pub fn of(function: &Function) -> Budget {
         let Some(ir) = &function.ir else { return Budget { floors: Some([0; 3]) } };
-        let mut floors = None;
+        let mut floors = floors_for_features(&function.env);
         for (name, value) in ir.attributes.iter() {
             let count = || value.parse::<u32>().unwrap_or(0);
             let limits = match &**name {
@@ -33,8 +33,10 @@ impl Budget {
                 "amdgpu-agpr-alloc" => [u32::MAX, if value == "0" { u32::MAX } else { 0 }, 0],
                 _ => continue,
             };
-            let floors = floors.get_or_insert([LEAST_PER_WAVE; 3]);
-            *floors = std::array::from_fn(|file| floors[file].min(limits[file]));
+            let earlier = floors.unwrap_or([u32::MAX; 3]);
+            floors = Some(std::array::from_fn(|file| {
+                earlier[file].min(limits[file]).min(LEAST_PER_WAVE)
+            }));
         }
         Budget { floors }
     }
@@ -49,6 +51,18 @@ impl Budget {
             Some(floors) => usual == Reserved::Always || last >= floors[file],
             None => file == 0 && last >= UNDISPUTED_SGPRS,
         }
+    }
+}
+
+/// These features move the limits, and the tables have not seen each of them on every CPU.
+fn floors_for_features(env: &Environment) -> Option<[u32; 3]> {
+    let is_given = |feature| env.choice.features.contains(feature);
+    if is_given("cumode") || is_given("dynamic-vgpr") {
+        Some([LEAST_PER_WAVE; 3])
+    } else if is_given("xnack") || env.subtarget.has_feature("sgpr-init-bug") {
+        Some([UNDISPUTED_SGPRS, u32::MAX, u32::MAX])
+    } else {
+        None
     }
 }
 

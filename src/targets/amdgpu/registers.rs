@@ -29,8 +29,16 @@ pub(super) const RULES: RegisterRules = RegisterRules {
 
 fn doubted(function: &Function, has_simple_frame: bool) -> Vec<&str> {
     let base_pointer = (!has_simple_frame).then_some("sgpr34");
-    let for_copies = function.target_info("vgprForAGPRCopy");
-    for_copies.filter_map(|name| name.strip_prefix('$')).chain(base_pointer).collect()
+    let named = |key| function.target_info(key).filter_map(|name| name.strip_prefix('$'));
+    // A register that is named takes the place of the usual one.
+    let replaced = [
+        ("vgprForAGPRCopy", "vgpr255"),
+        ("stackPtrOffsetReg", "sp_reg"),
+        ("frameOffsetReg", "fp_reg"),
+        ("scratchRSrcReg", "private_rsrc_reg"),
+    ];
+    let replaced = replaced.into_iter().filter(|&(key, usual)| named(key).any(|it| it != usual));
+    named("vgprForAGPRCopy").chain(replaced.map(|(_, usual)| usual)).chain(base_pointer).collect()
 }
 
 fn callee_saved_masks(function: &Function) -> Option<&'static [&'static str]> {
