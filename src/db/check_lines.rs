@@ -1,13 +1,18 @@
 //! The queries on CHECK lines. They can stand anywhere, so the file is read in passages: its
-//! functions, and the text between them. An edit rereads one passage.
+//! functions, the text between them, and the IR functions of a long module. An edit rereads one passage.
+
+use std::iter::once;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::local_edits::{Splice, module_edits, patches, spliced, spliced_indices};
-use super::{Db, File, FunctionText, MAX_DIAGNOSTICS, run_lines, sections};
+use super::local_edits::{
+    Splice, current_module, edited_bodies, module_edits, patches, spliced, spliced_indices,
+};
+use super::{Db, File, FunctionText, MAX_DIAGNOSTICS, ir_module, run_lines, sections};
 use crate::base::Span;
 use crate::checks::check_lines::{self, Findings};
 use crate::model::Fault;
+use crate::syntax::ir::Module;
 use crate::syntax::lit::prefixes::{Calls, Prefixes};
 
 /// The text between two functions is kept as a function's is, but has no name and no units.
@@ -43,8 +48,7 @@ fn current_passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
 
 #[salsa::tracked(returns(deref))]
 fn edited_passages(db: &dyn Db, file: File) -> Vec<Splice<Passage<'_>>> {
-    let head = edited_head(db, file).map(|head| Splice { replaced: 0..1, new: vec![head] });
-    let mut splices = Vec::from_iter(head);
+    let mut splices = edited_head(db, file).to_vec();
     let index =
         |offset| split_passages(db, file).partition_point(|it| it.split_offset(db) < offset);
     for patch in patches(db, file) {
@@ -60,28 +64,64 @@ fn edited_passages(db: &dyn Db, file: File) -> Vec<Splice<Passage<'_>>> {
     splices
 }
 
-/// The text before the first function, if the module in it was edited.
-#[salsa::tracked(returns(copy))]
-fn edited_head(db: &dyn Db, file: File) -> Option<Passage<'_>> {
-    let edits =
-        Some(module_edits(db, sections(db, file)[0])).filter(|it| !it.edits().is_empty())?;
-    let head = Span::new(0, split_passages(db, file)[0].text(db).len());
-    gap(db, file, &edits.apply(file.split_text(db), head), 0, None)
+/// What has become of the text before the first function, whose module may have been edited.
+#[salsa::tracked(returns(deref))]
+fn edited_head(db: &dyn Db, file: File) -> Vec<Splice<Passage<'_>>> {
+    let (section, all) = (sections(db, file)[0], split_passages(db, file));
+    let (base, edits) = (file.split_text(db), module_edits(db, section));
+    let index = |offset| all.partition_point(|it| it.split_offset(db) <= offset) - 1;
+    if edits.edits().is_empty() {
+        return Vec::new();
+    }
+    if edited_bodies(db, section).is_none() {
+        let end = section.split_functions(db)[0].split_offset(db);
+        let text = edits.apply(base, Span { start: 0, end });
+        let module = current_module(db, section).map(|(_, module)| module);
+        let pieces = head_pieces(module, section.module_offset(db), text.len());
+        let new = pieces.filter_map(|it| gap(db, file, &text[it], 0, Some(it.start))).collect();
+        return vec![Splice { replaced: 0..index(end), new }];
+    }
+    let mut edited: Vec<_> = edits.edits().iter().map(|edit| index(edit.span.start)).collect();
+    edited.dedup();
+    let replace = |index: usize| {
+        let span = Span::new(0, all[index].text(db).len()).shifted(all[index].split_offset(db));
+        let new = gap(db, file, &edits.apply(base, span), span.start, None);
+        Splice { replaced: index..index + 1, new: Vec::from_iter(new) }
+    };
+    edited.into_iter().map(replace).collect()
+}
+
+/// Cuts the text before the first function at each IR function, if there are many.
+fn head_pieces(module: Option<&Module>, offset: u32, len: usize) -> impl Iterator<Item = Span> {
+    const MANY_FUNCTIONS: usize = if cfg!(any(test, fuzzing)) { 2 } else { 64 };
+    let functions = module.map_or(&[][..], |module| &module.function_spans);
+    let cuts = functions.iter().map(move |(_, span)| span.start + offset);
+    let cuts = cuts.filter(move |&cut| functions.len() >= MANY_FUNCTIONS && (cut as usize) < len);
+    let (starts, ends) = (once(0).chain(cuts.clone()), cuts.chain([len as u32]));
+    starts.zip(ends).map(|(start, end)| Span { start, end })
 }
 
 #[salsa::tracked(returns(deref))]
 fn split_passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
     let text = file.split_text(db);
-    let between = |start: usize, end| gap(db, file, &text[start..end], start as u32, None);
+    let passage = |span: Span| gap(db, file, &text[span], span.start, None);
     let (mut passages, mut end) = (Vec::new(), 0);
-    for &function in sections(db, file).iter().flat_map(|section| section.split_functions(db)) {
-        let start = function.split_offset(db) as usize;
-        passages.extend(between(end, start));
-        passages.push(function);
-        end = start + function.text(db).len();
+    for &section in sections(db, file) {
+        for &function in section.split_functions(db) {
+            let start = function.split_offset(db) as usize;
+            if passages.is_empty() && section.has_module(db) {
+                let module = ir_module(db, section).as_ref();
+                let pieces = head_pieces(module, section.module_offset(db), start);
+                passages.extend(pieces.filter_map(passage));
+            } else {
+                passages.extend(passage(Span::new(end, start)));
+            }
+            passages.push(function);
+            end = start + function.text(db).len();
+        }
     }
     if !passages.is_empty() {
-        passages.extend(between(end, text.len()));
+        passages.extend(passage(Span::new(end, text.len())));
     }
     passages
 }
