@@ -9,7 +9,7 @@ use super::local_edits::{
     Splice, current_module, edited_bodies, module_edits, patches, spliced, spliced_indices,
 };
 use super::{Db, File, FunctionText, MAX_DIAGNOSTICS, ir_module, run_lines, sections};
-use crate::base::Span;
+use crate::base::{Sorting, Span};
 use crate::checks::check_lines::{self, Findings};
 use crate::model::Fault;
 use crate::syntax::ir::Module;
@@ -132,10 +132,38 @@ pub(crate) fn findings<'db>(db: &'db dyn Db, passage: Passage<'db>) -> Findings 
 }
 
 /// The indices of the passages in which there is anything to report or resolve.
-#[salsa::tracked(returns(deref))]
-fn notable_when_split(db: &dyn Db, file: File) -> Vec<usize> {
-    let all = split_passages(db, file);
-    (0..all.len()).filter(|&index| *findings(db, all[index]) != Findings::default()).collect()
+#[derive(Default, PartialEq, Eq)]
+struct Notable {
+    with_faults_or_open_uses: Vec<usize>,
+    /// A prefix that is never run may be in every passage, and is reported in the first.
+    by_prefix_never_run: FxHashMap<String, Vec<usize>>,
+}
+
+impl Notable {
+    /// Those that need a visit once `edited` is applied, in order.
+    fn after(&self, edited: &[Splice<Passage<'_>>]) -> Vec<usize> {
+        let remains = |&index: &&usize| !edited.iter().any(|it| it.replaced.contains(index));
+        let firsts = self.by_prefix_never_run.values().filter_map(|all| all.iter().find(remains));
+        let mut indices: Vec<_> = firsts.chain(&self.with_faults_or_open_uses).copied().collect();
+        indices.order();
+        indices.dedup();
+        indices
+    }
+}
+
+#[salsa::tracked]
+fn notable_when_split(db: &dyn Db, file: File) -> Notable {
+    let mut notable = Notable::default();
+    for (index, &passage) in split_passages(db, file).iter().enumerate() {
+        let Findings { faults, open_uses, never_run } = findings(db, passage);
+        if !faults.is_empty() || !open_uses.is_empty() {
+            notable.with_faults_or_open_uses.push(index);
+        }
+        for (prefix, _) in never_run {
+            notable.by_prefix_never_run.entry(prefix.clone()).or_default().push(index);
+        }
+    }
+    notable
 }
 
 /// Asked only where a later passage uses a variable that it does not define.
@@ -151,7 +179,7 @@ pub(crate) fn check_line_faults(db: &dyn Db, file: File) -> Vec<(usize, Fault)> 
     let (mut faults, mut reported_prefixes) = (Vec::new(), FxHashSet::default());
     let (mut defined, mut defined_up_to) = (FxHashMap::<&str, Calls>::default(), 0);
     let edited = if file.has_overlay(db) { edited_passages(db, file) } else { &[] };
-    for (index, _) in spliced_indices(notable_when_split(db, file), edited) {
+    for (index, _) in spliced_indices(&notable_when_split(db, file).after(edited), edited) {
         let findings = findings(db, passages[index]);
         faults.extend(findings.faults.iter().map(|fault| (index, fault.clone())));
         for (prefix, fault) in &findings.never_run {

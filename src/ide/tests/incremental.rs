@@ -24,6 +24,7 @@ name: a
 body: |
   bb.0:
     ; CHECK: [[X:%[0-9]+]]
+    ; STALE-NEXT: a
     %0:gpr = ADDI $x0, 1
     %1:gpr = ADDI %0
     %2:gpr = ADDI %1, @c
@@ -33,6 +34,7 @@ body: |
 body: |
   bb.0:
     ; CHECK: [[X]] [[Y]]
+    ; STALE-NEXT: b
     %0:gpr = ADDI $x0, 2 ; mir-lsp: allow(malformed-check)
     %1:gpr = ADDW %0, %9
 name: b
@@ -199,7 +201,7 @@ fn work_for_keystroke(functions: usize, after: &str, typed: &str, code: &str) ->
     let define = |index| format!("  define void @f{index}() {{\n  entry:\n    ret void\n  }}\n");
     let one = |index| {
         format!(
-            "---\nname: f{index}\nbody: |\n  bb.0.entry:\n    ; CHECK: ADDI\n    $x1 = ADDI $x0, 1\n...\n"
+            "---\nname: f{index}\nbody: |\n  bb.0.entry:\n    ; CHECK: ADDI\n    ; STALE-NEXT: ADD\n    $x1 = ADDI $x0, 1\n...\n"
         )
     };
     let script = "# RUN: llc -mtriple=riscv64 %s | FileCheck %s\n# RUN: llc -mtriple=riscv32 %s\n";
@@ -212,7 +214,10 @@ fn work_for_keystroke(functions: usize, after: &str, typed: &str, code: &str) ->
     let db = Database::observed(move |event| log.lock().unwrap().push(format!("{:?}", event.kind)));
     let mut host = Host::with_database(db, Catalog::default());
     let file = host.open(None, text, Settings::default());
-    assert_eq!(diagnostics(&host.snapshot(file)), []);
+    let codes = |host: &Host| -> Vec<_> {
+        diagnostics(&host.snapshot(file)).iter().map(|each| each.code.name).collect()
+    };
+    assert_eq!(codes(&host), ["check-never-run"]);
     // The first keystroke builds what is needed only for edits, once.
     let span = Span::empty_at(middle as u32);
     for (span, text) in [(span, typed), (Span { end: span.end + typed.len() as u32, ..span }, "")] {
@@ -221,7 +226,7 @@ fn work_for_keystroke(functions: usize, after: &str, typed: &str, code: &str) ->
     }
     events.lock().unwrap().clear();
     assert!(host.edit_locally(file, span, typed));
-    assert_eq!(diagnostics(&host.snapshot(file))[0].code.name, code);
+    assert_eq!(codes(&host)[1], code);
     let events = events.lock().unwrap();
     let runs = |query| events.iter().any(|it| it.starts_with("WillExecute") && it.contains(query));
     assert!(runs("find(") && !runs("edited_text(") && !runs("edited_module_text("), "{events:?}");
