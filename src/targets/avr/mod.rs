@@ -27,6 +27,6 @@ fn branch_role(instr: Instr<'_>) -> Option<Role> {
 }
 
 fn callee_saved_masks(function: &Function) -> Option<&'static [&'static str]> {
-    let is_handler = function.ir.as_ref()?.attributes.iter().any(|(name, _)| name == "signal");
+    let is_handler = function.ir.as_ref()?.attribute("signal").is_some();
     (!is_handler).then_some(&["csr_normal", "csr_normaltiny"])
 }
