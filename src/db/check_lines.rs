@@ -1,18 +1,16 @@
 //! The queries on CHECK lines. They can stand anywhere, so the file is read in passages: its
 //! functions, the text between them, and the IR functions of a long module. An edit rereads one passage.
 
-use std::iter::once;
+use std::ops::Range;
 
+use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::local_edits::{
-    Splice, current_module, edited_bodies, module_edits, patches, spliced, spliced_indices,
-};
-use super::{Db, File, FunctionText, MAX_DIAGNOSTICS, ir_module, run_lines, sections};
-use crate::base::{Sorting, Span};
+use super::local_edits::{Splice, merged, module_edits, patches, spliced, spliced_indices};
+use super::{Db, File, FunctionText, MAX_DIAGNOSTICS, run_lines, sections};
+use crate::base::{Sorting, Span, TextEdit};
 use crate::checks::check_lines::{self, Findings};
 use crate::model::Fault;
-use crate::syntax::ir::Module;
 use crate::syntax::lit::prefixes::{Calls, Prefixes};
 
 /// The text between two functions is kept as a function's is, but has no name and no units.
@@ -69,36 +67,29 @@ fn edited_passages(db: &dyn Db, file: File) -> Vec<Splice<Passage<'_>>> {
 fn edited_head(db: &dyn Db, file: File) -> Vec<Splice<Passage<'_>>> {
     let (section, all) = (sections(db, file)[0], split_passages(db, file));
     let (base, edits) = (file.split_text(db), module_edits(db, section));
-    let index = |offset| all.partition_point(|it| it.split_offset(db) <= offset) - 1;
-    if edits.edits().is_empty() {
-        return Vec::new();
-    }
-    if edited_bodies(db, section).is_none() {
-        let end = section.split_functions(db)[0].split_offset(db);
-        let text = edits.apply(base, Span { start: 0, end });
-        let module = current_module(db, section).map(|(_, module)| module);
-        let pieces = head_pieces(module, section.module_offset(db), text.len());
-        let new = pieces.filter_map(|it| gap(db, file, &text[it], 0, Some(it.start))).collect();
-        return vec![Splice { replaced: 0..index(end), new }];
-    }
-    let mut edited: Vec<_> = edits.edits().iter().map(|edit| index(edit.span.start)).collect();
-    edited.dedup();
-    let replace = |index: usize| {
-        let span = Span::new(0, all[index].text(db).len()).shifted(all[index].split_offset(db));
-        let new = gap(db, file, &edits.apply(base, span), span.start, None);
-        Splice { replaced: index..index + 1, new: Vec::from_iter(new) }
+    let count_before = |offset| all.partition_point(|it| it.split_offset(db) < offset);
+    // An edit to a passage's first line may join it to the one before.
+    let around =
+        |edit: &TextEdit| count_before(edit.span.start) - 1..count_before(edit.span.end + 1);
+    let is_cut = section.split_functions(db)[0].split_offset(db) as usize >= LONG_HEAD_BYTES;
+    let replace = |replaced: Range<usize>| {
+        let [start, end] = [replaced.start, replaced.end].map(|index| all[index].split_offset(db));
+        let text = edits.apply(base, Span { start, end });
+        let passage = |piece: Span| gap(db, file, &text[piece], start, Some(piece.start));
+        Splice { replaced, new: head_pieces(&text, is_cut).filter_map(passage).collect() }
     };
-    edited.into_iter().map(replace).collect()
+    merged(edits.edits().iter().map(around).collect()).into_iter().map(replace).collect()
 }
 
-/// Cuts the text before the first function at each IR function, if there are many.
-fn head_pieces(module: Option<&Module>, offset: u32, len: usize) -> impl Iterator<Item = Span> {
-    const MANY_FUNCTIONS: usize = if cfg!(any(test, fuzzing)) { 2 } else { 64 };
-    let functions = module.map_or(&[][..], |module| &module.function_spans);
-    let cuts = functions.iter().map(move |(_, span)| span.start + offset);
-    let cuts = cuts.filter(move |&cut| functions.len() >= MANY_FUNCTIONS && (cut as usize) < len);
-    let (starts, ends) = (once(0).chain(cuts.clone()), cuts.chain([len as u32]));
-    starts.zip(ends).map(|(start, end)| Span { start, end })
+/// From this length on, the text before the first function is cut at each IR function.
+const LONG_HEAD_BYTES: usize = if cfg!(any(test, fuzzing)) { 0 } else { 16 << 10 };
+
+fn head_pieces(text: &str, is_cut: bool) -> impl Iterator<Item = Span> {
+    let keywords = memmem::find_iter(if is_cut { text.as_bytes() } else { &[] }, "define ");
+    let before = keywords.map(|keyword| text[..keyword].trim_end_matches(' '));
+    let cuts = before.filter(|before| before.ends_with(['\n', '\r'])).map(str::len);
+    cuts.chain([text.len()])
+        .scan(0, |start, end| Some(Span::new(std::mem::replace(start, end), end)))
 }
 
 #[salsa::tracked(returns(deref))]
@@ -110,8 +101,7 @@ fn split_passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
         for &function in section.split_functions(db) {
             let start = function.split_offset(db) as usize;
             if passages.is_empty() && section.has_module(db) {
-                let module = ir_module(db, section).as_ref();
-                let pieces = head_pieces(module, section.module_offset(db), start);
+                let pieces = head_pieces(&text[..start], start >= LONG_HEAD_BYTES);
                 passages.extend(pieces.filter_map(passage));
             } else {
                 passages.extend(passage(Span::new(end, start)));

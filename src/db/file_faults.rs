@@ -4,9 +4,9 @@
 use std::borrow::Cow;
 
 use super::local_edits::{
-    current_module_text, edited_bodies, module_edits, patches, spliced_indices,
+    current_module_text, edited_parts, module_edits, patches, spliced_indices,
 };
-use super::rest_of_file::globals;
+use super::rest_of_file::{globals, globals_for};
 use super::{
     Configuration, Db, File, FunctionText, MAX_DIAGNOSTICS, Section, calls, configurations,
     environment, ir_module, run_lines, setup_for, setups,
@@ -82,10 +82,9 @@ fn faults_in_split_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Fa
 
 #[salsa::tracked(returns(deref))]
 fn faults_in_edited_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Vec<Fault> {
-    let is_clean = |text| faults_in_ir(db, section, text).is_empty();
-    if let Some(bodies) = edited_bodies(db, section)
-        && faults_in_split_module(db, section).is_empty()
-        && bodies.iter().all(|body| is_clean(&body.text))
+    let is_clean = |text: &str| faults_in_ir(db, section, text).is_empty();
+    if faults_in_split_module(db, section).is_empty()
+        && edited_parts(db, section).iter().all(|(_, text)| is_clean(text))
     {
         return Vec::new();
     }
@@ -151,7 +150,7 @@ fn naming_fault<'db>(
     match function.duplicate(db) {
         earlier if name.is_empty() && (earlier as usize) < unnamed_count(db, section) => None,
         0 if !section.has_module(db) => None,
-        0 => file::missing_from_module(name, globals(db, section), suggests),
+        0 => file::missing_from_module(name, globals_for(db, section, function), suggests),
         _ => Some(file::repeated_name(name)),
     }
 }

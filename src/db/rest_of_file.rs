@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::local_edits::edited_globals;
 use super::split::has_many_functions;
-use super::{Db, Section, Unit, ir_module, logs};
+use super::{Db, FunctionText, Section, Unit, ir_module, logs};
 use crate::model::read::RestOfFile;
 use crate::syntax::block_addresses::{self, BlockAddress};
 use crate::syntax::ir::{GlobalKind, Globals, Symbol};
@@ -23,12 +24,13 @@ impl<'db> FileContext<'db> {
 
 impl RestOfFile for FileContext<'_> {
     fn globals(&self) -> &Arc<Globals> {
-        globals(self.db, self.section())
+        globals_for(self.db, self.section(), self.unit.source(self.db))
     }
 
     fn globals_with(&self, symbol: Symbol) -> &Globals {
         // A few functions are all read again for less than a query on each symbol costs.
-        match has_many_functions(self.db, self.section()) {
+        let is_as_split = self.unit.source(self.db).offset_in_patch(self.db).is_none();
+        match is_as_split && has_many_functions(self.db, self.section()) {
             true => one_global(self.db, self.section(), symbol),
             false => self.globals(),
         }
@@ -46,6 +48,17 @@ fn one_global<'db>(db: &'db dyn Db, section: Section<'db>, symbol: Symbol) -> Gl
     globals(db, section).only(&symbol)
 }
 
+/// A function that is as it was split names nothing that has changed since.
+pub(super) fn globals_for<'db>(
+    db: &'db dyn Db,
+    section: Section<'db>,
+    function: FunctionText<'db>,
+) -> &'db Arc<Globals> {
+    let edited = function.offset_in_patch(db).and_then(|_| edited_globals(db, section));
+    edited.unwrap_or_else(|| globals(db, section))
+}
+
+/// As they were split.
 #[salsa::tracked]
 pub(super) fn globals<'db>(db: &'db dyn Db, section: Section<'db>) -> Arc<Globals> {
     if let Some(module) = ir_module(db, section) {

@@ -68,7 +68,7 @@ fn namesake_in_module<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Option<Arc<IrFun
     let module = ir_module(db, section).as_ref()?;
     let name = source.name(db).as_ref().filter(|_| !module.globals.is_incomplete)?;
     let changed = source.offset_in_patch(db).and_then(|_| changed_ir_function(db, section, name));
-    changed.or(module.functions.get(name)).cloned()
+    changed.map_or(module.functions.get(name), Option::as_ref).cloned()
 }
 
 /// The unit's lender, and its function under this unit's RUN line, if it reads the same under both.

@@ -14,6 +14,7 @@ pub(crate) mod lit;
 mod llt;
 pub(crate) mod log;
 pub(crate) mod mentions;
+pub(crate) mod named_symbols;
 pub(crate) mod schema;
 pub(crate) mod yaml;
 

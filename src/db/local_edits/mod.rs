@@ -8,13 +8,14 @@
 mod module;
 mod patches;
 mod splices;
+mod users;
 
 pub(crate) use self::module::current_module;
 pub(super) use self::module::{
-    changed_ir_function, current_module_text, edited_bodies, module_edits,
+    changed_ir_function, current_module_text, edited_globals, edited_parts, module_edits,
 };
 pub(super) use self::patches::patches;
-pub(super) use self::splices::{Splice, spliced, spliced_indices};
+pub(super) use self::splices::{Splice, merged, spliced, spliced_indices};
 use super::{Db, File, FunctionText, Section, sections};
 use crate::base::{Overlay, Span};
 use crate::syntax::{documents, lit, log};

@@ -1,18 +1,11 @@
-//! Edits in the IR module. One is local if it changes only what a few functions say of themselves.
+//! Edits in the IR module. One is local if it concerns only a few machine functions.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use crate::base::{Overlay, Span, line_at};
+use crate::base::{Overlay, Span};
 use crate::db::{Db, Section, ir_module};
 use crate::syntax::documents;
-use crate::syntax::ir::{self, IrFunction, Module};
-
-/// Each is read and checked again at once, on one core.
-const MOST_CHANGED_FUNCTIONS: usize = 64;
-
-type IrFunctions = FxHashMap<String, Arc<IrFunction>>;
+use crate::syntax::ir::{self, ChangedSymbols, Difference, Globals, IrFunction, Module, Part};
 
 /// The edits that lie within the module's lines. Their spans are those of the split text.
 #[salsa::tracked]
@@ -60,24 +53,37 @@ fn edited_module<'db>(db: &'db dyn Db, section: Section<'db>) -> Module {
     ir::parse(edited_module_text(db, section))
 }
 
-/// The IR function as it is now, if that is not as it was split.
+/// What has become of the IR function with this name, if it is not as it was split.
 pub(in crate::db) fn changed_ir_function<'db>(
     db: &'db dyn Db,
     section: Section<'db>,
     name: &str,
-) -> Option<&'db Arc<IrFunction>> {
-    changed_ir_functions(db, section).as_ref()?.get(name)
+) -> Option<&'db Option<Arc<IrFunction>>> {
+    difference(db, section)?.functions.get(name)
 }
 
-/// Nothing if the edits change more than that.
-#[salsa::tracked]
-pub(super) fn changed_ir_functions<'db>(
+/// The globals as they are now, if they are not as they were split.
+#[salsa::tracked(returns(as_ref), no_eq)]
+pub(in crate::db) fn edited_globals<'db>(
     db: &'db dyn Db,
     section: Section<'db>,
-) -> Option<IrFunctions> {
+) -> Option<Arc<Globals>> {
+    let changed = changed_symbols(db, section)?;
+    Some(Arc::new(changed.applied_to(&ir_module(db, section).as_ref()?.globals)))
+}
+
+/// It spares the globals a copy at each edit that changes no name.
+#[salsa::tracked(returns(as_ref))]
+fn changed_symbols<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<ChangedSymbols> {
+    Some(difference(db, section)?.symbols.clone()).filter(|symbols| !symbols.is_empty())
+}
+
+/// Nothing if the edits concern every function.
+#[salsa::tracked(returns(as_ref))]
+pub(super) fn difference<'db>(db: &'db dyn Db, section: Section<'db>) -> Option<Difference> {
     let edits = module_edits(db, section).edits();
     if edits.is_empty() {
-        return Some(IrFunctions::default());
+        return Some(Difference::default());
     }
     // Any other line could end the module.
     let is_indented = |line: &str| line.is_empty() || line.starts_with(' ');
@@ -86,16 +92,12 @@ pub(super) fn changed_ir_functions<'db>(
     {
         return None;
     }
-    let old = ir_module(db, section).as_ref()?;
-    let mut changed: IrFunctions = match edited_bodies(db, section) {
-        Some(bodies) => bodies.iter().map(|it| (it.name.clone(), it.function.clone())).collect(),
-        None => {
-            let new = edited_module(db, section);
-            new.has_names_of(old).then(|| new.functions.clone())?
-        }
+    let (base, old) = (section.file(db).split_text(db), ir_module(db, section).as_ref()?);
+    let add = |so_far: Difference, (part, text): &(Part, String)| {
+        so_far.with_part(old, part, &base[part.span], text)
     };
-    changed.retain(|name, function| old.functions.get(name) != Some(function));
-    (changed.len() <= MOST_CHANGED_FUNCTIONS).then_some(changed)
+    let of_parts = edited_parts(db, section).iter().try_fold(Difference::default(), add);
+    of_parts.or_else(|| Difference::between(old, edited_module(db, section)))
 }
 
 /// The first line says how far the rest are indented.
@@ -106,42 +108,20 @@ fn keeps_first_indent<'db>(db: &'db dyn Db, section: Section<'db>, first_edit: S
             == documents::first_indent(edited_module_text(db, section))
 }
 
-/// An IR function whose body was edited, as it is now.
-#[derive(PartialEq, Eq)]
-pub(in crate::db) struct EditedBody {
-    name: String,
-    function: Arc<IrFunction>,
-    /// From the start of its first line to its closing brace.
-    pub text: String,
-}
-
-/// Reads just the edited functions, if every edit lies within a body and leaves it closed.
-#[salsa::tracked]
-pub(in crate::db) fn edited_bodies<'db>(
+/// The definitions around each edit, with their text as it is now.
+pub(in crate::db) fn edited_parts<'db>(
     db: &'db dyn Db,
     section: Section<'db>,
-) -> Option<Vec<EditedBody>> {
+) -> Vec<(Part, String)> {
+    let Some(module) = ir_module(db, section) else { return Vec::new() };
     let (base, edits) = (section.file(db).split_text(db), module_edits(db, section));
-    let module = ir_module(db, section).as_ref()?;
-    let (offset, spans) = (section.module_offset(db), &module.function_spans);
-    let mut bodies = Vec::new();
-    for edit in edits.edits().iter().filter(|_| !module.globals.is_incomplete) {
-        let after = spans.partition_point(|(_, span)| span.start + offset < edit.span.start);
-        let (name, span) = &spans[after.checked_sub(1)?];
-        let span = span.shifted(offset);
-        let has_opened =
-            base[Span { end: edit.span.start, ..span }].lines().next()?.trim_end().ends_with('{');
-        if !has_opened || edit.span.end >= span.end {
-            return None;
-        }
-        let line = line_at(base, span.start);
-        let text = edits.apply(base, line.to(span));
-        let (old, new) = (ir::parse_alone(&base[span])?, ir::parse_alone(text.trim_start())?);
-        // Its header also rests on the module's attribute groups and flags.
-        let whole = module.functions.get(name).filter(|whole| whole.has_locals_of(&old))?;
-        let IrFunction { named, unnamed, .. } = new;
-        let function = Arc::new(IrFunction { named, unnamed, ..IrFunction::clone(whole) });
-        bodies.push(EditedBody { name: name.clone(), function, text });
-    }
-    (!bodies.is_empty()).then_some(bodies)
+    let with_text = |part: Part| {
+        let text = edits.apply(base, part.span);
+        (part, text)
+    };
+    module
+        .parts_around(module_span(db, section), edits.edits())
+        .into_iter()
+        .map(with_text)
+        .collect()
 }

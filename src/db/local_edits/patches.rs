@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Splice;
-use super::module::{changed_ir_functions, module_edits};
-use crate::base::{Sorting, Span};
+use super::module::module_edits;
+use super::users::affected_functions;
+use super::{Splice, merged};
+use crate::base::Span;
 use crate::db::limits::MAX_NAME_BYTES;
 use crate::db::{Db, File, FunctionText, Section, sections};
 use crate::syntax::documents;
+use crate::syntax::named_symbols::has_bare_names;
 
 /// What has become of the text from one `---` to another.
 #[derive(PartialEq, Eq, salsa::SalsaValue)]
@@ -32,24 +34,16 @@ pub(in crate::db) fn patches(db: &dyn Db, file: File) -> &[Patch<'_>] {
 pub(super) fn find(db: &dyn Db, file: File) -> Option<Vec<Patch<'_>>> {
     let section = sections(db, file)[0];
     let mut ranges = Vec::new();
-    for name in changed_ir_functions(db, section).as_ref()?.keys() {
-        for &index in indices_by_name(db, section).get(name).into_iter().flatten() {
-            let start = section.split_functions(db)[index].split_offset(db);
-            ranges.push(functions_around(db, section, Span::empty_at(start + 1))?);
-        }
+    for index in affected_functions(db, section)? {
+        let start = section.split_functions(db)[index].split_offset(db);
+        ranges.push(functions_around(db, section, Span::empty_at(start + 1))?);
     }
     let edits = file.overlay(db).edits().iter();
     for edit in edits.filter(|edit| !module_edits(db, section).edits().contains(edit)) {
         ranges.push(functions_around(db, section, edit.span)?);
     }
-    ranges.order_by_key(|range| range.start);
-    ranges.dedup_by(|next, last| {
-        let overlaps = next.start < last.end;
-        last.end = if overlaps { last.end.max(next.end) } else { last.end };
-        overlaps
-    });
     let mut new_names = FxHashSet::default();
-    ranges.into_iter().map(|range| patch(db, section, range, &mut new_names)).collect()
+    merged(ranges).into_iter().map(|range| patch(db, section, range, &mut new_names)).collect()
 }
 
 /// From the last function whose `---` is before `span`, up to the first whose `---` is after it.
@@ -128,7 +122,10 @@ fn may_rename<'db>(
 }
 
 #[salsa::tracked]
-fn indices_by_name<'db>(db: &'db dyn Db, section: Section<'db>) -> FxHashMap<String, Vec<usize>> {
+pub(super) fn indices_by_name<'db>(
+    db: &'db dyn Db,
+    section: Section<'db>,
+) -> FxHashMap<String, Vec<usize>> {
     let mut indices = FxHashMap::<_, Vec<_>>::default();
     for (index, function) in section.split_functions(db).iter().enumerate() {
         if let Some(name) = function.name(db) {
@@ -143,7 +140,6 @@ fn split_text_may_name_global(db: &dyn Db, file: File) -> bool {
     may_name_global(file.split_text(db))
 }
 
-/// Under `calledGlobals`, a `callee` has no `@`.
 fn may_name_global(text: &str) -> bool {
-    text.contains('@') || text.contains("callee")
+    text.contains('@') || has_bare_names(text)
 }

@@ -2,10 +2,23 @@
 
 use std::ops::Range;
 
+use crate::base::Sorting;
+
 #[derive(Clone, PartialEq, Eq, salsa::SalsaValue)]
 pub(in crate::db) struct Splice<T> {
     pub replaced: Range<usize>,
     pub new: Vec<T>,
+}
+
+/// In order, with those that overlap made one.
+pub(in crate::db) fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.order_by_key(|range| range.start);
+    ranges.dedup_by(|next, last| {
+        let overlaps = next.start < last.end;
+        last.end = if overlaps { last.end.max(next.end) } else { last.end };
+        overlaps
+    });
+    ranges
 }
 
 /// The splices are in order, and do not overlap.

@@ -98,7 +98,57 @@ body: |
 ...
 ";
 
+/// Functions that each name a few of the module's many symbols.
+const WITH_SYMBOLS: &str = "# RUN: llc -mtriple=riscv64 %s | FileCheck %s
+--- |
+  @a = global i32 0
+  @ab = global i32 0
+  @ac = global i32 0
+  declare void @b()
+  define void @c() #0 { ret void }
+  ; CHECK: [[X:.*]]
+  define void @ca(ptr %a) {
+    ret void
+  }
+  ; CHECK: [[X]] [[Xa]]
+  define void @cb() { ret void }
+  declare void @cc()
+  attributes #0 = { \"target-features\"=\"+e\" }
+  !0 = !DILocation(line: 1)
+  !1 = !{}
+  !2 = !DILocation(line: 2)
+  !10 = !{}
+...
+---
+name: c
+body: |
+  bb.0:
+    $x20 = LUI @a, debug-location !0
+...
+---
+name: ca
+body: |
+  bb.0:
+    $x20 = LW $x0, @ab, debug-location !12 :: (load (s32) from %ir.a)
+...
+---
+name: cb
+body: |
+  bb.0:
+    $x1 = LUI @abc, debug-location !2
+...
+---
+name: cba
+...
+";
+
 const PIECES: &[&str] = &[
+    "\n  @abc = global i8 0",
+    "\n  declare void @cba(",
+    "\n  define void @cba() { ret void }",
+    "\n  !12 = !{}",
+    " /*",
+    " */",
     "",
     "\n",
     "\r\n  ",
@@ -175,7 +225,7 @@ proptest! {
 
     #[test]
     fn incremental_results_equal_fresh_ones(
-        first in prop::sample::select(&[TOUR, LINKED, UNLINKED, WITH_MODULE, WITH_MODULE, LOG]),
+        first in prop::sample::select(&[TOUR, LINKED, UNLINKED, WITH_MODULE, WITH_SYMBOLS, WITH_SYMBOLS, LOG]),
         edits in prop::collection::vec(edit(), 1..12),
     ) {
         let mut host = Host::with_catalog(Catalog::default());
@@ -198,10 +248,14 @@ proptest! {
 /// have `after`, among so many functions. It must cause a fault with `code`, and copy neither the
 /// file nor its module.
 fn work_for_keystroke(functions: usize, after: &str, typed: &str, code: &str) -> usize {
-    let define = |index| format!("  define void @f{index}() {{\n  entry:\n    ret void\n  }}\n");
+    let define = |index| {
+        format!(
+            "  @g{index} = global i8 0\n  define void @f{index}() {{\n  entry:\n    ret void\n  }}\n  !{index} = !DILocation(line: 1)\n"
+        )
+    };
     let one = |index| {
         format!(
-            "---\nname: f{index}\nbody: |\n  bb.0.entry:\n    ; CHECK: ADDI\n    ; STALE-NEXT: ADD\n    $x1 = ADDI $x0, 1\n...\n"
+            "---\nname: f{index}\nbody: |\n  bb.0.entry:\n    ; CHECK: ADDI\n    ; STALE-NEXT: ADD\n    $x1 = LUI @g{index}, debug-location !{index}\n    $x1 = ADDI $x0, 1\n...\n"
         )
     };
     let script = "# RUN: llc -mtriple=riscv64 %s | FileCheck %s\n# RUN: llc -mtriple=riscv32 %s\n";
@@ -242,6 +296,9 @@ fn a_keystroke_does_the_same_work_in_a_file_of_any_size() {
         ("1\n...", "\n---\nname: new", "undefined-ir-name"),
         ("\n---", "-", "invalid-yaml"),
         ("{\n  entry", "X", "undefined-ir-name"),
+        ("void @f", "X", "undefined-ir-name"),
+        ("  @g", "X", "undefined-ir-name"),
+        ("}\n  !", "99", "undefined-ir-name"),
     ] {
         let [few, many] = [20, 400].map(|count| work_for_keystroke(count, after, typed, code));
         // Finding the function is a binary search.

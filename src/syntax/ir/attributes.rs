@@ -17,24 +17,29 @@ pub(super) struct Written<'t> {
 /// Every search of a function's attributes is linear. Real ones take a few kilobytes at most.
 const MOST_BYTES_PER_FUNCTION: usize = 32 << 10;
 
-pub(super) struct Groups<'t> {
-    /// Each with its size.
-    groups: FxHashMap<&'t str, (Vec<Attribute>, usize)>,
+/// What each `attributes #N` defines, and the size of that.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Groups(FxHashMap<String, (Vec<Attribute>, usize)>);
+
+impl Groups {
+    pub fn define(&mut self, name: &str, attributes: Vec<Attribute>) {
+        let bytes = size(&attributes);
+        self.0.insert(name.into(), (attributes, bytes));
+    }
+}
+
+pub(super) struct Joiner<'t> {
+    groups: &'t Groups,
     /// Most functions have the same header as another, and share its list.
     joined: FxHashMap<Written<'t>, Arc<[Attribute]>>,
     /// Keeps the copies of groups in proportion to the module's text.
     bytes_left: usize,
 }
 
-impl<'t> Groups<'t> {
-    pub fn for_module(text: &str) -> Groups<'t> {
-        let bytes_left = 8 * (text.len() + MOST_BYTES_PER_FUNCTION);
-        Groups { groups: FxHashMap::default(), joined: FxHashMap::default(), bytes_left }
-    }
-
-    pub fn define(&mut self, name: &'t str, attributes: Vec<Attribute>) {
-        let bytes = size(&attributes);
-        self.groups.insert(name, (attributes, bytes));
+impl<'t> Joiner<'t> {
+    pub fn new(groups: &'t Groups, module_len: usize) -> Joiner<'t> {
+        let bytes_left = 8 * (module_len + MOST_BYTES_PER_FUNCTION);
+        Joiner { groups, joined: FxHashMap::default(), bytes_left }
     }
 
     /// Nothing if there are too many to keep.
@@ -42,7 +47,7 @@ impl<'t> Groups<'t> {
         if let Some(joined) = self.joined.get(&written) {
             return Some(Arc::clone(joined));
         }
-        let groups = || written.groups.iter().filter_map(|name| self.groups.get(name));
+        let groups = || written.groups.iter().filter_map(|&name| self.groups.0.get(name));
         let bytes = groups().fold(size(&written.own), |sum, group| sum.saturating_add(group.1));
         if bytes > MOST_BYTES_PER_FUNCTION {
             return None;

@@ -4,6 +4,7 @@
 //! machine function.
 
 mod attributes;
+mod difference;
 pub(crate) mod lexer;
 mod opcodes;
 mod parser;
@@ -12,6 +13,7 @@ mod typed_pointers;
 
 use std::sync::{Arc, LazyLock};
 
+pub(crate) use difference::{ChangedSymbols, Difference, Part};
 pub(crate) use parser::parse;
 use rustc_hash::FxHashMap;
 pub(crate) use subprograms::untyped_subprograms;
@@ -28,6 +30,11 @@ pub(crate) struct Module {
     pub functions: FxHashMap<String, Arc<IrFunction>>,
     /// Each function's name and its text, from `define` to the closing brace.
     pub function_spans: Vec<(String, Span)>,
+    /// The start of each line on which a function, a variable or a metadata node begins.
+    definition_starts: Vec<u32>,
+    repeats_a_name: bool,
+    groups: attributes::Groups,
+    flags: ModuleFlags,
 }
 
 /// The names that every function can use.
@@ -48,6 +55,17 @@ pub(crate) enum Symbol {
 }
 
 impl Globals {
+    pub fn has(&self, symbol: &Symbol) -> bool {
+        match symbol {
+            Symbol::Value(name) => self.values.contains_key(name),
+            Symbol::Metadata(id) => self.metadata.contains_key(id),
+        }
+    }
+
+    fn note_intrinsics(&mut self) {
+        self.has_intrinsics = self.values.keys().any(|name| name.starts_with("llvm."));
+    }
+
     /// These, as if the module had no other symbol.
     pub fn only(&self, symbol: &Symbol) -> Globals {
         let Globals { has_intrinsics, is_incomplete, .. } = *self;
@@ -117,31 +135,7 @@ pub(crate) enum Local {
     Value,
 }
 
-impl Module {
-    /// Whether the two differ at most in what each function says of itself.
-    pub fn has_names_of(&self, other: &Module) -> bool {
-        (&self.triple, &self.block_addresses, &self.globals)
-            == (&other.triple, &other.block_addresses, &other.globals)
-            && self.functions.len() == other.functions.len()
-            && self.functions.keys().all(|name| other.functions.contains_key(name))
-    }
-}
-
-/// Nothing unless `text` is exactly one closed definition, which says nothing about the others.
-pub(crate) fn parse_alone(text: &str) -> Option<IrFunction> {
-    let mut module = parse(text);
-    let [(name, span)] = &module.function_spans[..] else { return None };
-    let is_alone = *span == Span::new(0, text.len())
-        && module.block_addresses.is_empty()
-        && !module.globals.is_incomplete;
-    module.functions.remove(name).filter(|_| is_alone).map(Arc::unwrap_or_clone)
-}
-
 impl IrFunction {
-    pub fn has_locals_of(&self, other: &IrFunction) -> bool {
-        (&self.named, &self.unnamed) == (&other.named, &other.unnamed)
-    }
-
     /// What llc makes up for a machine function when the file has no module.
     pub fn placeholder() -> Arc<IrFunction> {
         static PLACEHOLDER: LazyLock<Arc<IrFunction>> = LazyLock::new(|| {

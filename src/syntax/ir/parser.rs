@@ -2,40 +2,50 @@
 
 use std::sync::Arc;
 
-use super::attributes::{Attribute, Groups, Written};
+use super::attributes::{Attribute, Joiner, Written};
 use super::lexer::{Kind, Token, Tokens, tokens};
 use super::opcodes::{Opcode, Outcome, is_constant_flag};
-use super::{GlobalKind, Globals, IrFunction, Local, MetadataKind, Module, ModuleFlags};
+use super::{GlobalKind, Globals, IrFunction, Local, MetadataKind, Module};
 use crate::base::Span;
 use crate::syntax::block_addresses::BlockAddress;
 use crate::syntax::lexer::unquote;
 
 pub(crate) fn parse(text: &str) -> Module {
+    parse_within(text, None)
+}
+
+/// Its functions take their attribute groups and module flags from `whole`.
+pub(super) fn parse_part(text: &str, whole: &Module) -> Module {
+    parse_within(text, Some(whole))
+}
+
+fn parse_within(text: &str, whole: Option<&Module>) -> Module {
     let mut parser = Parser {
         text,
         tokens: tokens(text),
         ahead: None,
         module: Module::default(),
         globals: Globals::default(),
-        flags: ModuleFlags::default(),
         functions: Vec::new(),
-        groups: Groups::for_module(text),
     };
     parser.ahead = parser.tokens.next();
     while let Some(token) = parser.bump() {
         parser.top_level(token);
     }
-    let Parser { mut module, mut globals, flags, functions, mut groups, .. } = parser;
-    globals.has_intrinsics = globals.values.keys().any(|name| name.starts_with("llvm."));
-    for (name, mut function, written) in functions {
-        match groups.join(written) {
+    let Parser { module, mut globals, functions, .. } = parser;
+    globals.note_intrinsics();
+    let Module { groups, flags, .. } = whole.unwrap_or(&module);
+    let mut joiner = Joiner::new(groups, text.len());
+    let complete = |(name, mut function, written): (_, IrFunction, _)| {
+        match joiner.join(written) {
             Some(attributes) => function.attributes = attributes,
             None => globals.is_incomplete = true,
         }
         function.module_flags = flags.clone();
-        module.functions.insert(name, Arc::new(function));
-    }
-    Module { globals: Arc::new(globals), ..module }
+        (name, Arc::new(function))
+    };
+    let functions = functions.into_iter().map(complete).collect();
+    Module { globals: Arc::new(globals), functions, ..module }
 }
 
 struct Parser<'t> {
@@ -44,10 +54,8 @@ struct Parser<'t> {
     ahead: Option<Token>,
     module: Module,
     globals: Globals,
-    flags: ModuleFlags,
     /// Each function with its attributes, whose groups are defined after it.
     functions: Vec<(String, IrFunction, Written<'t>)>,
-    groups: Groups<'t>,
 }
 
 impl<'t> Parser<'t> {
@@ -57,18 +65,20 @@ impl<'t> Parser<'t> {
             (Kind::Word, "triple") => self.module.triple = self.assigned_string(),
             (Kind::Word, "blockaddress") => self.block_address(),
             (Kind::String, "\"override-stack-alignment\"") if self.eat(b',') => {
-                self.flags.stack_alignment = self.flag_value().and_then(|it| it.parse().ok())
+                self.module.flags.stack_alignment = self.flag_value().and_then(|it| it.parse().ok())
             }
             (Kind::String, "\"target-abi\"") if self.eat(b',') => {
-                self.flags.target_abi = self.flag_value().map(Arc::from)
+                self.module.flags.target_abi = self.flag_value().map(Arc::from)
             }
             (Kind::Global, _) if self.at(b'=') => {
-                self.globals.values.insert(self.name(token), GlobalKind::Data);
+                self.start_definition(token);
+                self.define_global(self.name(token), GlobalKind::Data);
             }
             (Kind::Metadata, spelling) if self.at(b'=') => {
                 if let Ok(id) = spelling[1..].trim_start().parse() {
+                    self.start_definition(token);
                     let kind = self.metadata_kind();
-                    self.globals.metadata.insert(id, kind);
+                    self.module.repeats_a_name |= self.globals.metadata.insert(id, kind).is_some();
                 }
             }
             (Kind::AttributeGroup, group) if self.eat(b'=') && self.eat(b'{') => {
@@ -78,12 +88,23 @@ impl<'t> Parser<'t> {
                 {
                     self.attribute(token, &mut attributes);
                 }
-                self.groups.define(group, attributes);
+                self.module.groups.define(group, attributes);
             }
             // A comment that is not closed hides the rest.
             (Kind::Punctuation(b'/'), _) => self.globals.is_incomplete = true,
             _ => {}
         }
+    }
+
+    fn start_definition(&mut self, first: Token) {
+        let before = self.text[..first.span.start as usize].trim_end_matches(' ');
+        if before.is_empty() || before.ends_with(['\n', '\r']) {
+            self.module.definition_starts.push(before.len() as u32);
+        }
+    }
+
+    fn define_global(&mut self, name: String, kind: GlobalKind) {
+        self.module.repeats_a_name |= self.globals.values.insert(name, kind).is_some();
     }
 
     /// The value in `i32 8` or `!"name"`.
@@ -116,6 +137,7 @@ impl<'t> Parser<'t> {
     }
 
     fn function(&mut self, keyword: Token) {
+        self.start_definition(keyword);
         let mut function = IrFunction::default();
         let name = loop {
             match self.bump() {
@@ -127,7 +149,7 @@ impl<'t> Parser<'t> {
                 None => return self.globals.is_incomplete = true,
             }
         };
-        self.globals.values.insert(name.clone(), GlobalKind::Function);
+        self.define_global(name.clone(), GlobalKind::Function);
         self.arguments(&mut function);
         let mut attributes = Written::default();
         if &self.text[keyword.span] == "define" {
