@@ -6,6 +6,7 @@
 //! not resolved, nor on a register whose class or type is in doubt.
 
 pub(crate) mod banks;
+mod block_runs;
 mod blocks;
 mod branches;
 mod call_frames;
@@ -41,9 +42,9 @@ pub(crate) use self::target::{
     CONSTANT_BUS, IMMEDIATE_OUT_OF_RANGE, REGISTER_ALIGNMENT, TARGET_RULE, TargetChecks, Verifier,
 };
 use crate::analysis::reserved::Reservations;
-use crate::analysis::{Cfg, Graph, OwnGraph, TargetAnalysis};
+use crate::analysis::{Cfg, Graph, TargetAnalysis};
 use crate::base::Code;
-use crate::model::{Fault, Function, Instr, Reg};
+use crate::model::{BlockId, Fault, Function, Instr, Reg};
 use crate::tables::{PhysReg, RegClass, Reserved};
 
 /// Whether a code rests on the descriptions of opcodes, registers and classes, which change between versions.
@@ -71,26 +72,13 @@ pub(crate) struct Inputs<'f> {
     pub facts: &'f EnvironmentFacts,
 }
 
-/// From this many instructions on, a second thread saves more than it costs.
-const MANY_INSTRS: usize = 4000;
-
 pub(crate) fn check(function: &Function, inputs: Inputs<'_>, graph: &dyn Graph) -> Vec<Fault> {
     let mut ctx = Context::new(function, inputs, graph);
     // llc does not verify a function that instruction selection gave up on.
     if !function.properties.failed_isel {
-        let (cfg, mut faults) = (graph.cfg(), Vec::new());
-        let mut in_blocks =
-            || faults = check_blocks(function, inputs, &OwnGraph::new(function, cfg));
-        if function.instrs.len() < MANY_INSTRS {
-            in_blocks();
-            check_flow(&mut ctx);
-        } else {
-            rayon_core::in_place_scope(|scope| {
-                scope.spawn(|_| in_blocks());
-                check_flow(&mut ctx);
-            });
-        }
-        ctx.faults.splice(..0, faults);
+        let in_blocks =
+            block_runs::check_beside(function, inputs, ctx.cfg, || check_flow(&mut ctx));
+        ctx.faults.splice(..0, in_blocks);
         ctx.reported.clear();
         // These pass over what has a fault already.
         liveness::check_lanes(&mut ctx);
@@ -109,14 +97,10 @@ fn check_flow(ctx: &mut Context<'_>) {
     liveness::check(ctx);
 }
 
-fn check_blocks(function: &Function, inputs: Inputs<'_>, graph: &dyn Graph) -> Vec<Fault> {
-    let mut ctx = Context::new(function, inputs, graph);
-    for block in function.blocks.indices() {
-        blocks::check(&mut ctx, block);
-        let resolved = function.instrs_in(block).filter(|instr| instr.is_resolved());
-        resolved.for_each(|instr| check_instr(&mut ctx, instr));
-    }
-    ctx.faults
+fn check_block(ctx: &mut Context<'_>, block: BlockId) {
+    blocks::check(ctx, block);
+    let resolved = ctx.function.instrs_in(block).filter(|instr| instr.is_resolved());
+    resolved.for_each(|instr| check_instr(ctx, instr));
 }
 
 /// Once an instruction has a fault, its later checks would only restate it.

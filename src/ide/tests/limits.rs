@@ -52,3 +52,15 @@ fn functions_checked_in_parallel_are_reported_in_order() {
     let names: Vec<_> = found.into_iter().filter_map(|each| each.function).collect();
     assert_eq!(names, (0..200).map(|index| format!("g{index}")).collect::<Vec<_>>());
 }
+
+#[test]
+fn a_long_function_checked_in_parallel_reports_each_fault_once_and_in_order() {
+    let block = |index| format!("bb.{index}:\n{}$x1 = ADDI $x0\n", "$x1 = LUI 1\n".repeat(100));
+    let blocks: String = (1..=50).map(block).collect();
+    for (first, last, repeated) in [("", "", 0), ("%0:_ = COPY $x0\n", "$x1 = COPY %0\n", 1)] {
+        let found =
+            diagnostics(&snapshot(&function("riscv64", "", &format!("{first}{blocks}{last}"))));
+        let codes: Vec<_> = found.iter().map(|each| each.code.name).collect();
+        assert_eq!(codes, [vec!["missing-type"; repeated], vec!["operand-count"; 50]].concat());
+    }
+}
