@@ -141,8 +141,7 @@ fn check_live_ins(ctx: &mut Context<'_>, block: BlockId) {
     let takes_any = function.properties.no_phis
         || (function.env.some_release_has(Change::LiveInsWithoutPhis) && !ctx.has_phi())
         || block.index() == 0
-        || data.is_landing_pad
-        || data.is_inline_asm_target
+        || data.is_entered_without_branch()
         || !data.live_ins_are_known;
     for (index, &register) in data.live_ins.iter().enumerate() {
         let problem = if register == crate::tables::PhysReg::NONE {

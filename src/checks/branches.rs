@@ -23,8 +23,7 @@ pub(super) fn check(ctx: &mut Context<'_>, block: BlockId) {
     let unexpected = data.successors.iter().enumerate().find(|(_, successor)| {
         let other = &function.blocks[successor.block];
         !targets.contains(&Some(successor.block))
-            && !other.is_landing_pad
-            && !other.is_inline_asm_target
+            && !other.is_entered_without_branch()
             && other.live_ins_are_known
     });
     let unreached = |target: BlockId| {

@@ -73,7 +73,10 @@ fn check_class(instr: Instr<'_>, index: usize, flag: GroupFlag) -> Verdict {
     };
     let class = target.class_by_id(id);
     let can_hold = class.is_some_and(|class| match register.reg {
-        Reg::Physical(physical) => target.contains(class, physical),
+        // A pass may replace the allocator's choice by a register that it never chooses, such as `$st0`.
+        Reg::Physical(physical) => {
+            target.contains(class, physical) || !target.is_allocatable(physical)
+        }
         Reg::Virtual(vreg) => function.vregs[vreg]
             .class()
             .is_none_or(|own| target.common_subclass(class, own).is_some()),

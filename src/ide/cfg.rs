@@ -101,7 +101,7 @@ fn disagreements(function: &Function, id: BlockId) -> (Vec<usize>, Vec<usize>) {
     let unlisted = inferred.iter().filter(|to| branches && !listed.contains(to));
     let unreached = block.successors.iter().map(|each| each.block).filter(|to| {
         let other = &function.blocks[*to];
-        !reached.contains(to) && !other.is_landing_pad && !other.is_inline_asm_target
+        !reached.contains(to) && !other.is_entered_without_branch()
     });
     (unlisted.map(|to| to.index()).collect(), unreached.map(BlockId::index).collect())
 }

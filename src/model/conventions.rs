@@ -35,6 +35,8 @@ pub(crate) struct Conventions {
     /// A virtual register is the id of something in a module, which may be named before it is
     /// defined. Its class has no real size, and implies its bank.
     pub registers_are_ids: bool,
+    /// llc prints memory operands such as `custom "Name"`, and crashes when it reads them.
+    pub cannot_read_custom_values: bool,
 }
 
 /// Takes the opcode, which is empty if it is unknown, and the word. The error is a message.
@@ -61,6 +63,7 @@ impl Conventions {
         may_use_setjmp_exceptions: false,
         indexes_pc_relative_addresses: false,
         registers_are_ids: false,
+        cannot_read_custom_values: false,
     };
 
     pub fn address_space_name(&self, space: u32) -> Option<&'static str> {

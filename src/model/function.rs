@@ -106,6 +106,13 @@ pub(crate) struct Block {
     pub call_frame_size: u32,
 }
 
+impl Block {
+    /// Whether control reaches it by unwinding or from inline asm.
+    pub fn is_entered_without_branch(&self) -> bool {
+        self.is_landing_pad || self.is_inline_asm_target
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Successor {
     pub block: BlockId,

@@ -29,4 +29,5 @@ pub(crate) use self::{
     printing::{Format, Position, Switch},
     subtarget::{Reserved, Subtarget},
     target::{IntrinsicUniformity, Section, Target},
+    triple::platform_of,
 };

@@ -85,7 +85,7 @@ const PLATFORMS: &[(&str, &[&str])] = &[
     ("amdpal", &["amdpal"]),
 ];
 
-pub(super) fn platform_of(triple: &str) -> &'static str {
+pub(crate) fn platform_of(triple: &str) -> &'static str {
     let Some((_, rest)) = triple.split_once('-') else { return "none" };
     let components: Vec<_> = rest.split('-').collect();
     let mentions = |word: &&str| components.iter().any(|component| component.starts_with(word));

@@ -23,6 +23,20 @@ fn each_fixture_gets_exactly_the_diagnostics_in_its_comments() {
     assert_none(&mismatches(&[], &all()));
 }
 
+/// They cannot be files, since the other releases read them differently.
+#[test]
+fn functions_that_are_valid_in_one_release_get_no_diagnostic_under_it() {
+    for (llvm, flags, header, line) in [
+        ("22", "i686", "", "INLINEASM &\"\", 1, 3080201 /* reguse:RFP32 */, undef $st0"),
+        ("23", "x86_64-windows -mattr=+egpr", "isCalleeSavedInfoValid: true", "$rax = COPY $r30"),
+    ] {
+        let text = format!(
+            "# RUN: llc -mtriple={flags} %s\nname: f\ntracksRegLiveness: true\nframeInfo: {{ {header} }}\nbody: |\n  bb.0:\n    {line}\n"
+        );
+        assert_eq!(crate::support::check(&["--llvm", llvm], &text), []);
+    }
+}
+
 #[test]
 fn ranges_and_messages_are_those_in_the_snapshots() {
     let fixtures = all();

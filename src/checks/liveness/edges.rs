@@ -74,7 +74,8 @@ impl<'f> Edges<'f> {
         if is_checked {
             return self.report(ctx, entry, |ctx| unprovided_flags_register(ctx, entry));
         }
-        if function.blocks[to].is_landing_pad
+        // Such an edge leaves from the middle of a block, whose end then says nothing.
+        if function.blocks[to].is_entered_without_branch()
             || !ctx.cfg.is_reachable(from)
             || !function.blocks[from].edges_are_known
         {

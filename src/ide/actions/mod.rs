@@ -35,7 +35,7 @@ use self::test_file::TestFile;
 use super::{FileId, FunctionView, Host, Snapshot};
 use crate::base::{Severity, Sorting, Span};
 use crate::db;
-use crate::model::{Block, BlockId, Function, OperandId};
+use crate::model::{BlockId, Function, OperandId};
 use crate::syntax::body::RegisterSyntax;
 use crate::tables::InstrFlags;
 
@@ -103,11 +103,6 @@ impl Provider {
 
 fn branches_indirectly(function: &Function, block: BlockId) -> bool {
     function.instrs_in(block).any(|instr| instr.is(InstrFlags::INDIRECT_BRANCH))
-}
-
-/// Whether control reaches the block by unwinding or from inline asm.
-fn is_entered_without_branch(block: &Block) -> bool {
-    block.is_landing_pad || block.is_inline_asm_target
 }
 
 /// Whether some of a function's text could not be read, so that rewriting it could lose something.

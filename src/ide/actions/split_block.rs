@@ -20,7 +20,7 @@
 
 use super::block_edits::{self, NewBlock, needs_place};
 use super::block_lists::{list_line, live_ins_from, set_successors, written_successors};
-use super::{Action, Provider, Refusal, is_entered_without_branch, lines};
+use super::{Action, Provider, Refusal, lines};
 use crate::base::{Span, TextEdit, line_at};
 use crate::db;
 use crate::ide::{FunctionView, Snapshot};
@@ -109,7 +109,7 @@ fn reason_not_to_split(view: FunctionView<'_>, first: Instr<'_>) -> Option<&'sta
     } else if block
         .successors
         .iter()
-        .any(|it| is_entered_without_branch(&function.blocks[it.block]))
+        .any(|it| function.blocks[it.block].is_entered_without_branch())
     {
         "a call or inline asm in this block can leave it, so its successors cannot all move"
     } else {

@@ -24,7 +24,7 @@
 //! ```
 
 use super::block_edits::{self, NewBlock, needs_place};
-use super::{Action, Provider, Refusal, branches_indirectly, is_entered_without_branch};
+use super::{Action, Provider, Refusal, branches_indirectly};
 use crate::base::{Span, TextEdit, line_at};
 use crate::db;
 use crate::ide::{FunctionView, Snapshot};
@@ -79,7 +79,7 @@ fn named_edges(view: FunctionView<'_>, line: Span) -> Vec<(Span, Edge)> {
 fn split(view: FunctionView<'_>, edge: Edge) -> Result<Vec<TextEdit>, Refusal> {
     let (function, text, Edge { from, to }) = (view.function, view.text, edge);
     let refuse = |reason: &str| (view.map.blocks[from].label, reason.to_owned());
-    if is_entered_without_branch(&function.blocks[to]) {
+    if function.blocks[to].is_entered_without_branch() {
         return Err(refuse("an edge to a landing pad or to a target of inline asm has no branch"));
     }
     let mut new = NewBlock::beside(view, from)?;

@@ -144,7 +144,14 @@ impl<'t> Reader<'t> {
             ("call-entry", _) => {
                 _ = cursor.expect_kind(Kind::ExternalSymbol, "a global or an external symbol")?
             }
-            ("custom", _) => _ = cursor.expect_kind(Kind::String, "a name in quotes")?,
+            ("custom", _) => {
+                let keyword = cursor.previous;
+                cursor.expect_kind(Kind::String, "a name in quotes")?;
+                if self.env().conventions.cannot_read_custom_values && !self.function.is_dump {
+                    let message = "llc prints a `custom` value for this target, but crashes when it reads one; write `unknown-address`";
+                    self.report(codes::INVALID_VALUE, cursor.since(keyword), message);
+                }
+            }
             _ => {}
         }
         Ok(name)

@@ -57,7 +57,9 @@ impl Budget {
 /// These features move the limits, and the tables have not seen each of them on every CPU.
 fn floors_for_features(env: &Environment) -> Option<[u32; 3]> {
     let is_given = |feature| env.choice.features.contains(feature);
-    if is_given("cumode") || is_given("dynamic-vgpr") {
+    let lacks_its_wave_size =
+        is_given("+wavefrontsize32") && !env.subtarget.has_feature("gfx10-insts");
+    if is_given("cumode") || is_given("dynamic-vgpr") || lacks_its_wave_size {
         Some([LEAST_PER_WAVE; 3])
     } else if is_given("xnack") || env.subtarget.has_feature("sgpr-init-bug") {
         Some([UNDISPUTED_SGPRS, u32::MAX, u32::MAX])

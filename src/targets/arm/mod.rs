@@ -13,6 +13,7 @@ use crate::analysis::reserved::{FramePointers, RegisterRules};
 use crate::checks::TargetChecks;
 use crate::model::{Conventions, Function, Instr, TargetChoice};
 use crate::syntax::schema::{Field, flag};
+use crate::tables::platform_of;
 
 pub(super) const BACKEND: Backend = Backend {
     conventions: Conventions {
@@ -72,7 +73,7 @@ fn doubted(function: &Function, _has_simple_frame: bool) -> Vec<&str> {
 }
 
 fn is_apple(triple: &str) -> bool {
-    ["apple", "darwin", "ios", "macho"].iter().any(|name| triple.contains(name))
+    triple.contains("apple") || matches!(platform_of(triple), "darwin" | "macho")
 }
 
 fn branch_role(instr: Instr<'_>) -> Option<Role> {

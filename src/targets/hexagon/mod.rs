@@ -13,7 +13,11 @@ use crate::syntax::Change;
 use crate::syntax::schema::{Field, REGISTER, optional};
 
 pub(super) const BACKEND: Backend = Backend {
-    conventions: Conventions { function_info: FUNCTION_INFO, ..Conventions::DEFAULT },
+    conventions: Conventions {
+        function_info: FUNCTION_INFO,
+        cannot_read_custom_values: true,
+        ..Conventions::DEFAULT
+    },
     analysis: TargetAnalysis {
         branches: Some(BranchShapes {
             is_opaque: |function, block| {

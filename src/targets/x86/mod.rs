@@ -16,6 +16,7 @@ use crate::checks::TargetChecks;
 use crate::checks::banks::{check_unit, scalar_unit};
 use crate::model::{Conventions, Fault, Function, Instr, RegFlags};
 use crate::syntax::schema::{Field, Shape, optional};
+use crate::tables::platform_of;
 
 pub(super) const BACKEND: Backend = Backend {
     conventions: Conventions { function_info: FUNCTION_INFO, ..Conventions::DEFAULT },
@@ -54,8 +55,7 @@ const REGISTERS: RegisterRules = RegisterRules {
 
 fn callee_saved_masks(function: &Function) -> Option<&'static [&'static str]> {
     let env = &function.env;
-    let triple = env.choice.triple.replace("darwin", "");
-    let is_windows = ["win", "mingw", "uefi"].iter().any(|name| triple.contains(name));
+    let is_windows = platform_of(&env.choice.triple) == "windows";
     if is_windows && env.subtarget.has_feature("egpr") {
         Some(&["csr_win64_apx", "csr_64ehret"])
     } else if function.frame.may_need_pointer {

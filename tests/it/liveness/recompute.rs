@@ -161,6 +161,20 @@ fn a_virtual_register_lives_until_its_last_lane_is_read_or_defined() {
 }
 
 #[test]
+fn ssa_form_loses_a_wrong_killed_but_gains_none() {
+    let diff = "
+        bb.0:
+          liveins: $w0
+          %0:gpr32 = COPY $w0
+        - %1:gpr32 = SUBSWrr killed %0, %0, implicit-def $nzcv
+        + %1:gpr32 = SUBSWrr %0, %0, implicit-def $nzcv
+          %2:gpr32 = CSINCWr %0, %1, 0, implicit $nzcv
+          $w0 = COPY killed %2
+          RET_ReallyLR implicit $w0";
+    rewrites("aarch64", "", diff);
+}
+
+#[test]
 fn generic_code_and_the_inside_of_bundles_only_lose_flags() {
     let diff = "
         bb.0:
@@ -177,7 +191,7 @@ fn generic_code_and_the_inside_of_bundles_only_lose_flags() {
         + $x3 = COPY internal $x2
           }
           RET_ReallyLR implicit killed $x1, implicit killed $x2";
-    rewrites("aarch64", "", diff);
+    rewrites("aarch64", "isSSA: false\n", diff);
 }
 
 #[test]

@@ -9,7 +9,8 @@ use crate::db;
 use crate::ide::FunctionView;
 use crate::ide::actions::{lines, register_syntax};
 use crate::model::{
-    BlockId, GenericOpcode, Instr, InstrAttributes, OperandId, Reg, RegFlags, RegOperand,
+    BlockId, GenericOpcode, Instr, InstrAttributes, OperandId, Properties, Reg, RegFlags,
+    RegOperand,
 };
 
 /// What becomes of the value that an operand reads or defines.
@@ -69,7 +70,9 @@ impl Flags<'_> {
         let uses = instr.registers().filter(|(_, operand)| operand.reads() && !operand.is_def());
         let killed = uses.clone().filter(|(_, operand)| operand.has(RegFlags::KILLED));
         let mut killed: FxHashSet<_> = killed.map(|(_, operand)| operand.reg).collect();
-        let may_add = may_gain_flags(instr) && !instr.is_phi();
+        // Passes on SSA form move and add reads without minding the flag. llc sets it after them.
+        let Properties { is_ssa, no_vregs, .. } = instr.function.properties;
+        let may_add = may_gain_flags(instr) && !instr.is_phi() && (no_vregs || !is_ssa);
         for (id, operand) in uses.filter(|_| !instr.is_debug()) {
             // A PHI's input ends in the predecessor, but llc takes its flag to speak of this block.
             match if instr.is_phi() { Fate::Lives } else { self.fate(operand, live) } {

@@ -7,7 +7,7 @@ use crate::analysis::liveness::{Liveness, Tracking};
 use crate::base::{Sorting, Span, TextEdit};
 use crate::db;
 use crate::ide::FunctionView;
-use crate::ide::actions::{Refusal, block_lists, is_entered_without_branch, lines};
+use crate::ide::actions::{Refusal, block_lists, lines};
 use crate::model::{BlockId, Instr, Reg};
 use crate::syntax::body::{BodyLine, Statement};
 use crate::tables::PhysReg;
@@ -29,7 +29,7 @@ pub(super) fn edits(
     }
     if !function.properties.no_phis
         && block != BlockId::ENTRY
-        && !is_entered_without_branch(data)
+        && !data.is_entered_without_branch()
         && let Some(&register) = missing.iter().find(|&&register| target.is_allocatable(register))
         && function.all_instrs().any(Instr::is_phi)
     {

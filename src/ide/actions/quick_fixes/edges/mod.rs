@@ -15,7 +15,7 @@ use crate::analysis::{Grouped, exits};
 use crate::base::TextEdit;
 use crate::db;
 use crate::ide::FunctionView;
-use crate::ide::actions::{block_lists, branches_indirectly, is_entered_without_branch};
+use crate::ide::actions::{block_lists, branches_indirectly};
 use crate::model::{BlockId, GenericOpcode as Op, Instr};
 use crate::tables::InstrFlags;
 
@@ -57,7 +57,7 @@ pub(super) fn branch_targets(view: FunctionView<'_>, block: BlockId) -> Option<V
     let mut listed = function.blocks[block].successors.iter();
     // A block without branches or successors ends in a call that does not return.
     let continues = !targets.is_empty()
-        || listed.any(|it| !is_entered_without_branch(&function.blocks[it.block]));
+        || listed.any(|it| !function.blocks[it.block].is_entered_without_branch());
     let last = function.bundles_in(block).rfind(|instr| !instr.is_debug());
     if continues && !last.is_some_and(|last| last.bundle_is(InstrFlags::BARRIER)) {
         targets.extend(function.next_block(block));
@@ -87,7 +87,7 @@ impl<'s> Mender<'s> {
                 branch_targets(view, block).filter(|_| blocks[block].successors_are_written);
             let Some(mut targets) = targets else { return listed.collect() };
             let others = listed
-                .filter(|to| is_entered_without_branch(&blocks[*to]) && !targets.contains(to));
+                .filter(|to| blocks[*to].is_entered_without_branch() && !targets.contains(to));
             targets.extend(others.collect::<Vec<_>>());
             targets
         };
