@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Reader, codes};
+use super::{Reader, codes, misprints};
 use crate::base::{IdRange, Severity, Span};
 use crate::model::{
     Block, BlockId, BlockSpans, Fault, InstrAttributes, InstrId, OperandId, OperandKind, Place,
@@ -205,6 +205,7 @@ impl<'t> Reader<'t> {
         }
         self.blocks.insert(number, block);
         if !name.is_empty() {
+            misprints::check_block_name(self.text, name, self.function.ir.as_deref())?;
             if self.text[name].starts_with('"') {
                 self.require(Change::QuotedIrNames, token.span);
             }

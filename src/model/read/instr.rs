@@ -10,7 +10,7 @@ use crate::model::{
     Fault, GenericOpcode, InstrAttributes, InstrData, InstrId, InstrSpans, OperandId, OperandKind,
     Reg, RegFlags, RegOperand, Remedy,
 };
-use crate::syntax::body::{INSTR_FLAGS, InstrVisitor, RegisterSyntax, grammar};
+use crate::syntax::body::{INSTR_FLAGS, InstrVisitor, RegisterSyntax, UNREADABLE_FLAG, grammar};
 use crate::syntax::cursor::{Cursor, Parse};
 use crate::syntax::lexer::Kind;
 use crate::syntax::{Change, Versions};
@@ -33,6 +33,10 @@ impl<'t> InstrVisitor<'t> for InstrReader<'_, 't> {
     }
 
     fn flag(&mut self, span: Span, versions: Versions) {
+        if &self.reader.text[span] == UNREADABLE_FLAG && !self.reader.function.is_dump {
+            let message = "llc prints this flag, but cannot read it back; remove it";
+            self.reader.add_harmless(Fault::new(codes::UNKNOWN_OPCODE, span, message));
+        }
         self.reader.require_one_of(versions, span);
         self.data.attributes |= InstrAttributes::of_flag(&self.reader.text[span]);
     }

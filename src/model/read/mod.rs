@@ -15,6 +15,7 @@ mod keys;
 mod literals;
 mod memory;
 mod metadata;
+mod misprints;
 mod names;
 mod operand;
 mod references;
@@ -263,6 +264,7 @@ impl<'t> Reader<'t> {
 
     fn report_syntax(&mut self, result: Parse<()>) {
         if let Err(error) = result {
+            let error = misprints::explain(self.text, error.span).unwrap_or(*error);
             self.report(codes::SYNTAX_ERROR, error.span, error.message);
         }
     }

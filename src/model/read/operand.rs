@@ -103,12 +103,6 @@ impl<'t> Reader<'t> {
                 cursor.bump();
                 OperandKind::McSymbol
             }
-            Kind::Punctuation(b'<') if self.text[token.span.end as usize..].starts_with("0x") => {
-                let mut address = cursor.clone();
-                (0..3).for_each(|_| _ = address.bump());
-                let message = "llc printed this metadata as an address, which it cannot read back; name a node as `!N`";
-                return error(address.since(token.span), message);
-            }
             _ => return cursor.expected("an operand"),
         };
         cursor.offset()?;

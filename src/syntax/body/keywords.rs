@@ -64,9 +64,13 @@ pub(crate) const INSTR_FLAGS: [(&str, Versions); 22] = [
     ("nonnull", Versions::since(Change::NonnullFlag)),
 ];
 
+/// Every llc prints this flag, and none reads it.
+pub(crate) const UNREADABLE_FLAG: &str = "nomerge";
+
 /// Which releases have `word` as a flag, if it is one.
 pub(super) fn instr_flag(word: &str) -> Option<Versions> {
-    INSTR_FLAGS.iter().find(|flag| flag.0 == word).map(|flag| flag.1)
+    let readable = INSTR_FLAGS.iter().find(|flag| flag.0 == word).map(|flag| flag.1);
+    readable.or((word == UNREADABLE_FLAG).then_some(Versions::ALL))
 }
 
 /// The keywords that may follow the operands, in the order that they must have.

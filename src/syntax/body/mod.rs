@@ -15,7 +15,7 @@ mod tests;
 mod tree;
 
 pub(crate) use grammar::InstrVisitor;
-pub(crate) use keywords::{INSTR_FLAGS, RegFlags, trailers};
+pub(crate) use keywords::{INSTR_FLAGS, RegFlags, UNREADABLE_FLAG, trailers};
 pub(crate) use lines::{body_lines, end_of_body_line};
 pub(crate) use register::{RegisterSyntax, starts_register};
 pub(crate) use spacing::respace;
