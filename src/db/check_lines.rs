@@ -6,7 +6,7 @@ use std::ops::Range;
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::local_edits::{Splice, merged, module_edits, patches, spliced, spliced_indices};
+use super::local_edits::{Splice, merged, patches, spliced, spliced_indices};
 use super::{Db, File, FunctionText, MAX_DIAGNOSTICS, run_lines, sections};
 use crate::base::{Sorting, Span, TextEdit};
 use crate::checks::check_lines::{self, Findings};
@@ -62,16 +62,17 @@ fn edited_passages(db: &dyn Db, file: File) -> Vec<Splice<Passage<'_>>> {
     splices
 }
 
-/// What has become of the text before the first function, whose module may have been edited.
+/// What has become of the text before the first function: the opening comments and the module.
 #[salsa::tracked(returns(deref))]
 fn edited_head(db: &dyn Db, file: File) -> Vec<Splice<Passage<'_>>> {
     let (section, all) = (sections(db, file)[0], split_passages(db, file));
-    let (base, edits) = (file.split_text(db), module_edits(db, section));
+    let head_end = section.split_functions(db)[0].split_offset(db);
+    let (base, edits) = (file.split_text(db), file.overlay(db).only(|edit| edit.end < head_end));
     let count_before = |offset| all.partition_point(|it| it.split_offset(db) < offset);
     // An edit to a passage's first line may join it to the one before.
     let around =
         |edit: &TextEdit| count_before(edit.span.start) - 1..count_before(edit.span.end + 1);
-    let is_cut = section.split_functions(db)[0].split_offset(db) as usize >= LONG_HEAD_BYTES;
+    let is_cut = head_end as usize >= LONG_HEAD_BYTES;
     let replace = |replaced: Range<usize>| {
         let [start, end] = [replaced.start, replaced.end].map(|index| all[index].split_offset(db));
         let text = edits.apply(base, Span { start, end });

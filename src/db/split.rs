@@ -26,7 +26,7 @@ pub(crate) struct Section<'db> {
     pub module_text: Option<String>,
     #[tracked]
     #[returns(copy)]
-    pub module_offset: u32,
+    pub(super) split_module_offset: u32,
     /// How far the lines of the module must be indented.
     #[tracked]
     #[returns(copy)]

@@ -81,6 +81,12 @@ impl<'db> Section<'db> {
         Span { end: self.file(db).overlay(db).moved(span.end), ..span }
     }
 
+    pub fn module_offset(self, db: &'db dyn Db) -> u32 {
+        // An edit that ends at the offset is to the module's first line, which is then empty.
+        let offset = self.split_module_offset(db);
+        offset.checked_sub(1).map_or(0, |before| self.file(db).overlay(db).moved(before) + 1)
+    }
+
     pub fn functions(self, db: &'db dyn Db) -> &'db [FunctionText<'db>] {
         match self.file(db).has_overlay(db) {
             true => current_functions(db, self),

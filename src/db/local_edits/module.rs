@@ -17,7 +17,7 @@ pub(in crate::db) fn module_edits<'db>(db: &'db dyn Db, section: Section<'db>) -
 
 fn module_span<'db>(db: &'db dyn Db, section: Section<'db>) -> Span {
     let len = section.module_text(db).as_ref().map_or(0, String::len);
-    Span::new(0, len).shifted(section.module_offset(db))
+    Span::new(0, len).shifted(section.split_module_offset(db))
 }
 
 /// The module's text as it is now.

@@ -7,11 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::module::module_edits;
 use super::users::affected_functions;
 use super::{Splice, merged};
-use crate::base::Span;
+use crate::base::{Span, TextEdit};
 use crate::db::limits::MAX_NAME_BYTES;
 use crate::db::{Db, File, FunctionText, Section, sections};
-use crate::syntax::documents;
 use crate::syntax::named_symbols::has_bare_names;
+use crate::syntax::{Line, documents, lines};
 
 /// What has become of the text from one `---` to another.
 #[derive(PartialEq, Eq, salsa::SalsaValue)]
@@ -38,12 +38,26 @@ pub(super) fn find(db: &dyn Db, file: File) -> Option<Vec<Patch<'_>>> {
         let start = section.split_functions(db)[index].split_offset(db);
         ranges.push(functions_around(db, section, Span::empty_at(start + 1))?);
     }
-    let edits = file.overlay(db).edits().iter();
-    for edit in edits.filter(|edit| !module_edits(db, section).edits().contains(edit)) {
-        ranges.push(functions_around(db, section, edit.span)?);
+    for edit in file.overlay(db).edits() {
+        if !module_edits(db, section).edits().contains(edit)
+            && !is_in_opening_comments(db, section, edit)
+        {
+            ranges.push(functions_around(db, section, edit.span)?);
+        }
     }
     let mut new_names = FxHashSet::default();
     merged(ranges).into_iter().map(|range| patch(db, section, range, &mut new_names)).collect()
+}
+
+/// Whether it has only comments, and replaces some of those that come before all the documents.
+/// Blank lines alone do not count, since they are in no passage.
+fn is_in_opening_comments<'db>(db: &'db dyn Db, section: Section<'db>, edit: &TextEdit) -> bool {
+    let is_all_comments = |text| lines(text, Span::new(0, text.len())).all(Line::is_yaml_trivia);
+    let before = &section.file(db).split_text(db)[..edit.span.end as usize];
+    edit.span.end < section.split_functions(db)[0].split_offset(db)
+        && is_all_comments(&edit.text)
+        && is_all_comments(before)
+        && before.contains('#')
 }
 
 /// From the last function whose `---` is before `span`, up to the first whose `---` is after it.

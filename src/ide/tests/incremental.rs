@@ -48,6 +48,8 @@ body: |
 /// No function names another, so renaming one is a local edit.
 const UNLINKED: &str = "# RUN: llc -mtriple=riscv64 %s | FileCheck %s
 # RUN: llc -mtriple=riscv64 -mattr=+e %s
+# CHECK: [[Y:.*]]
+
 ---
 name: a
 ...
@@ -68,6 +70,8 @@ name: d
 
 /// Functions that read the IR module.
 const WITH_MODULE: &str = "# RUN: llc -mtriple=riscv64 %s | FileCheck %s
+
+# CHECK: [[Z:.*]] [[Za]]
 --- |
   @g = global i32 0
   define void @a(ptr %p) #0 {
@@ -261,8 +265,9 @@ fn work_for_keystroke(functions: usize, after: &str, typed: &str, code: &str) ->
     let script = "# RUN: llc -mtriple=riscv64 %s | FileCheck %s\n# RUN: llc -mtriple=riscv32 %s\n";
     let [module, bodies] =
         [&define as &dyn Fn(_) -> _, &one].map(|it| (0..functions).map(it).collect::<String>());
-    let text = format!("{script}--- |\n{module}...\n{bodies}");
-    let middle = text.match_indices(after).nth(functions / 2).unwrap().0 + after.len();
+    let text = format!("{script}# CHECK-LABEL: f0\n--- |\n{module}...\n{bodies}");
+    let places: Vec<_> = text.match_indices(after).map(|(at, _)| at + after.len()).collect();
+    let middle = places[places.len() / 2];
     let events = Arc::new(Mutex::new(Vec::new()));
     let log = Arc::clone(&events);
     let db = Database::observed(move |event| log.lock().unwrap().push(format!("{:?}", event.kind)));
@@ -280,7 +285,7 @@ fn work_for_keystroke(functions: usize, after: &str, typed: &str, code: &str) ->
     }
     events.lock().unwrap().clear();
     assert!(host.edit_locally(file, span, typed));
-    assert_eq!(codes(&host)[1], code);
+    assert!(codes(&host).contains(&code), "{:?}", codes(&host));
     let events = events.lock().unwrap();
     let runs = |query| events.iter().any(|it| it.starts_with("WillExecute") && it.contains(query));
     assert!(runs("find(") && !runs("edited_text(") && !runs("edited_module_text("), "{events:?}");
@@ -296,6 +301,7 @@ fn a_keystroke_does_the_same_work_in_a_file_of_any_size() {
         ("1\n...", "\n---\nname: new", "undefined-ir-name"),
         ("\n---", "-", "invalid-yaml"),
         ("{\n  entry", "X", "undefined-ir-name"),
+        ("-LABEL", "X", "malformed-check"),
         ("void @f", "X", "undefined-ir-name"),
         ("  @g", "X", "undefined-ir-name"),
         ("}\n  !", "99", "undefined-ir-name"),
