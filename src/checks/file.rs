@@ -2,6 +2,8 @@
 //! unknown, a function's name that is repeated or missing from the IR module, and the little that
 //! we know llc to refuse in the module or at the end of the file.
 
+use std::sync::Arc;
+
 use crate::base::{Severity, Span, declare_codes, did_you_mean, nearest};
 use crate::model::read::codes;
 use crate::model::{Environment, Fault, Place, Remedy};
@@ -99,7 +101,7 @@ pub(crate) fn module_for_older_release(module: &str, dialect: Dialect) -> Vec<Fa
 
 /// How many machine functions may have an empty name: one for each unnamed IR function.
 pub(crate) fn unnamed_function_count(globals: &Globals, dialect: Dialect) -> usize {
-    let is_unnamed = |(name, kind): &(&String, &GlobalKind)| {
+    let is_unnamed = |(name, kind): &(&Arc<str>, &GlobalKind)| {
         **kind == GlobalKind::Function && name.bytes().all(|byte| byte.is_ascii_digit())
     };
     match dialect.chosen_release_accepts(Versions::since(Change::UnnamedFunctions)) {

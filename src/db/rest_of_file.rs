@@ -68,9 +68,10 @@ pub(super) fn globals<'db>(db: &'db dyn Db, section: Section<'db>) -> Arc<Global
         return Arc::new(Globals { is_incomplete: true, ..Globals::default() });
     }
     // Without a module, llc makes up an IR function for each machine function.
-    let names = section.split_functions(db).iter().filter_map(|function| function.name(db).clone());
+    let names =
+        section.split_functions(db).iter().filter_map(|function| function.name(db).as_deref());
     Arc::new(Globals {
-        values: names.map(|name| (name, GlobalKind::Function)).collect(),
+        values: names.map(|name| (name.into(), GlobalKind::Function)).collect(),
         ..Globals::default()
     })
 }

@@ -20,7 +20,7 @@ pub(crate) struct Difference {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ChangedSymbols {
-    values: Changed<String, GlobalKind>,
+    values: Changed<Arc<str>, GlobalKind>,
     metadata: Changed<u32, MetadataKind>,
 }
 
@@ -98,7 +98,7 @@ impl ChangedSymbols {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Symbol> {
-        let values = self.values.keys().cloned().map(Symbol::Value);
+        let values = self.values.keys().map(|name| Symbol::Value(name.to_string()));
         values.chain(self.metadata.keys().copied().map(Symbol::Metadata))
     }
 

@@ -40,7 +40,8 @@ pub(crate) struct Module {
 /// The names that every function can use.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Globals {
-    pub values: FxHashMap<String, GlobalKind>,
+    /// The names are shared, since each edit that changes one copies the map.
+    pub values: FxHashMap<Arc<str>, GlobalKind>,
     pub metadata: FxHashMap<u32, MetadataKind>,
     /// Some value's name starts with `llvm.`.
     pub has_intrinsics: bool,
@@ -57,7 +58,7 @@ pub(crate) enum Symbol {
 impl Globals {
     pub fn has(&self, symbol: &Symbol) -> bool {
         match symbol {
-            Symbol::Value(name) => self.values.contains_key(name),
+            Symbol::Value(name) => self.values.contains_key(&**name),
             Symbol::Metadata(id) => self.metadata.contains_key(id),
         }
     }
@@ -71,9 +72,9 @@ impl Globals {
         let Globals { has_intrinsics, is_incomplete, .. } = *self;
         let mut only = Globals { has_intrinsics, is_incomplete, ..Globals::default() };
         match symbol {
-            Symbol::Value(name) => {
-                only.values.extend(self.values.get(name).map(|&it| (name.clone(), it)))
-            }
+            Symbol::Value(name) => only
+                .values
+                .extend(self.values.get_key_value(&**name).map(|(name, &it)| (name.clone(), it))),
             Symbol::Metadata(id) => {
                 only.metadata.extend(self.metadata.get(id).map(|&it| (*id, it)))
             }

@@ -72,7 +72,7 @@ impl<'t> Parser<'t> {
             }
             (Kind::Global, _) if self.at(b'=') => {
                 self.start_definition(token);
-                self.define_global(self.name(token), GlobalKind::Data);
+                self.define_global(&self.name(token), GlobalKind::Data);
             }
             (Kind::Metadata, spelling) if self.at(b'=') => {
                 if let Ok(id) = spelling[1..].trim_start().parse() {
@@ -103,8 +103,8 @@ impl<'t> Parser<'t> {
         }
     }
 
-    fn define_global(&mut self, name: String, kind: GlobalKind) {
-        self.module.repeats_a_name |= self.globals.values.insert(name, kind).is_some();
+    fn define_global(&mut self, name: &str, kind: GlobalKind) {
+        self.module.repeats_a_name |= self.globals.values.insert(name.into(), kind).is_some();
     }
 
     /// The value in `i32 8` or `!"name"`.
@@ -149,7 +149,7 @@ impl<'t> Parser<'t> {
                 None => return self.globals.is_incomplete = true,
             }
         };
-        self.define_global(name.clone(), GlobalKind::Function);
+        self.define_global(&name, GlobalKind::Function);
         self.arguments(&mut function);
         let mut attributes = Written::default();
         if &self.text[keyword.span] == "define" {

@@ -86,7 +86,7 @@ fn with_scope<T>(work: impl FnOnce(Scope<'_>) -> T) -> T {
     let choice = TargetChoice { triple: "aarch64".into(), ..TargetChoice::default() };
     let dialect = Dialect { version: llvm.version(), tried: None };
     let env = Arc::new(Environment::new(llvm, dialect, choice, |_| &Conventions::DEFAULT));
-    let values = [("g".to_owned(), GlobalKind::Function)].into_iter().collect();
+    let values = [("g".into(), GlobalKind::Function)].into_iter().collect();
     let file = Module(Arc::new(Globals { values, ..Globals::default() }));
     work(Scope { env, ir: None, file: &file })
 }
