@@ -72,7 +72,7 @@ fn edited_head(db: &dyn Db, file: File) -> Vec<Splice<Passage<'_>>> {
     // An edit to a passage's first line may join it to the one before.
     let around =
         |edit: &TextEdit| count_before(edit.span.start) - 1..count_before(edit.span.end + 1);
-    let is_cut = head_end as usize >= LONG_HEAD_BYTES;
+    let is_cut = head_end as usize > LONG_HEAD_BYTES;
     let replace = |replaced: Range<usize>| {
         let [start, end] = [replaced.start, replaced.end].map(|index| all[index].split_offset(db));
         let text = edits.apply(base, Span { start, end });
@@ -82,7 +82,7 @@ fn edited_head(db: &dyn Db, file: File) -> Vec<Splice<Passage<'_>>> {
     merged(edits.edits().iter().map(around).collect()).into_iter().map(replace).collect()
 }
 
-/// From this length on, the text before the first function is cut at each IR function.
+/// Beyond this length, the text before the first function is cut at each IR function.
 const LONG_HEAD_BYTES: usize = if cfg!(any(test, fuzzing)) { 0 } else { 16 << 10 };
 
 fn head_pieces(text: &str, is_cut: bool) -> impl Iterator<Item = Span> {
@@ -102,7 +102,7 @@ fn split_passages(db: &dyn Db, file: File) -> Vec<Passage<'_>> {
         for &function in section.split_functions(db) {
             let start = function.split_offset(db) as usize;
             if passages.is_empty() && section.has_module(db) {
-                let pieces = head_pieces(&text[..start], start >= LONG_HEAD_BYTES);
+                let pieces = head_pieces(&text[..start], start > LONG_HEAD_BYTES);
                 passages.extend(pieces.filter_map(passage));
             } else {
                 passages.extend(passage(Span::new(end, start)));
