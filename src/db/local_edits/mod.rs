@@ -82,7 +82,7 @@ impl<'db> Section<'db> {
     }
 
     pub fn module_offset(self, db: &'db dyn Db) -> u32 {
-        // An edit that ends at the offset is to the module's first line, which is then empty.
+        // Moving the offset itself would count text typed on an empty first line as being before it.
         let offset = self.split_module_offset(db);
         offset.checked_sub(1).map_or(0, |before| self.file(db).overlay(db).moved(before) + 1)
     }

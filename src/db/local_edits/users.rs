@@ -20,7 +20,7 @@ pub(super) fn affected_functions<'db>(
     let namesakes = |name| indices_by_name(db, section).get(name);
     let mut lists: Vec<_> = difference.functions.keys().filter_map(namesakes).collect();
     if let Some(globals) = edited_globals(db, section) {
-        let is_numbered = |symbol: Symbol| matches!(symbol, Symbol::Value(name) if name.bytes().all(|it| it.is_ascii_digit()));
+        // One intrinsic excuses every `@llvm.` name, and a numbered function excuses an empty `name:`.
         if globals.has_intrinsics != ir_module(db, section).as_ref()?.globals.has_intrinsics
             || difference.symbols.iter().any(is_numbered)
         {
@@ -32,6 +32,10 @@ pub(super) fn affected_functions<'db>(
     }
     let count: usize = lists.iter().map(|list| list.len()).sum();
     (count <= MOST_AFFECTED).then(|| lists.into_iter().flatten().copied().collect())
+}
+
+fn is_numbered(symbol: Symbol) -> bool {
+    matches!(symbol, Symbol::Value(name) if name.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 #[derive(Default, PartialEq, Eq)]
