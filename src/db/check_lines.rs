@@ -12,6 +12,7 @@ use crate::base::{Sorting, Span, TextEdit};
 use crate::checks::check_lines::{self, Findings};
 use crate::model::Fault;
 use crate::syntax::lit::prefixes::{Calls, Prefixes};
+use crate::syntax::start_of_indentation;
 
 /// The text between two functions is kept as a function's is, but has no name and no units.
 pub(crate) type Passage<'db> = FunctionText<'db>;
@@ -87,8 +88,7 @@ const LONG_HEAD_BYTES: usize = if cfg!(any(test, fuzzing)) { 0 } else { 16 << 10
 
 fn head_pieces(text: &str, is_cut: bool) -> impl Iterator<Item = Span> {
     let keywords = memmem::find_iter(if is_cut { text.as_bytes() } else { &[] }, "define ");
-    let before = keywords.map(|keyword| text[..keyword].trim_end_matches(' '));
-    let cuts = before.filter(|before| before.ends_with(['\n', '\r'])).map(str::len);
+    let cuts = keywords.filter_map(|at| start_of_indentation(text, at)).filter(|&cut| cut > 0);
     cuts.chain([text.len()])
         .scan(0, |start, end| Some(Span::new(std::mem::replace(start, end), end)))
 }

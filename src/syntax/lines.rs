@@ -38,6 +38,12 @@ impl<'t> Line<'t> {
     }
 }
 
+/// Where the line starts, if it has only spaces before `offset`.
+pub(crate) fn start_of_indentation(text: &str, offset: usize) -> Option<usize> {
+    let before = text[..offset].trim_end_matches(' ');
+    (before.is_empty() || before.ends_with(['\n', '\r'])).then_some(before.len())
+}
+
 /// The lines of `text` within `span`.
 pub(crate) fn lines(text: &str, span: Span) -> impl Iterator<Item = Line<'_>> {
     let text = &text[..span.end as usize];

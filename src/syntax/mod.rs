@@ -21,7 +21,7 @@ pub(crate) mod yaml;
 pub(crate) use body::{body_lines, end_of_body_line};
 pub(crate) use changes::Change;
 pub(crate) use dialect::{Dialect, Release, Versions};
-pub(crate) use lines::{Line, lines};
+pub(crate) use lines::{Line, lines, start_of_indentation};
 pub(crate) use llt::{FloatFormat, Llt, Scalar};
 
 use crate::base::Span;

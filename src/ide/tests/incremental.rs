@@ -285,7 +285,9 @@ fn work_for_keystroke(functions: usize, after: &str, typed: &str, code: &str) ->
     }
     events.lock().unwrap().clear();
     assert!(host.edit_locally(file, span, typed));
-    assert!(codes(&host).contains(&code), "{:?}", codes(&host));
+    let mut new = codes(&host);
+    new.remove(new.iter().position(|&old| old == "check-never-run").unwrap());
+    assert_eq!(new[0], code);
     let events = events.lock().unwrap();
     let runs = |query| events.iter().any(|it| it.starts_with("WillExecute") && it.contains(query));
     assert!(runs("find(") && !runs("edited_text(") && !runs("edited_module_text("), "{events:?}");

@@ -9,6 +9,7 @@ use super::{GlobalKind, Globals, IrFunction, Local, MetadataKind, Module};
 use crate::base::Span;
 use crate::syntax::block_addresses::BlockAddress;
 use crate::syntax::lexer::unquote;
+use crate::syntax::start_of_indentation;
 
 pub(crate) fn parse(text: &str) -> Module {
     parse_within(text, None)
@@ -97,10 +98,8 @@ impl<'t> Parser<'t> {
     }
 
     fn start_definition(&mut self, first: Token) {
-        let before = self.text[..first.span.start as usize].trim_end_matches(' ');
-        if before.is_empty() || before.ends_with(['\n', '\r']) {
-            self.module.definition_starts.push(before.len() as u32);
-        }
+        let start = start_of_indentation(self.text, first.span.start as usize);
+        self.module.definition_starts.extend(start.map(|start| start as u32));
     }
 
     fn define_global(&mut self, name: &str, kind: GlobalKind) {

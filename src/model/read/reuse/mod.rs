@@ -19,10 +19,10 @@ use super::register_names::FirstWritten;
 use super::{Reader, Reading, Scope, body_of};
 use crate::base::{Span, changed_part};
 use crate::model::{BlockId, Function, SourceMap, VReg};
-use crate::syntax::body_lines;
 use crate::syntax::ir::Globals;
 use crate::syntax::lexer::is_register_byte;
 use crate::syntax::yaml::{self, Decoded, Yaml};
+use crate::syntax::{body_lines, start_of_indentation};
 
 /// A reading, with all that it was made from.
 pub(crate) struct Earlier {
@@ -116,8 +116,7 @@ impl Earlier {
     fn part_to_parse(&self, text: &str, body: Span) -> Option<(Range<BlockId>, Span)> {
         let (changed, blocks) = (changed_part(&self.text, text), &self.map.blocks);
         let line_end_before = |label: Span| {
-            let before = self.text[..label.start as usize].trim_end_matches(' ');
-            before.ends_with(['\n', '\r']).then(|| before.len() as u32 - 1)
+            (start_of_indentation(&self.text, label.start as usize)? as u32).checked_sub(1)
         };
         // The edit may add to the block before a label that it touches.
         let intact = blocks.raw.partition_point(|block| block.label.end <= changed.start);
